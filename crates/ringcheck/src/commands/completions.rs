@@ -1,0 +1,26 @@
+//! `ringcheck completions`: a completion script for a shell.
+
+use crate::status::{Result, Status};
+use clap::CommandFactory;
+
+/// Print a completion script for a shell
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  ringcheck completions bash > ~/.local/share/bash-completion/completions/ringcheck")]
+pub struct Args {
+    /// The shell
+    shell: clap_complete::Shell,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(
+        args.shell,
+        &mut crate::Cli::command(),
+        "ringcheck",
+        &mut script,
+    );
+    out!("{}", String::from_utf8_lossy(&script));
+    Ok(Status::Holds)
+}

@@ -1,0 +1,3 @@
+//! An exhaustive model checker and synthesizer for self-stabilizing ring algorithms.
+
+pub use ringcheck_base as base;

@@ -1,0 +1,4 @@
+//! End-to-end tests of the `ringcheck` binary.
+
+mod help;
+mod support;
