@@ -1,0 +1,96 @@
+//! The file format that all kinds of certificate share.
+
+use crate::{Proved, Rejection, Symmetry, layout};
+use ringcheck_base::Budget;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+const FORMAT: &str = "ringcheck-certificate";
+const VERSION: u32 = 1;
+
+/// Evidence for one result. `to_string` gives the text of its file.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Certificate {
+    /// No uniform algorithm exists, with any number of states.
+    Symmetry(Symmetry),
+}
+
+/// Why a text is not a certificate that this release can read.
+#[derive(Debug, thiserror::Error)]
+pub enum ParseError {
+    /// It is not JSON, or a field is missing or has the wrong type.
+    #[error("not a well-formed certificate: {0}")]
+    Json(#[from] serde_json::Error),
+    /// It is some other JSON file.
+    #[error("not a certificate: its \"format\" must be \"{FORMAT}\"")]
+    Format,
+    /// It has a version that this release does not know.
+    #[error("the certificate has version {0}, and this release reads version {VERSION}")]
+    Version(u32),
+    /// It has a kind that this release does not know.
+    #[error("this release knows no certificate of kind {0:?}")]
+    Kind(String),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    #[serde(default)]
+    format: String,
+    version: u32,
+    kind: String,
+}
+
+#[derive(Serialize)]
+struct File<'a> {
+    #[serde(flatten)]
+    header: Header,
+    #[serde(flatten)]
+    body: &'a Certificate,
+}
+
+impl Certificate {
+    /// Reads the text of a certificate file. It does not check the claim.
+    pub fn parse(text: &str) -> Result<Self, ParseError> {
+        let text = text.trim_start_matches('\u{feff}');
+        // Reading the header on its own keeps the line and column in errors about the body.
+        let header: Header = serde_json::from_str(text)?;
+        if header.format != FORMAT {
+            return Err(ParseError::Format);
+        }
+        if header.version != VERSION {
+            return Err(ParseError::Version(header.version));
+        }
+        Ok(match header.kind.as_str() {
+            "symmetry" => Self::Symmetry(serde_json::from_str(text)?),
+            _ => return Err(ParseError::Kind(header.kind)),
+        })
+    }
+
+    /// The `kind` field of its file.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Symmetry(_) => "symmetry",
+        }
+    }
+
+    /// Confirms the claim from the evidence alone.
+    pub fn check(&self, budget: &Budget) -> Result<Proved, Rejection> {
+        match self {
+            Self::Symmetry(symmetry) => symmetry.check(budget),
+        }
+    }
+}
+
+impl fmt::Display for Certificate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let header = Header {
+            format: FORMAT.into(),
+            version: VERSION,
+            kind: self.kind().into(),
+        };
+        let file = serde_json::to_value(File { header, body: self });
+        layout::write(f, &file.expect("every certificate is a JSON object"), 0)?;
+        writeln!(f)
+    }
+}

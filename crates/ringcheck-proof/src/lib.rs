@@ -1,0 +1,13 @@
+//! Certificates and their checker.
+//!
+//! A certificate is a JSON file from which a result can be confirmed without trusting the search
+//! that found it. This crate depends on no search engine and on no solver.
+
+mod certificate;
+mod layout;
+mod outcome;
+mod symmetry;
+
+pub use certificate::{Certificate, ParseError};
+pub use outcome::{Proved, Rejection};
+pub use symmetry::Symmetry;

@@ -1,0 +1,85 @@
+//! The certificate that no uniform algorithm exists, whatever its number of states.
+//!
+//! It gives one round of a daemon that keeps the ring periodic. The checker replays the round
+//! with the states as opaque symbols, so what it finds holds for every rule table.
+
+use crate::outcome::ensure;
+use crate::{Proved, Rejection};
+use ringcheck_base::Budget;
+use serde::{Deserialize, Serialize};
+
+/// A weakly fair schedule under which a ring of `n` never settles at `k` privileges.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Symmetry {
+    /// The number of processes.
+    pub n: usize,
+    /// The number of privileges that is asked for.
+    pub k: usize,
+    /// Between turns, processes this far apart have equal states.
+    pub period: usize,
+    /// The turns of one round. In a turn, each listed process moves if it is privileged.
+    pub schedule: Vec<Vec<usize>>,
+}
+
+impl Symmetry {
+    /// Replays one round, and confirms that it can be repeated for ever outside any legitimate set.
+    pub fn check(&self, budget: &Budget) -> Result<Proved, Rejection> {
+        let &Self { n, k, period, .. } = self;
+        ensure!(n >= 2, "a ring has at least 2 processes");
+        ensure!(
+            period > 0 && n.is_multiple_of(period),
+            "the period {period} does not divide n = {n}"
+        );
+        // Processes a period apart have the same view, so they are privileged together.
+        let copies = n / period;
+        ensure!(
+            !k.is_multiple_of(copies),
+            "{copies} divides k = {k}, so a configuration of period {period} can have {k} privileges"
+        );
+        self.replay(budget)?;
+        Ok(Proved(format!(
+            "no uniform ring of {n} processes stabilizes to exactly {k} privileged, with any \
+             number of states, under the central daemon, unfair or weakly fair"
+        )))
+    }
+
+    fn replay(&self, budget: &Budget) -> Result<(), Rejection> {
+        let &Self { n, period, .. } = self;
+        // With no process listed twice, this gives each a turn, which makes the daemon weakly fair.
+        let listed: usize = self.schedule.iter().map(Vec::len).sum();
+        ensure!(
+            listed == n,
+            "a round must list each of the {n} processes once, and it lists {listed}"
+        );
+        let _memory = budget.reserve(8 * n as u64)?;
+        // Symbols below `period` are the states before the round, which makes this any periodic
+        // configuration. The round ends in one, so it can be repeated.
+        let mut symbols: Vec<usize> = (0..n).map(|process| process % period).collect();
+        for (number, turn) in self.schedule.iter().enumerate() {
+            budget.check_time()?;
+            let mut shared_view = None;
+            for &process in turn {
+                ensure!(process < n, "there is no process {process}");
+                ensure!(
+                    symbols[process] < period,
+                    "process {process} is listed twice"
+                );
+                let view = [n - 1, 0, 1].map(|offset| symbols[(process + offset) % n]);
+                ensure!(
+                    *shared_view.get_or_insert(view) == view,
+                    "process {process} does not see what process {} saw",
+                    turn[0]
+                );
+                // Equal views give equal next states, whether the table moves or not.
+                symbols[process] = period + number;
+            }
+            // The new symbol stands at the turn's processes alone, so only they can break the period.
+            ensure!(
+                turn.iter()
+                    .all(|&process| symbols[process] == symbols[(process + period) % n]),
+                "the ring does not have period {period} after turn {number}"
+            );
+        }
+        Ok(())
+    }
+}

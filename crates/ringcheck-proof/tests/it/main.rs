@@ -1,0 +1,4 @@
+//! Valid certificates are accepted, and each way of damaging one is caught.
+
+mod format;
+mod symmetry;
