@@ -1,0 +1,219 @@
+//! Checks types, and that each expression reads only what its place can see.
+
+use crate::diagnostic::Problem;
+use crate::syntax::{Aggregate, Binary, Form, Id, Set, Tree, Unary};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Type {
+    #[default]
+    Number,
+    Condition,
+}
+
+/// An expression's type, and for each thing that it may read, a node that reads it.
+#[derive(Clone, Copy, Default)]
+struct Facts {
+    kind: Type,
+    /// A variable, `i` or `privileged`, outside any aggregate.
+    view: Option<Id>,
+    privileged: Option<Id>,
+    aggregate: Option<Id>,
+}
+
+/// What an expression may read.
+#[derive(Clone, Copy)]
+enum Place {
+    /// Numbers, `n` and consts.
+    Fixed,
+    /// One view, but not `privileged`, which the rules define.
+    Rule,
+    /// One view.
+    View,
+    /// Aggregates.
+    Ring,
+}
+
+/// Checks a tree whose names are resolved.
+pub(crate) fn check(tree: &Tree) -> Result<(), Problem> {
+    let mut checker = Checker {
+        tree,
+        facts: vec![Facts::default(); tree.expressions.len()],
+    };
+    let expected = tree.expects.iter().flat_map(|expect| expect.nodes.clone());
+    for id in tree.order.iter().copied().chain(expected) {
+        checker.facts[id] = checker.infer(id)?;
+    }
+    checker.statements()?;
+    complete(tree)
+}
+
+fn complete(tree: &Tree) -> Result<(), Problem> {
+    let lacking = |what: &str| Problem::new(tree.name.span, format!("the model has {what}"));
+    if tree.variables.is_empty() {
+        return Err(lacking("no variable").help("declare one, as in `var x: 0..1`"));
+    }
+    match (tree.privileges, tree.legitimate, tree.token) {
+        (None, None, _) => Err(lacking("neither `legitimate` nor `privileges`").help(
+            "say what it stabilizes to, as in `privileges 1` or `legitimate all(x == left.x)`",
+        )),
+        (None, _, Some(token)) => Err(Problem::new(
+            tree.span(token),
+            "`token` has no effect without `privileges`",
+        )
+        .help("say how many tokens there should be, as in `privileges 1`")),
+        _ => Ok(()),
+    }
+}
+
+struct Checker<'a> {
+    tree: &'a Tree,
+    facts: Vec<Facts>,
+}
+
+impl Checker<'_> {
+    fn infer(&self, id: Id) -> Result<Facts, Problem> {
+        let mut facts = Facts {
+            kind: self.kind(id)?,
+            ..Facts::default()
+        };
+        for operand in self.tree.operands(id) {
+            let operand = self.facts[operand];
+            facts.view = facts.view.or(operand.view);
+            facts.privileged = facts.privileged.or(operand.privileged);
+            facts.aggregate = facts.aggregate.or(operand.aggregate);
+        }
+        match self.tree.expressions[id].form {
+            Form::Variable(..) | Form::Position => facts.view = Some(id),
+            Form::Privileged => (facts.view, facts.privileged) = (Some(id), Some(id)),
+            Form::Aggregate(..) => (facts.view, facts.aggregate) = (None, Some(id)),
+            _ => {}
+        }
+        Ok(facts)
+    }
+
+    fn kind(&self, id: Id) -> Result<Type, Problem> {
+        use Binary::{And, AtLeast, AtMost, Equal, Greater, Less, Or, Unequal};
+        use Type::{Condition, Number};
+        let signature = |operands: Type, result: Type| {
+            self.tree
+                .operands(id)
+                .try_for_each(|operand| self.has(operand, operands))?;
+            Ok(result)
+        };
+        match self.tree.expressions[id].form {
+            Form::Truth(_) | Form::Privileged => Ok(Condition),
+            Form::Defined(index) => Ok(self.facts[self.tree.definitions[index].value].kind),
+            Form::Unary(Unary::Not, _) | Form::Binary(And | Or, ..) => {
+                signature(Condition, Condition)
+            }
+            Form::Binary(Equal | Unequal, a, _) => signature(self.facts[a].kind, Condition),
+            Form::Binary(Less | AtMost | Greater | AtLeast, ..) => signature(Number, Condition),
+            Form::If(condition, a, b) => {
+                self.has(condition, Condition)?;
+                self.has(b, self.facts[a].kind)?;
+                Ok(self.facts[a].kind)
+            }
+            Form::Aggregate(aggregate, condition) => {
+                self.fits(condition, Condition, Place::View)?;
+                Ok(if aggregate == Aggregate::Count {
+                    Number
+                } else {
+                    Condition
+                })
+            }
+            _ => signature(Number, Number),
+        }
+    }
+
+    fn has(&self, id: Id, wanted: Type) -> Result<(), Problem> {
+        if self.facts[id].kind == wanted {
+            return Ok(());
+        }
+        let span = self.tree.span(id);
+        Err(match wanted {
+            Type::Condition => Problem::new(span, "expected a condition, found a number")
+                .help("compare it, as in `x == 1`; `!` binds more tightly than `==`"),
+            Type::Number => Problem::new(span, "expected a number, found a condition")
+                .help("variables and consts hold numbers: write 0 and 1, or `if c then 1 else 0`"),
+        })
+    }
+
+    fn fits(&self, id: Id, wanted: Type, place: Place) -> Result<(), Problem> {
+        let facts = self.facts[id];
+        let (culprit, message, help) = match (place, facts.view, facts.privileged, facts.aggregate)
+        {
+            (Place::Fixed, Some(culprit), ..) | (Place::Fixed, .., Some(culprit)) => (
+                culprit,
+                "this value must be the same for every process and at all times",
+                "only numbers, `n` and consts can stand here; `let` names an expression that varies",
+            ),
+            (Place::Rule | Place::View, .., Some(culprit)) => (
+                culprit,
+                "a process sees only itself and its neighbours",
+                "`all`, `any` and `count` belong in `legitimate`, and not inside one another",
+            ),
+            (Place::Rule, _, Some(culprit), _) => (
+                culprit,
+                "a rule cannot use `privileged`, which the rules' guards define",
+                "name the guard with `let`, and use that name",
+            ),
+            (Place::Ring, Some(culprit), ..) => (
+                culprit,
+                "`legitimate` is about the whole ring, and this is about one process",
+                "put it inside `all(...)`, `any(...)` or `count(...)`",
+            ),
+            _ => return self.has(id, wanted),
+        };
+        let (whole, part) = (self.tree.span(id), self.tree.span(culprit));
+        let problem = Problem::new(part, message).help(help);
+        Err(if whole.range().contains(&part.range().start) {
+            problem
+        } else {
+            problem.related(whole, "it is used here")
+        })
+    }
+
+    fn statements(&self) -> Result<(), Problem> {
+        let tree = self.tree;
+        let fixed = |id: Id| self.fits(id, Type::Number, Place::Fixed);
+        let set = |set: &Set| {
+            set.ranges
+                .iter()
+                .try_for_each(|&(low, high)| fixed(low).and(fixed(high)))
+        };
+        for definition in tree.definitions.iter().filter(|d| d.constant) {
+            fixed(definition.value)?;
+        }
+        for &requirement in &tree.requirements {
+            self.fits(requirement, Type::Condition, Place::Fixed)?;
+        }
+        for variable in &tree.variables {
+            set(&variable.domain)?;
+        }
+        for narrowing in &tree.narrowings {
+            set(&narrowing.at)?;
+            set(&narrowing.domain)?;
+        }
+        for rule in &tree.rules {
+            rule.at.iter().try_for_each(set)?;
+            rule.parameter
+                .iter()
+                .try_for_each(|(_, values)| set(values))?;
+            self.fits(rule.guard, Type::Condition, Place::Rule)?;
+            for assignment in &rule.effect {
+                self.fits(assignment.value, Type::Number, Place::Rule)?;
+            }
+        }
+        for expect in &tree.expects {
+            set(&expect.sizes)?;
+            expect.set.iter().try_for_each(|&(_, value)| fixed(value))?;
+        }
+        for condition in [tree.token, tree.live].into_iter().flatten() {
+            self.fits(condition, Type::Condition, Place::View)?;
+        }
+        if let Some(legitimate) = tree.legitimate {
+            self.fits(legitimate, Type::Condition, Place::Ring)?;
+        }
+        tree.privileges.map_or(Ok(()), fixed)
+    }
+}

@@ -1,0 +1,281 @@
+//! A model on a ring of one size, evaluated a view at a time.
+
+use crate::behaviour::{self, Behaviour, Mishap};
+use crate::diagnostic::Problem;
+use crate::program::{self, Input};
+use crate::{Diagnostic, Domain, Legitimacy, Model, Spec, Tables, TabulateError, tabulate};
+use num_bigint::BigUint;
+use ringcheck_base::Budget;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// The index of a process's state at its position: mixed radix over the variables' domains, with
+/// the first variable most significant.
+pub type Local = u16;
+/// The values of one process's variables, in declared order.
+pub type Values = Vec<i64>;
+/// The values of every process.
+pub type Configuration = Vec<Values>;
+
+/// Why a model has no instance.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum InstanceError {
+    /// A `require` rules the size or the consts out.
+    #[error(transparent)]
+    Require(Diagnostic),
+    /// The model has an error at this size.
+    #[error(transparent)]
+    Invalid(Diagnostic),
+    /// No ring has this size, or the model has no such const.
+    #[error("{0}")]
+    Argument(String),
+}
+
+/// What a process can do in one view, and what holds there.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Evaluation {
+    /// Every enabled rule and the values that it leads to, in rule order.
+    pub moves: Vec<(u32, Values)>,
+    /// The `token` condition, or without one, whether there is a move.
+    pub token: bool,
+    /// The `live` condition, or false without one.
+    pub live: bool,
+    /// Bit t is set if the view counts for term t of the [`Legitimacy`].
+    pub terms: u32,
+}
+
+impl Evaluation {
+    /// Whether a rule is enabled.
+    pub fn privileged(&self) -> bool {
+        !self.moves.is_empty()
+    }
+}
+
+/// A variable's domain around the ring.
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    pub whole: Domain,
+    /// Disjoint stretches of positions, ascending, and the domain there.
+    pub narrowed: Vec<(Range<usize>, Domain)>,
+}
+
+/// A rule's name, and the index of the `rule` statement that it came from.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    pub name: String,
+    pub statement: usize,
+}
+
+/// A model with `n` and its consts fixed. Its size does not grow with `n` or with the domains.
+#[derive(Clone, Debug)]
+pub struct Instance {
+    pub(crate) model: Model,
+    pub(crate) n: usize,
+    pub(crate) spec: Spec,
+    pub(crate) consts: Vec<(String, i64)>,
+    pub(crate) layouts: Vec<Layout>,
+    pub(crate) rules: Vec<Origin>,
+    pub(crate) behaviour: Behaviour,
+    pub(crate) legitimacy: Option<Legitimacy>,
+}
+
+impl Instance {
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The number of processes.
+    pub fn n(&self) -> usize {
+        self.n
+    }
+
+    /// What the model states about itself.
+    pub fn spec(&self) -> Spec {
+        self.spec
+    }
+
+    /// Every const and its value, in declared order.
+    pub fn consts(&self) -> Vec<(String, i64)> {
+        self.consts.clone()
+    }
+
+    /// The names of the variables, in declared order.
+    pub fn variables(&self) -> Vec<String> {
+        let variables = &self.model.tree().variables;
+        variables
+            .iter()
+            .map(|variable| variable.name.text.clone())
+            .collect()
+    }
+
+    /// The number of rules, counting each value of a `for`.
+    pub fn rule_count(&self) -> u32 {
+        self.rules.len() as u32
+    }
+
+    /// A rule's name, with the value of its `for`: `Pick(2)`.
+    pub fn rule_name(&self, rule: u32) -> &str {
+        &self.rules[rule as usize].name
+    }
+
+    /// The number of configurations.
+    pub fn configurations(&self) -> BigUint {
+        let mut powers = BTreeMap::<u64, u32>::new();
+        for layout in &self.layouts {
+            let mut rest = self.n;
+            for (positions, domain) in &layout.narrowed {
+                *powers.entry(domain.len()).or_default() += positions.len() as u32;
+                rest -= positions.len();
+            }
+            *powers.entry(layout.whole.len()).or_default() += rest as u32;
+        }
+        powers
+            .into_iter()
+            .map(|(base, exponent)| BigUint::from(base).pow(exponent))
+            .product()
+    }
+
+    /// The number of states of the process at `position`, if it fits.
+    pub fn states(&self, position: usize) -> Option<usize> {
+        (0..self.layouts.len()).try_fold(1usize, |states, variable| {
+            states.checked_mul(self.domain(position, variable).len().try_into().ok()?)
+        })
+    }
+
+    /// The values that a variable can take at `position`.
+    #[inline]
+    pub fn domain(&self, position: usize, variable: usize) -> &Domain {
+        let Layout { whole, narrowed } = &self.layouts[variable];
+        match narrowed.get(narrowed.partition_point(|(positions, _)| positions.end <= position)) {
+            Some((positions, domain)) if positions.contains(&position) => domain,
+            _ => whole,
+        }
+    }
+
+    /// The values of the state `local` at `position`.
+    pub fn values(&self, position: usize, local: Local) -> Values {
+        let mut rest = u64::from(local);
+        let mut values = vec![0; self.layouts.len()];
+        for (variable, value) in values.iter_mut().enumerate().rev() {
+            let domain = self.domain(position, variable);
+            *value = domain.get(rest % domain.len());
+            rest /= domain.len();
+        }
+        values
+    }
+
+    /// The state with these values at `position`, if there is one and its index fits.
+    pub fn local(&self, position: usize, values: &[i64]) -> Option<Local> {
+        if values.len() != self.layouts.len() {
+            return None;
+        }
+        let index = values
+            .iter()
+            .enumerate()
+            .try_fold(0u64, |index, (variable, &value)| {
+                let domain = self.domain(position, variable);
+                index
+                    .checked_mul(domain.len())?
+                    .checked_add(domain.index_of(value)?)
+            });
+        index?.try_into().ok()
+    }
+
+    /// The positions of the left neighbour, the process itself and the right neighbour.
+    #[inline]
+    pub fn view(&self, position: usize) -> [usize; 3] {
+        [
+            (position + self.n - 1) % self.n,
+            position,
+            (position + 1) % self.n,
+        ]
+    }
+
+    /// Evaluates the model's expressions in one view. Each slice has a value for every variable.
+    pub fn evaluate(
+        &self,
+        position: usize,
+        left: &[i64],
+        own: &[i64],
+        right: &[i64],
+    ) -> Result<Evaluation, Diagnostic> {
+        let view = [left, own, right];
+        let registers = program::run(&self.behaviour.program, |input| match *input {
+            Input::Variable(side, variable) => view[side as usize][variable],
+            _ => behaviour::at_position(input, position).expect("a view has no counts"),
+        });
+        let mut moves = Vec::new();
+        let domain = |variable| self.domain(position, variable);
+        let visit = |rule, next: &[i64]| moves.push((rule, next.to_vec()));
+        match self
+            .behaviour
+            .interpret(&registers, own, domain, &mut Vec::new(), visit)
+        {
+            Ok(marks) => Ok(Evaluation {
+                moves,
+                token: marks.token,
+                live: marks.live,
+                terms: marks.terms,
+            }),
+            Err(mishap) => Err(self.explain(mishap, position, view)),
+        }
+    }
+
+    /// The declared legitimate set.
+    pub fn legitimacy(&self) -> Option<&Legitimacy> {
+        self.legitimacy.as_ref()
+    }
+
+    /// Evaluates every view that can occur, in the current rayon pool. The tables' memory stays
+    /// reserved in `budget` for as long as they live.
+    pub fn tabulate(&self, budget: &Budget) -> Result<Tables, TabulateError> {
+        tabulate::tabulate(self, budget)
+    }
+
+    #[cold]
+    pub(crate) fn explain(&self, mishap: Mishap, position: usize, view: [&[i64]; 3]) -> Diagnostic {
+        let tree = self.model.tree();
+        let statement = |rule: u32| &tree.rules[self.rules[rule as usize].statement];
+        let problem = match mishap {
+            Mishap::Fault(None, fault) => fault.problem(tree),
+            Mishap::Fault(Some(rule), fault) => {
+                let label = format!("in rule {}", self.rule_name(rule));
+                fault
+                    .problem(tree)
+                    .related(statement(rule).name.span, label)
+            }
+            Mishap::Outside {
+                rule,
+                assignment,
+                value,
+            } => {
+                let assignment = &statement(rule).effect[assignment];
+                let message = format!(
+                    "rule {} sets `{}` to {value}, outside its domain {}",
+                    self.rule_name(rule),
+                    assignment.name.text,
+                    self.domain(position, assignment.variable)
+                );
+                Problem::new(
+                    assignment.name.span.to(tree.span(assignment.value)),
+                    message,
+                )
+                .help("every configuration is initial: guard against this view, or wrap with `%`")
+            }
+        };
+        let variables = self.variables();
+        let [left, own, right] = view.map(|values| {
+            let pairs = variables
+                .iter()
+                .zip(values)
+                .map(|(name, value)| format!("{name} = {value}"));
+            pairs.collect::<Vec<_>>().join(", ")
+        });
+        let n = self.n;
+        let note = format!(
+            "at process {position} of {n}, in the view left ({left}), own ({own}), right ({right})"
+        );
+        self.model.diagnose(problem.note(note))
+    }
+}

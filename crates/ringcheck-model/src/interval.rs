@@ -1,0 +1,127 @@
+//! Runs a program on ranges of inputs at once.
+
+use crate::program::{Input, Operation};
+use crate::syntax::{Binary, Unary};
+use smallvec::SmallVec;
+
+/// Bounds on the results of all runs that do not fault.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Interval {
+    pub low: i64,
+    pub high: i64,
+    /// Some run may fault.
+    pub risky: bool,
+}
+
+impl Interval {
+    /// Results beyond 64 bits are faults, so the bounds need not cover them.
+    fn clamped(low: i128, high: i128) -> Self {
+        let clamp = |value: i128| value.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        Self {
+            low: clamp(low),
+            high: clamp(high),
+            risky: low < i64::MIN.into() || high > i64::MAX.into(),
+        }
+    }
+
+    /// A condition that is `surely` true, and `possibly` true.
+    fn condition(surely: bool, possibly: bool) -> Self {
+        Self::clamped(surely.into(), possibly.into())
+    }
+
+    fn around(values: [i128; 4]) -> Self {
+        let [a, b, c, d] = values;
+        Self::clamped(a.min(b).min(c).min(d), a.max(b).max(c).max(d))
+    }
+
+    fn ends(self) -> (i128, i128) {
+        (self.low.into(), self.high.into())
+    }
+
+    fn or_risky(mut self, risky: bool) -> Self {
+        self.risky |= risky;
+        self
+    }
+
+    /// The value of a condition, if it is the same in all runs.
+    pub fn truth(self) -> Option<bool> {
+        (self.low == self.high).then_some(self.low != 0)
+    }
+}
+
+/// Bounds the last register of `program`. They are exact when every input is a single value.
+pub(crate) fn bound(program: &[Operation], read: impl Fn(&Input) -> (i64, i64)) -> Interval {
+    let mut registers = SmallVec::<[Interval; 32]>::new();
+    for operation in program {
+        registers.push(match *operation {
+            Operation::Known(Ok(value)) => Interval::clamped(value.into(), value.into()),
+            Operation::Known(Err(_)) => Interval::clamped(0, 0).or_risky(true),
+            Operation::Read(ref input) => {
+                let (low, high) = read(input);
+                Interval::clamped(low.into(), high.into())
+            }
+            Operation::Unary(operator, a, _) => unary(operator, registers[a]),
+            Operation::Binary(operator, a, b, _) => binary(operator, registers[a], registers[b]),
+            Operation::If(c, a, b) => choose(registers[c], registers[a], registers[b]),
+        });
+    }
+    registers[program.len() - 1]
+}
+
+fn choose(condition: Interval, a: Interval, b: Interval) -> Interval {
+    let chosen = match condition.truth() {
+        Some(true) => a,
+        Some(false) => b,
+        None => Interval {
+            low: a.low.min(b.low),
+            high: a.high.max(b.high),
+            risky: a.risky || b.risky,
+        },
+    };
+    chosen.or_risky(condition.risky)
+}
+
+fn unary(operator: Unary, a: Interval) -> Interval {
+    let (low, high) = a.ends();
+    let result = match operator {
+        Unary::Negate => Interval::clamped(-high, -low),
+        Unary::Not => Interval::clamped(1 - high, 1 - low),
+        Unary::Abs => Interval::clamped(low.max(-high).max(0), high.max(-low)),
+    };
+    result.or_risky(a.risky)
+}
+
+fn binary(operator: Binary, a: Interval, b: Interval) -> Interval {
+    let ((al, ah), (bl, bh)) = (a.ends(), b.ends());
+    let single = al == ah && bl == bh;
+    let meet = al <= bh && bl <= ah;
+    let result = match operator {
+        Binary::And => return choose(a, b, Interval::condition(false, false)),
+        Binary::Or => return choose(a, Interval::condition(true, true), b),
+        Binary::Add => Interval::clamped(al + bl, ah + bh),
+        Binary::Subtract => Interval::clamped(al - bh, ah - bl),
+        Binary::Multiply => Interval::around([al * bl, al * bh, ah * bl, ah * bh]),
+        Binary::Divide | Binary::Remainder if bl <= 0 && 0 <= bh => {
+            Interval::clamped(i64::MIN.into(), i64::MAX.into()).or_risky(true)
+        }
+        // For divisors of one sign the quotient is monotone in each operand, so its extremes are
+        // at the corners.
+        Binary::Divide => {
+            Interval::around([(al, bl), (al, bh), (ah, bl), (ah, bh)].map(|(a, b)| a.div_euclid(b)))
+        }
+        // Between two multiples of one divisor the remainder only rises.
+        Binary::Remainder if bl == bh && al.div_euclid(bl) == ah.div_euclid(bl) => {
+            Interval::clamped(al.rem_euclid(bl), ah.rem_euclid(bl))
+        }
+        Binary::Remainder => Interval::clamped(0, bh.max(-bl) - 1),
+        Binary::Min => Interval::clamped(al.min(bl), ah.min(bh)),
+        Binary::Max => Interval::clamped(al.max(bl), ah.max(bh)),
+        Binary::Equal => Interval::condition(single && meet, meet),
+        Binary::Unequal => Interval::condition(!meet, !(single && meet)),
+        Binary::Less => Interval::condition(ah < bl, al < bh),
+        Binary::AtMost => Interval::condition(ah <= bl, al <= bh),
+        Binary::Greater => Interval::condition(al > bh, ah > bl),
+        Binary::AtLeast => Interval::condition(al >= bh, ah >= bl),
+    };
+    result.or_risky(a.risky || b.risky)
+}

@@ -1,0 +1,51 @@
+//! The `.ring` language: from text to a checked [`Model`], to an [`Instance`] of one ring size, to
+//! the rule [`Tables`] that the engines search.
+//!
+//! ```
+//! use ringcheck_base::Budget;
+//! use ringcheck_model::Model;
+//!
+//! let source = "model flip  var x: 0..1  rule Flip: left.x == x -> x := 1 - x  privileges 1";
+//! let tables = Model::parse("flip.ring", source)?
+//!     .instantiate(3, &[])?
+//!     .tabulate(&Budget::default())?;
+//! assert_eq!(tables.at(0).outcome(0, 0, 1).moves[0].next, 1);
+//! assert!(!tables.at(0).outcome(1, 0, 1).privileged());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod behaviour;
+mod builtins;
+mod check;
+mod diagnostic;
+mod domain;
+mod expect;
+mod instance;
+mod interval;
+mod legitimacy;
+mod lexer;
+pub mod limits;
+mod lower;
+mod model;
+mod names;
+mod parser;
+mod program;
+mod replay;
+mod spec;
+pub mod syntax;
+mod tables;
+mod tabulate;
+mod trace;
+
+pub use builtins::{Builtin, builtin, builtins, paper_model};
+pub use diagnostic::{Diagnostic, closest};
+pub use domain::Domain;
+pub use expect::Expectation;
+pub use instance::{Configuration, Evaluation, Instance, InstanceError, Local, Values};
+pub use legitimacy::Legitimacy;
+pub use model::Model;
+pub use replay::ReplayError;
+pub use spec::{Daemon, Property, Spec};
+pub use tables::{Move, Outcome, Table, Tables};
+pub use tabulate::TabulateError;
+pub use trace::{Counterexample, Firing, Trace};

@@ -1,0 +1,397 @@
+//! Fixes `n` and the consts of a model, and turns its expressions into programs.
+
+use crate::behaviour::{Action, Behaviour};
+use crate::diagnostic::Problem;
+use crate::instance::{Layout, Origin};
+use crate::program::{Builder, Input, Operation, Register};
+use crate::syntax::{Aggregate, Binary, Form, Id, Narrowing, Set, Tree};
+use crate::{Domain, Instance, InstanceError, Legitimacy, Model, Spec, closest, limits};
+use hashbrown::HashMap;
+
+pub(crate) fn instantiate(
+    model: &Model,
+    n: usize,
+    set: &[(String, i64)],
+) -> Result<Instance, InstanceError> {
+    if !(2..=limits::PROCESSES).contains(&n) {
+        let message = format!(
+            "a ring has from 2 to {} processes, not {n}",
+            limits::PROCESSES
+        );
+        return Err(InstanceError::Argument(message));
+    }
+    let tree = model.tree();
+    let mut lowering = Lowering {
+        tree,
+        n,
+        overrides: overrides(model, set).map_err(InstanceError::Argument)?,
+        builder: Builder::default(),
+        registers: vec![None; tree.expressions.len()],
+        parameter: None,
+        privileged: None,
+        terms: Vec::new(),
+    };
+    lowering.lower(tree.order.iter().copied());
+    let setting = lowering.setting();
+    let diagnose = |problem: Problem| model.diagnose(problem.note(format!("with {setting}")));
+    // A size that the model rules out is not blamed for the errors that it would cause.
+    if let Some(&unmet) = tree
+        .requirements
+        .iter()
+        .find(|&&id| lowering.number(id) == Ok(0))
+    {
+        let span = tree.span(unmet);
+        let condition: Vec<_> = model.source()[span.range()].split_whitespace().collect();
+        let message = format!("{} requires {}", model.name(), condition.join(" "));
+        return Err(InstanceError::Require(diagnose(Problem::new(
+            span, message,
+        ))));
+    }
+    lowering
+        .finish(model)
+        .map_err(|problem| InstanceError::Invalid(diagnose(problem)))
+}
+
+/// The value that `set` gives to each definition.
+fn overrides(model: &Model, set: &[(String, i64)]) -> Result<Vec<Option<i64>>, String> {
+    let definitions = &model.tree().definitions;
+    let consts = || {
+        let consts = definitions.iter().enumerate().filter(|(_, d)| d.constant);
+        consts.map(|(index, definition)| (definition.name.text.as_str(), index))
+    };
+    let indices: HashMap<_, _> = consts().collect();
+    let mut overrides = vec![None; definitions.len()];
+    for (name, value) in set {
+        let Some(&index) = indices.get(name.as_str()) else {
+            let names: Vec<_> = consts().map(|(name, _)| name).collect();
+            let hint = match closest(name, names.iter().copied()) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None if names.is_empty() => "it has none".to_owned(),
+                None => format!("it has {}", names.join(", ")),
+            };
+            return Err(format!(
+                "{} has no const `{}`; {hint}",
+                model.name(),
+                name.escape_debug()
+            ));
+        };
+        if overrides[index].replace(*value).is_some() {
+            return Err(format!("the const `{name}` is set twice"));
+        }
+    }
+    Ok(overrides)
+}
+
+struct Lowering<'a> {
+    tree: &'a Tree,
+    n: usize,
+    overrides: Vec<Option<i64>>,
+    builder: Builder,
+    /// The register of each node, once all that it uses is known.
+    registers: Vec<Option<Register>>,
+    parameter: Option<i64>,
+    privileged: Option<Register>,
+    /// The conditions that aggregates count, the first [`limits::TERMS`] + 1 of them.
+    terms: Vec<Register>,
+}
+
+impl Lowering<'_> {
+    /// Gives a register to each of `nodes` that does not wait for a `for` value or for `privileged`.
+    fn lower(&mut self, nodes: impl Iterator<Item = Id>) {
+        for id in nodes {
+            self.registers[id] = self.node(id);
+        }
+    }
+
+    fn node(&mut self, id: Id) -> Option<Register> {
+        if self
+            .tree
+            .operands(id)
+            .any(|operand| self.registers[operand].is_none())
+        {
+            return None;
+        }
+        let form = self.tree.expressions[id].form;
+        Some(match form {
+            Form::Size => self.builder.number(self.n as i64),
+            Form::Parameter => self.builder.number(self.parameter?),
+            Form::Privileged => self.privileged?,
+            Form::Position => self.builder.add(Operation::Read(Input::Position)),
+            Form::Variable(side, variable) => self
+                .builder
+                .add(Operation::Read(Input::Variable(side, variable))),
+            Form::Defined(index) => self.definition(index),
+            Form::Aggregate(aggregate, condition) => self.aggregate(aggregate, condition),
+            _ => self
+                .builder
+                .add(Operation::of(form, id, |operand| self.register(operand))?),
+        })
+    }
+
+    fn register(&self, id: Id) -> Register {
+        self.registers[id].expect("nodes are lowered before they are used")
+    }
+
+    fn definition(&mut self, index: usize) -> Register {
+        match self.overrides[index] {
+            Some(value) => self.builder.number(value),
+            None => self.register(self.tree.definitions[index].value),
+        }
+    }
+
+    fn aggregate(&mut self, aggregate: Aggregate, condition: Id) -> Register {
+        let condition = self.register(condition);
+        let known = self.terms.iter().position(|&term| term == condition);
+        let term = known.unwrap_or(self.terms.len());
+        if known.is_none() && term <= limits::TERMS {
+            self.terms.push(condition);
+        }
+        let count = self.builder.add(Operation::Read(Input::Count(term)));
+        let (operator, limit) = match aggregate {
+            Aggregate::Count => return count,
+            Aggregate::All => (Binary::Equal, self.n as i64),
+            Aggregate::Any => (Binary::AtLeast, 1),
+        };
+        let limit = self.builder.number(limit);
+        self.builder.join(operator, count, limit)
+    }
+
+    /// The value of a node that reads only `n` and consts.
+    fn number(&self, id: Id) -> Result<i64, Problem> {
+        let value = self
+            .builder
+            .known(self.register(id))
+            .expect("the checker saw that it is fixed");
+        value.map_err(|fault| fault.problem(self.tree))
+    }
+
+    fn consts(&self) -> impl Iterator<Item = Result<(String, i64), Problem>> {
+        let definitions = self.tree.definitions.iter().zip(&self.overrides);
+        definitions
+            .filter(|(definition, _)| definition.constant)
+            .map(|(definition, given)| {
+                let value = given.map_or_else(|| self.number(definition.value), Ok)?;
+                Ok((definition.name.text.clone(), value))
+            })
+    }
+
+    /// `n = 5, K = 3`
+    fn setting(&self) -> String {
+        let consts = self
+            .consts()
+            .flatten()
+            .map(|(name, value)| format!(", {name} = {value}"));
+        format!("n = {}{}", self.n, consts.collect::<String>())
+    }
+
+    fn set(&self, set: &Set) -> Result<Domain, Problem> {
+        let ends = |&(low, high): &(Id, Id)| Ok((self.number(low)?, self.number(high)?));
+        let ranges = set
+            .ranges
+            .iter()
+            .map(ends)
+            .collect::<Result<_, Problem>>()?;
+        Domain::union(ranges)
+            .ok_or_else(|| Problem::new(set.span, "a set has fewer than 2^64 values"))
+    }
+
+    fn domain(&self, set: &Set) -> Result<Domain, Problem> {
+        let domain = self.set(set)?;
+        if domain.is_empty() {
+            return Err(Problem::new(set.span, "this domain is empty")
+                .help("a range goes upwards; rule out sizes that are too small with `require`"));
+        }
+        Ok(domain)
+    }
+
+    fn positions(&self, set: &Set) -> Result<Domain, Problem> {
+        let positions = self.set(set)?;
+        let mut ends = positions.ranges().flat_map(|(low, high)| [low, high]);
+        if let Some(outside) = ends.find(|end| !(0..self.n as i64).contains(end)) {
+            return Err(
+                Problem::new(set.span, format!("the ring has no position {outside}"))
+                    .help("positions run from 0 to n-1"),
+            );
+        }
+        drop(ends);
+        Ok(positions)
+    }
+
+    fn layout(&self, variable: usize) -> Result<Layout, Problem> {
+        let whole = self.domain(&self.tree.variables[variable].domain)?;
+        let mut narrowed: Vec<(usize, usize, Domain, &Narrowing)> = Vec::new();
+        for narrowing in self
+            .tree
+            .narrowings
+            .iter()
+            .filter(|n| n.variable == variable)
+        {
+            let positions = self.positions(&narrowing.at)?;
+            if positions.is_empty() {
+                continue;
+            }
+            let domain = self.domain(&narrowing.domain)?;
+            if !whole.includes(&domain) {
+                let message = format!(
+                    "{domain} is not within {whole}, the domain of `{}`",
+                    narrowing.name.text
+                );
+                return Err(Problem::new(narrowing.domain.span, message)
+                    .help("`at` can only narrow a domain"));
+            }
+            let ranges = positions.ranges();
+            narrowed.extend(
+                ranges.map(|(low, high)| (low as usize, high as usize, domain.clone(), narrowing)),
+            );
+        }
+        narrowed.sort_by_key(|&(first, ..)| first);
+        if let Some([(.., earlier), (position, .., later)]) =
+            narrowed.array_windows().find(|[a, b]| b.0 <= a.1)
+        {
+            let message = format!(
+                "`{}` is narrowed twice at position {position}",
+                later.name.text
+            );
+            return Err(Problem::new(later.at.span, message).related(earlier.at.span, "also here"));
+        }
+        let narrowed = narrowed
+            .into_iter()
+            .map(|(first, last, domain, _)| (first..last + 1, domain));
+        Ok(Layout {
+            whole,
+            narrowed: narrowed.collect(),
+        })
+    }
+
+    /// The rules with their `for`s expanded, and where each came from.
+    fn actions(&mut self) -> Result<(Vec<Action>, Vec<Origin>), Problem> {
+        let (mut actions, mut origins) = (Vec::new(), Vec::new());
+        let mut work = 0usize;
+        for (index, rule) in self.tree.rules.iter().enumerate() {
+            let here = match &rule.at {
+                Some(at) => Some(self.positions(at)?).filter(|at| at.len() < self.n as u64),
+                None => None,
+            };
+            let here = match here {
+                Some(at) => self.builder.add(Operation::Read(Input::At(Box::new(at)))),
+                None => self.builder.number(1),
+            };
+            let values = rule
+                .parameter
+                .as_ref()
+                .map(|(_, values)| self.set(values))
+                .transpose()?;
+            let copies = values.as_ref().map_or(1, Domain::len);
+            if copies > (limits::RULES - actions.len()) as u64 {
+                let message = format!(
+                    "a model has at most {} rules, counting each value of a `for`",
+                    limits::RULES
+                );
+                return Err(Problem::new(rule.name.span, message));
+            }
+            let values: Vec<_> = match values {
+                Some(values) => values.values().map(Some).collect(),
+                None => vec![None],
+            };
+            work += values.iter().flatten().count() * (rule.nodes.len() + rule.name.text.len() / 8);
+            if work > limits::EXPANSION {
+                let message = format!(
+                    "the `for` rules expand to more than {} operations",
+                    limits::EXPANSION
+                );
+                return Err(Problem::new(rule.name.span, message));
+            }
+            for value in values {
+                self.parameter = value;
+                self.lower(rule.nodes.clone());
+                let effect = rule
+                    .effect
+                    .iter()
+                    .map(|a| (a.variable, self.register(a.value)))
+                    .collect();
+                actions.push(Action {
+                    rule: actions.len() as u32,
+                    guard: self
+                        .builder
+                        .join(Binary::And, here, self.register(rule.guard)),
+                    effect,
+                });
+                let suffix = value.map(|value| format!("({value})")).unwrap_or_default();
+                origins.push(Origin {
+                    name: rule.name.text.clone() + &suffix,
+                    statement: index,
+                });
+            }
+        }
+        Ok((actions, origins))
+    }
+
+    fn legitimacy(&self, legitimate: Id) -> Result<Legitimacy, Problem> {
+        let span = self.tree.span(legitimate);
+        if self.terms.len() > limits::TERMS {
+            let message = format!(
+                "`legitimate` can count at most {} different conditions",
+                limits::TERMS
+            );
+            return Err(Problem::new(span, message).help("`all(a) && all(b)` is `all(a && b)`"));
+        }
+        let legitimacy = Legitimacy::new(
+            &self.builder.program,
+            self.register(legitimate),
+            self.terms.len(),
+            self.n,
+        );
+        legitimacy.check_total(self.n, self.tree, span)?;
+        Ok(legitimacy)
+    }
+
+    fn privileges(&self, id: Id) -> Result<usize, Problem> {
+        let k = self.number(id)?;
+        usize::try_from(k).map_err(|_| {
+            Problem::new(
+                self.tree.span(id),
+                format!("there cannot be {k} privileges"),
+            )
+        })
+    }
+
+    fn finish(mut self, model: &Model) -> Result<Instance, Problem> {
+        let tree = self.tree;
+        let consts = self.consts().collect::<Result<_, _>>()?;
+        tree.requirements
+            .iter()
+            .try_for_each(|&id| self.number(id).map(drop))?;
+        let layouts = (0..tree.variables.len())
+            .map(|v| self.layout(v))
+            .collect::<Result<_, _>>()?;
+        let (actions, rules) = self.actions()?;
+        let never = self.builder.number(0);
+        let either = |so_far, action: &Action| self.builder.join(Binary::Or, so_far, action.guard);
+        let privileged = actions.iter().fold(never, either);
+        self.privileged = Some(privileged);
+        // Again from the start, so that the terms are numbered in the order written.
+        self.terms.clear();
+        self.lower(tree.order.iter().copied());
+        let legitimacy = tree.legitimate.map(|id| self.legitimacy(id)).transpose()?;
+        let behaviour = Behaviour {
+            program: Vec::new(),
+            actions,
+            token: tree.token.map_or(privileged, |id| self.register(id)),
+            live: tree.live.map_or(never, |id| self.register(id)),
+            terms: self.terms[..legitimacy.as_ref().map_or(0, Legitimacy::terms)].to_vec(),
+        };
+        Ok(Instance {
+            model: model.clone(),
+            n: self.n,
+            spec: Spec::of(
+                tree,
+                tree.privileges.map(|id| self.privileges(id)).transpose()?,
+            ),
+            consts,
+            layouts,
+            rules,
+            behaviour: behaviour.keep(&self.builder.program),
+            legitimacy,
+        })
+    }
+}

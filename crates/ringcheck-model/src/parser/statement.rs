@@ -1,0 +1,277 @@
+//! The statements of a model.
+
+use super::{Parsed, Parser};
+use crate::diagnostic::Problem;
+use crate::lexer::{self, Kind};
+use crate::syntax::{Assignment, Definition, Expect, Narrowing, Rule, Span, Variable};
+use crate::{Daemon, Property};
+use hashbrown::HashMap;
+use ringcheck_base::Fairness;
+
+/// The statements that a model may have only one of.
+#[rustfmt::skip]
+const SINGLE: [&str; 7] = ["model", "daemon", "privileges", "legitimate", "token", "live", "silent"];
+const REPEATED: [&str; 7] = ["const", "require", "var", "let", "rule", "note", "expect"];
+
+fn keywords() -> impl Iterator<Item = &'static str> {
+    SINGLE.into_iter().chain(REPEATED)
+}
+
+impl Parser<'_> {
+    pub(super) fn statements(&mut self) -> Parsed<()> {
+        let mut seen = HashMap::new();
+        while self.token().kind != Kind::End {
+            let keyword = self.peek();
+            if !keywords().any(|known| known == keyword) {
+                return Err(self.no_statement());
+            }
+            let span = self.bump();
+            if let Some(first) = seen
+                .insert(keyword, span)
+                .filter(|_| SINGLE.contains(&keyword))
+            {
+                return Err(
+                    Problem::new(span, format!("a model has only one `{keyword}`"))
+                        .related(first, "the first is here"),
+                );
+            }
+            self.statement(keyword)?;
+        }
+        if !seen.contains_key("model") {
+            let message = if seen.is_empty() {
+                "there is no model in this file"
+            } else {
+                "the model has no name"
+            };
+            return Err(Problem::new(self.tokens[0].span, message).help("start with `model NAME`"));
+        }
+        Ok(())
+    }
+
+    fn no_statement(&self) -> Problem {
+        let found = self.peek();
+        let problem = self.unexpected("a statement");
+        if lexer::cure(found).is_some() {
+            return problem;
+        }
+        let help = match found {
+            "->" => "only a rule has `->`, as in `rule Name: guard -> effect`".to_owned(),
+            "&&" | "," | ":=" => "a rule's effect is `x := a, y := b`".to_owned(),
+            "fairness" => "fairness follows the daemon: `daemon central weak`".to_owned(),
+            _ if self.tree.variables.iter().any(|v| v.name.text == found) => {
+                "separate assignments with `,`".to_owned()
+            }
+            _ => format!(
+                "statements start with {}",
+                keywords().collect::<Vec<_>>().join(", ")
+            ),
+        };
+        problem.help(help).suggest(found, keywords())
+    }
+
+    fn statement(&mut self, keyword: &str) -> Parsed<()> {
+        match keyword {
+            "model" => self.tree.name = self.hyphenated("the model's name")?,
+            "const" | "let" => self.definition(keyword == "const")?,
+            "require" => {
+                let condition = self.expression()?;
+                self.tree.requirements.push(condition);
+            }
+            "var" => self.variable()?,
+            "rule" => self.rule()?,
+            "daemon" => {
+                self.tree.daemon = Some(self.daemon()?);
+                if self.token().kind == Kind::Word && !keywords().any(|word| word == self.peek()) {
+                    // A mistyped keyword on the next line is not a mistyped fairness.
+                    let is_fairness = Fairness::ALL.iter().any(|f| f.name() == self.peek());
+                    if is_fairness || !self.starts_line() {
+                        self.tree.fairness = Some(self.fairness()?);
+                    }
+                }
+            }
+            "privileges" => self.tree.privileges = Some(self.expression()?),
+            "legitimate" => self.tree.legitimate = Some(self.expression()?),
+            "token" => self.tree.token = Some(self.expression()?),
+            "live" => self.tree.live = Some(self.expression()?),
+            "silent" => self.tree.silent = true,
+            "note" => self.note()?,
+            _ => self.expectation()?,
+        }
+        Ok(())
+    }
+
+    fn daemon(&mut self) -> Parsed<Daemon> {
+        self.choice("a daemon", &Daemon::ALL, Daemon::name)
+    }
+
+    fn fairness(&mut self) -> Parsed<Fairness> {
+        self.choice("a fairness", &Fairness::ALL, Fairness::name)
+    }
+
+    fn definition(&mut self, constant: bool) -> Parsed<()> {
+        let name = self.name("a name")?;
+        self.expect("=", "after the name")?;
+        let first = self.tree.expressions.len();
+        let value = self.expression()?;
+        self.tree.definitions.push(Definition {
+            name,
+            constant,
+            value,
+            nodes: first..self.tree.expressions.len(),
+        });
+        Ok(())
+    }
+
+    fn variable(&mut self) -> Parsed<()> {
+        let name = self.name("the variable's name")?;
+        let at = self.eat("at").then(|| self.set()).transpose()?;
+        self.expect(":", "and the variable's domain")?;
+        let domain = self.set()?;
+        match at {
+            Some(at) => self.tree.narrowings.push(Narrowing {
+                name,
+                variable: 0,
+                at,
+                domain,
+            }),
+            None => self.tree.variables.push(Variable { name, domain }),
+        }
+        Ok(())
+    }
+
+    fn rule(&mut self) -> Parsed<()> {
+        let name = self.word("the rule's name")?;
+        let (mut at, mut parameter) = (None, None);
+        loop {
+            if at.is_none() && self.eat("at") {
+                at = Some(self.set()?);
+            } else if parameter.is_none() && self.eat("for") {
+                let name = self.name("a name after `for`")?;
+                self.expect("in", "and the values")?;
+                parameter = Some((name, self.set()?));
+            } else {
+                break;
+            }
+        }
+        self.expect(":", "before the guard")
+            .map_err(|problem| match self.peek() {
+                "-" => problem.help("a rule's name is made of letters, digits and `_`"),
+                _ => problem.note("a rule is `rule Name: guard -> effect`"),
+            })?;
+        let first = self.tree.expressions.len();
+        let guard = self.expression()?;
+        self.expect("->", "after the guard")?;
+        let effect = if self.eat("skip") {
+            Vec::new()
+        } else {
+            self.separated(Self::assignment)?
+        };
+        self.tree.rules.push(Rule {
+            name,
+            at,
+            parameter,
+            guard,
+            effect,
+            nodes: first..self.tree.expressions.len(),
+        });
+        Ok(())
+    }
+
+    fn assignment(&mut self) -> Parsed<Assignment> {
+        let name = self
+            .name("an assignment or `skip`")
+            .map_err(|problem| match self.peek() {
+                "left" | "right" => problem.help("a process writes only its own variables"),
+                "if" => problem.help("write `x := if c then a else b`, or two rules"),
+                _ => problem.help("an effect is `skip`, or `x := a, y := b`"),
+            })?;
+        self.expect(":=", "after the variable")?;
+        Ok(Assignment {
+            name,
+            variable: 0,
+            value: self.expression()?,
+        })
+    }
+
+    /// Texts in a row are joined with spaces, so that a long note can be broken into lines.
+    fn note(&mut self) -> Parsed<()> {
+        let mut parts = Vec::new();
+        while self.token().kind == Kind::Text {
+            parts.push(unquote(self.peek(), self.bump())?);
+        }
+        if parts.is_empty() {
+            return Err(self.unexpected("text in double quotes"));
+        }
+        self.tree.notes.push(parts.join(" "));
+        Ok(())
+    }
+
+    fn expectation(&mut self) -> Parsed<()> {
+        let first = self.tree.expressions.len();
+        self.expect("n", "and the sizes, as in `expect n = 3..5: pass`")?;
+        self.expect("=", "and the sizes")?;
+        let sizes = self.set()?;
+        let (mut set, mut daemon, mut fairness) = (Vec::new(), None, None);
+        let mut seen = HashMap::new();
+        while self.eat(",") {
+            let key = self
+                .word("a const, `daemon` or `fairness`")
+                .map_err(|problem| {
+                    problem.help("several sizes are a range or a set: `n = 3..5`, `n = {5, 7}`")
+                })?;
+            if let Some(first) = seen.insert(key.text.clone(), key.span) {
+                return Err(
+                    Problem::new(key.span, format!("`{}` is set twice", key.text))
+                        .related(first, "first here"),
+                );
+            }
+            self.expect("=", "and a value")?;
+            match key.text.as_str() {
+                "daemon" => daemon = Some(self.daemon()?),
+                "fairness" => fairness = Some(self.fairness()?),
+                _ => set.push((key, self.expression()?)),
+            }
+        }
+        self.expect(":", "before the verdict")?;
+        let failing = if self.eat("pass") {
+            Vec::new()
+        } else if self.eat("fail") {
+            self.separated(|parser| {
+                let span = parser.token().span;
+                let property = parser.choice("a property", &Property::ALL, Property::name)?;
+                Ok((property, span.to(parser.last())))
+            })?
+        } else {
+            return Err(self.unexpected("`pass`, or `fail` and the properties that fail"));
+        };
+        self.tree.expects.push(Expect {
+            sizes,
+            set,
+            daemon,
+            fairness,
+            failing,
+            nodes: first..self.tree.expressions.len(),
+        });
+        Ok(())
+    }
+}
+
+/// The text between quotes. `\"` and `\\` stand for their second character.
+fn unquote(quoted: &str, span: Span) -> Parsed<String> {
+    let mut characters = quoted[1..quoted.len() - 1].chars().peekable();
+    let mut text = String::new();
+    while let Some(character) = characters.next() {
+        text.push(match character {
+            '\\' => characters
+                .next_if(|c| matches!(c, '"' | '\\'))
+                .unwrap_or('\\'),
+            '\t' => ' ',
+            // Notes are printed, and must not be able to steer a terminal.
+            _ if character.is_control() => {
+                return Err(Problem::new(span, "a note cannot hold control characters"));
+            }
+            _ => character,
+        });
+    }
+    Ok(text)
+}

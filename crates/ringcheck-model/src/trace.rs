@@ -1,0 +1,41 @@
+//! Executions and counterexamples, in a form that needs no tables to be read.
+
+use crate::Configuration;
+use serde::{Deserialize, Serialize};
+
+/// One process moving by one rule.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Firing {
+    /// The process's position.
+    pub process: usize,
+    /// The rule's name, as [`Instance::rule_name`](crate::Instance::rule_name) gives it.
+    pub rule: String,
+}
+
+/// A finite execution, or one that ends in a loop.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Trace {
+    /// The names of the variables, in declared order.
+    pub variables: Vec<String>,
+    /// One more than there are steps.
+    pub configurations: Vec<Configuration>,
+    /// The moves that lead from each configuration to the next.
+    pub steps: Vec<Vec<Firing>>,
+    /// The index of the configuration that the last one repeats.
+    pub loop_start: Option<usize>,
+}
+
+/// The evidence that a property fails.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counterexample {
+    /// One configuration for `no-deadlock`, `exclusion` and `silence`, one step for `closure`, and a
+    /// loop for the others.
+    pub trace: Trace,
+    /// The process that starves, for `fairness` and `liveness`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub process: Option<usize>,
+    /// For a livelock under an inferred L: a path from a configuration of the loop to one without k
+    /// tokens, which shows that the loop lies outside L.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub escape: Option<Trace>,
+}
