@@ -89,6 +89,11 @@ impl Budget {
         }
     }
 
+    /// The time that remains, if there is a limit.
+    pub fn time_left(&self) -> Option<Duration> {
+        Some(self.timeout?.saturating_sub(self.started.elapsed()))
+    }
+
     /// The bytes that are not reserved.
     pub fn free_memory(&self) -> u64 {
         self.memory.saturating_sub(self.used.load(Relaxed))
