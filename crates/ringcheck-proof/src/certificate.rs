@@ -1,5 +1,6 @@
 //! The file format that all kinds of certificate share.
 
+use crate::ring::RingCertificate;
 use crate::{Proved, Rejection, Symmetry, layout};
 use ringcheck_base::Budget;
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,8 @@ const VERSION: u32 = 1;
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Certificate {
+    /// A model passes, or fails, on one ring.
+    Ring(RingCertificate),
     /// No uniform algorithm exists, with any number of states.
     Symmetry(Symmetry),
 }
@@ -62,6 +65,7 @@ impl Certificate {
             return Err(ParseError::Version(header.version));
         }
         Ok(match header.kind.as_str() {
+            "ring" => Self::Ring(serde_json::from_str(text)?),
             "symmetry" => Self::Symmetry(serde_json::from_str(text)?),
             _ => return Err(ParseError::Kind(header.kind)),
         })
@@ -70,6 +74,7 @@ impl Certificate {
     /// The `kind` field of its file.
     pub fn kind(&self) -> &'static str {
         match self {
+            Self::Ring(_) => "ring",
             Self::Symmetry(_) => "symmetry",
         }
     }
@@ -77,6 +82,7 @@ impl Certificate {
     /// Confirms the claim from the evidence alone.
     pub fn check(&self, budget: &Budget) -> Result<Proved, Rejection> {
         match self {
+            Self::Ring(ring) => ring.check(budget),
             Self::Symmetry(symmetry) => symmetry.check(budget),
         }
     }

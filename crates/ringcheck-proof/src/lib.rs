@@ -6,6 +6,7 @@
 mod certificate;
 mod layout;
 mod outcome;
+pub mod ring;
 mod symmetry;
 
 pub use certificate::{Certificate, ParseError};

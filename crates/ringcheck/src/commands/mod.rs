@@ -1,17 +1,20 @@
 //! The subcommands. Each has its flags in `Args`, whose help ends with an example, and a `run`.
 
+mod check_proof;
 mod completions;
 
 use crate::status::{Result, Status};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    CheckProof(check_proof::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
+            Self::CheckProof(args) => check_proof::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

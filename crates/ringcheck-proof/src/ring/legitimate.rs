@@ -1,0 +1,80 @@
+//! Decides what is in the legitimate set, whether it is declared or inferred.
+
+use super::walk::{Ring, Sums, Test, Wanted};
+use crate::Rejection;
+use hashbrown::HashSet;
+use ringcheck_base::Reservation;
+use ringcheck_model::Local;
+
+pub(super) struct Legitimate<'a> {
+    ring: &'a Ring<'a>,
+    /// Configurations that are known to be in an inferred L. No step leaves them.
+    closed: HashSet<Vec<Local>>,
+    memory: Reservation,
+}
+
+impl<'a> Legitimate<'a> {
+    pub fn new(ring: &'a Ring<'a>) -> Result<Self, Rejection> {
+        Ok(Self {
+            ring,
+            closed: HashSet::new(),
+            memory: ring.budget.reserve(0)?,
+        })
+    }
+
+    /// A configuration is in an inferred L if all that it reaches has the stated number of tokens.
+    pub fn contains(&mut self, x: &[Local]) -> Result<bool, Rejection> {
+        let ring = self.ring;
+        if let Some(formula) = ring.tables.legitimacy() {
+            return Ok(formula.holds(&ring.sums(x).terms[..formula.terms()]));
+        }
+        let mut reached = HashSet::new();
+        let mut open = vec![x.to_vec()];
+        while let Some(y) = open.pop() {
+            if self.closed.contains(&y) || reached.contains(&y) {
+                continue;
+            }
+            if Some(ring.sums(&y).tokens) != ring.tables.spec().privileges {
+                return Ok(false);
+            }
+            open.extend(ring.steps(&y).map(|(_, next)| next));
+            reached.insert(y);
+            ring.budget.check_time()?;
+            let held = self.closed.len() + reached.len() + open.len();
+            self.memory.resize((held * (2 * ring.n + 100)) as u64)?;
+        }
+        self.closed.extend(reached);
+        Ok(true)
+    }
+
+    /// Visits each configuration `inside` L, or outside it, in which every process passes `every`
+    /// and one passes `some`.
+    pub fn each(
+        &mut self,
+        inside: bool,
+        every: Test,
+        some: Test,
+        mut visit: impl FnMut(&mut Self, &[Local]) -> Result<(), Rejection>,
+    ) -> Result<(), Rejection> {
+        let ring = self.ring;
+        let possible = |sums: &Sums, rest: usize| match ring.tables.legitimacy() {
+            Some(formula) => {
+                let (terms, high) = (formula.terms(), sums.terms.map(|low| low + rest as u32));
+                formula.decide(&sums.terms[..terms], &high[..terms]) != Some(!inside)
+            }
+            None => {
+                let within_reach = |k| (sums.tokens..=sums.tokens + rest).contains(&k);
+                !inside || ring.tables.spec().privileges.is_some_and(within_reach)
+            }
+        };
+        let wanted = Wanted {
+            every,
+            some,
+            possible: &possible,
+        };
+        ring.each(&wanted, &mut |x| match self.contains(x)? == inside {
+            true => visit(self, x),
+            false => Ok(()),
+        })
+    }
+}

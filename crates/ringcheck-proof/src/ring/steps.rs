@@ -1,0 +1,204 @@
+//! Redoes the steps of a reduction, one move at a time.
+//!
+//! A cycle of configurations brings every pair of neighbours back to where it began. So if no
+//! move on it raises a pair's rank, or the sum of all weights, then none lowers it either. By
+//! induction over the steps, a cycle makes only stutters and moves that survive them all.
+
+use super::{PairTable, Reduction, Rule, Step, invalid};
+use crate::Rejection;
+use hashbrown::HashMap;
+use ringcheck_base::{Budget, Reservation};
+use ringcheck_model::{Instance, Local, Tables};
+
+/// For each view (left, own, right) of one process, the other states that it may move to.
+pub(super) type Moves = HashMap<[Local; 3], Vec<Local>>;
+
+/// The moves that survive every step.
+pub(super) struct Core {
+    /// One entry for each process, or one for all.
+    moves: Vec<Moves>,
+    _memory: Reservation,
+}
+
+impl Core {
+    /// Whether turning the ring maps these moves to themselves.
+    pub fn is_uniform(&self) -> bool {
+        self.moves.len() == 1
+    }
+
+    pub fn at(&self, process: usize) -> &Moves {
+        &self.moves[process % self.moves.len()]
+    }
+}
+
+/// Checks the inequalities of every step, and returns what is left.
+pub(super) fn core(
+    instance: &Instance,
+    tables: &Tables,
+    reduction: &Reduction,
+    budget: &Budget,
+) -> Result<Core, Rejection> {
+    let n = tables.n();
+    let mut all = reduction.steps.iter().flat_map(|step| &step.tables);
+    if let Some(link) = all
+        .clone()
+        .flat_map(|t| &t.links)
+        .flatten()
+        .find(|&&l| l >= n)
+    {
+        return invalid(format!("a ring of {n} has no link {link}"));
+    }
+    // With the same rules and the same numbers everywhere, process 0 stands for all.
+    let uniform = tables.is_uniform() && all.all(|table| table.links.is_none());
+    let (processes, copies) = if uniform { (1, n as u64) } else { (n, 1) };
+    let mut memory = budget.reserve(0)?;
+    let mut moves = Vec::new();
+    let mut count = 0;
+    for process in 0..processes {
+        let (left, right) = ((process + n - 1) % n, (process + 1) % n);
+        let mut steps = Vec::new();
+        for (number, step) in (1..).zip(&reduction.steps) {
+            let behind = Numbers::new(instance, tables, step, number, left)?;
+            let ahead = Numbers::new(instance, tables, step, number, process)?;
+            if behind.is_some() || ahead.is_some() {
+                steps.push((number, step.rule, behind, ahead));
+            }
+        }
+        let survives = |[a, b, c]: [Local; 3], next: Local| {
+            for (number, rule, behind, ahead) in &steps {
+                let first = behind.as_ref().map_or(0, |t| t.at(a, next) - t.at(a, b));
+                let second = ahead.as_ref().map_or(0, |t| t.at(next, c) - t.at(b, c));
+                let (raised, what) = match rule {
+                    Rule::Cycle => (first > 0 || second > 0, "a rank"),
+                    Rule::Weight => (first + second > 0, "the total weight"),
+                };
+                if raised {
+                    let view = [(left, a), (process, b), (right, c)];
+                    return invalid(format!(
+                        "in step {number}, process {process} raises {what} when it moves to {:?} \
+                         from the view {:?}",
+                        instance.values(process, next),
+                        view.map(|(position, state)| instance.values(position, state)),
+                    ));
+                }
+                if first + second < 0 {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        };
+        let mut kept = Moves::new();
+        for (a, b) in itertools::iproduct!(states(tables, left), states(tables, process)) {
+            budget.check_time()?;
+            for c in states(tables, right) {
+                for next in tables
+                    .at(process)
+                    .outcome(a, b, c)
+                    .moves
+                    .iter()
+                    .map(|m| m.next)
+                {
+                    if next == b || !survives([a, b, c], next)? {
+                        continue;
+                    }
+                    let targets = kept.entry([a, b, c]).or_default();
+                    if !targets.contains(&next) {
+                        targets.push(next);
+                        count += copies;
+                    }
+                }
+            }
+            if count > reduction.moves_left {
+                return invalid("the steps leave more moves than it says");
+            }
+            memory.resize(count / copies * 200)?;
+        }
+        moves.push(kept);
+    }
+    if count < reduction.moves_left {
+        return invalid("the steps leave fewer moves than it says");
+    }
+    Ok(Core {
+        moves,
+        _memory: memory,
+    })
+}
+
+/// Every state of one process.
+pub(super) fn states(
+    tables: &Tables,
+    process: usize,
+) -> impl Iterator<Item = Local> + Clone + use<> {
+    (0..tables.states(process)).map(|state| state as Local)
+}
+
+/// The numbers that one step gives to the pairs on one link.
+struct Numbers<'a> {
+    rows: &'a [Vec<i64>],
+    row_of: Vec<usize>,
+    column_of: Vec<usize>,
+}
+
+impl<'a> Numbers<'a> {
+    /// `None` if the step has no table for `link`.
+    fn new(
+        instance: &Instance,
+        tables: &Tables,
+        step: &'a Step,
+        number: usize,
+        link: usize,
+    ) -> Result<Option<Self>, Rejection> {
+        let covers = |t: &&PairTable| t.links.as_ref().is_none_or(|links| links.contains(&link));
+        let table = match step.tables.iter().filter(covers).collect::<Vec<_>>()[..] {
+            [] => return Ok(None),
+            [table] => table,
+            _ => return invalid(format!("step {number} has two tables for link {link}")),
+        };
+        let names = instance.variables();
+        let seen: Vec<usize> = (0..names.len())
+            .filter(|&v| table.variable.as_ref().is_none_or(|name| *name == names[v]))
+            .collect();
+        if seen.is_empty() && table.variable.is_some() {
+            return invalid(format!(
+                "step {number} names a variable that the model lacks"
+            ));
+        }
+        let (height, row_of) = order(instance, tables, link, &seen);
+        let (width, column_of) = order(instance, tables, (link + 1) % tables.n(), &seen);
+        if table.rows.len() != height || table.rows.iter().any(|row| row.len() != width) {
+            return invalid(format!(
+                "step {number} must have {height} rows of {width} numbers for link {link}"
+            ));
+        }
+        Ok(Some(Self {
+            rows: &table.rows,
+            row_of,
+            column_of,
+        }))
+    }
+
+    /// In 128 bits, so that no sum of four can overflow.
+    fn at(&self, left: Local, right: Local) -> i128 {
+        self.rows[self.row_of[usize::from(left)]][self.column_of[usize::from(right)]].into()
+    }
+}
+
+/// How many values the variables `seen` take together at `process`, and the place of each state
+/// among them in ascending order.
+fn order(
+    instance: &Instance,
+    tables: &Tables,
+    process: usize,
+    seen: &[usize],
+) -> (usize, Vec<usize>) {
+    let project = |state| {
+        let values = instance.values(process, state);
+        seen.iter().map(|&v| values[v]).collect::<Vec<_>>()
+    };
+    let keys: Vec<_> = states(tables, process).map(project).collect();
+    let mut sorted = keys.clone();
+    sorted.sort();
+    sorted.dedup();
+    let place = |key| sorted.partition_point(|other| other < key);
+    (sorted.len(), keys.iter().map(place).collect())
+}
