@@ -29,7 +29,7 @@ impl Problem {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             span,
-            message: message.into(),
+            message: abridged(message.into()),
             related: None,
             notes: Vec::new(),
             help: None,
@@ -38,18 +38,18 @@ impl Problem {
 
     /// Names the cure.
     pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.0.help = Some(help.into());
+        self.0.help = Some(abridged(help.into()));
         self
     }
 
     pub fn note(mut self, note: impl Into<String>) -> Self {
-        self.0.notes.push(note.into());
+        self.0.notes.push(abridged(note.into()));
         self
     }
 
     /// Marks a second place.
     pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
-        self.0.related = Some((span, label.into()));
+        self.0.related = Some((span, abridged(label.into())));
         self
     }
 
@@ -67,6 +67,16 @@ impl Problem {
             problem: self,
         }
     }
+}
+
+/// Messages quote names and sets, which can be as long as the file.
+fn abridged(mut text: String) -> String {
+    const KEPT: usize = 200;
+    if text.len() > 3 * KEPT {
+        let middle = text.floor_char_boundary(KEPT)..text.floor_char_boundary(text.len() - KEPT);
+        text.replace_range(middle, "...");
+    }
+    text
 }
 
 /// The candidate that `word` is probably a misspelling of. Case is ignored, and the first of
