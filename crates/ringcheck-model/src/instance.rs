@@ -100,6 +100,19 @@ impl Instance {
         self.consts.clone()
     }
 
+    /// Whether nothing depends on a process's position. Unlike [`Tables::is_uniform`] it needs no
+    /// tables, and so says no to rules that read the position to no effect.
+    pub fn is_uniform(&self) -> bool {
+        let reads_position = |operation: &program::Operation| {
+            matches!(
+                operation,
+                program::Operation::Read(Input::Position | Input::At(_))
+            )
+        };
+        self.layouts.iter().all(|layout| layout.narrowed.is_empty())
+            && !self.behaviour.program.iter().any(reads_position)
+    }
+
     /// The names of the variables, in declared order.
     pub fn variables(&self) -> Vec<String> {
         let variables = &self.model.tree().variables;
