@@ -1,3 +1,4 @@
 //! An exhaustive model checker and synthesizer for self-stabilizing ring algorithms.
 
 pub use ringcheck_base as base;
+pub use ringcheck_model as model;

@@ -9,10 +9,12 @@ mod files;
 mod format;
 mod html;
 mod limits;
+mod load;
 mod numbers;
 mod progress;
 mod status;
 mod table;
+mod trace_table;
 
 use clap::Parser;
 use std::process::ExitCode;

@@ -2,6 +2,7 @@
 
 use crate::terminal::{self, Tone, paint};
 use ringcheck_base::{Limit, Verdict};
+use ringcheck_model::{Diagnostic, InstanceError, ReplayError, TabulateError};
 use std::fmt::Display;
 use std::process::ExitCode;
 
@@ -39,6 +40,8 @@ impl From<Status> for ExitCode {
 pub enum Error {
     /// A mistake in the command line or in a file.
     Input(String),
+    /// A mistake in a model, with its place.
+    Model(Diagnostic),
     /// A limit, met by a command that has no report to say so in.
     Limit(Limit),
 }
@@ -58,6 +61,10 @@ impl Error {
                 terminal::eprint(&format!("{}: {message}\n", paint(Tone::Bad, "error")));
                 Status::BadInput
             }
+            Self::Model(diagnostic) => {
+                terminal::eprint_styled(&(diagnostic.render(true) + "\n"));
+                Status::BadInput
+            }
             Self::Limit(limit) => {
                 terminal::eprint(&format!("{}: {limit}\n", paint(Tone::Warn, "unknown")));
                 Status::Unknown
@@ -69,5 +76,40 @@ impl Error {
 impl From<Limit> for Error {
     fn from(limit: Limit) -> Self {
         Self::Limit(limit)
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Model(diagnostic)
+    }
+}
+
+impl From<InstanceError> for Error {
+    fn from(error: InstanceError) -> Self {
+        match error {
+            InstanceError::Require(diagnostic) | InstanceError::Invalid(diagnostic) => {
+                diagnostic.into()
+            }
+            InstanceError::Argument(message) => Self::Input(message),
+        }
+    }
+}
+
+impl From<TabulateError> for Error {
+    fn from(error: TabulateError) -> Self {
+        match error {
+            TabulateError::Model(diagnostic) => diagnostic.into(),
+            TabulateError::Limit(limit) => limit.into(),
+        }
+    }
+}
+
+impl From<ReplayError> for Error {
+    fn from(error: ReplayError) -> Self {
+        match error {
+            ReplayError::Model(diagnostic) => diagnostic.into(),
+            ReplayError::Invalid(message) => Self::Input(message),
+        }
     }
 }

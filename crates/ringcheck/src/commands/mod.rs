@@ -2,12 +2,16 @@
 
 mod check_proof;
 mod completions;
+mod models;
+mod simulate;
 
 use crate::status::{Result, Status};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     CheckProof(check_proof::Args),
+    Models(models::Args),
+    Simulate(simulate::Args),
     Completions(completions::Args),
 }
 
@@ -15,6 +19,8 @@ impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
             Self::CheckProof(args) => check_proof::run(args),
+            Self::Models(args) => models::run(args),
+            Self::Simulate(args) => simulate::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -1,0 +1,144 @@
+//! A ring in motion. A move re-evaluates three processes, however many there are.
+
+use crate::status::Result;
+use ringcheck_model::{Evaluation, Instance, Values};
+
+/// One process's move.
+pub struct Move {
+    pub process: usize,
+    pub rule: u32,
+    pub next: Values,
+}
+
+/// What is remembered of a process's view.
+#[derive(Clone, Copy, Default)]
+struct View {
+    /// Its index in `Ring::privileged`.
+    slot: Option<u32>,
+    token: bool,
+    terms: u32,
+}
+
+pub struct Ring<'a> {
+    pub instance: &'a Instance,
+    variables: usize,
+    /// Every process's values, end to end.
+    values: Vec<i64>,
+    views: Vec<View>,
+    privileged: Vec<usize>,
+    tokens: usize,
+    counts: Vec<u32>,
+}
+
+impl<'a> Ring<'a> {
+    /// A ring in the configuration that `values` spells out, process by process.
+    pub fn new(instance: &'a Instance, values: Vec<i64>) -> Result<Self> {
+        let n = instance.n();
+        let mut ring = Self {
+            instance,
+            variables: values.len() / n,
+            values,
+            views: vec![View::default(); n],
+            privileged: Vec::new(),
+            tokens: 0,
+            counts: vec![
+                0;
+                instance
+                    .legitimacy()
+                    .map_or(0, |legitimacy| legitimacy.terms())
+            ],
+        };
+        (0..n).try_for_each(|process| ring.refresh(process))?;
+        Ok(ring)
+    }
+
+    pub fn n(&self) -> usize {
+        self.views.len()
+    }
+
+    pub fn state(&self, process: usize) -> &[i64] {
+        &self.values[process * self.variables..][..self.variables]
+    }
+
+    /// The privileged processes, in no order.
+    pub fn privileged(&self) -> &[usize] {
+        &self.privileged
+    }
+
+    pub fn is_privileged(&self, process: usize) -> bool {
+        self.views[process].slot.is_some()
+    }
+
+    /// Whether the configuration is in the declared legitimate set, or else has k tokens. The
+    /// latter is as much as one execution can tell of an inferred set.
+    pub fn is_settled(&self) -> bool {
+        match self.instance.legitimacy() {
+            Some(legitimacy) => legitimacy.holds(&self.counts),
+            None => Some(self.tokens) == self.instance.spec().privileges,
+        }
+    }
+
+    /// The moves that `process` can make.
+    pub fn moves(&self, process: usize) -> Result<Vec<Move>> {
+        let moves = self.evaluate(process)?.moves.into_iter();
+        Ok(moves
+            .map(|(rule, next)| Move {
+                process,
+                rule,
+                next,
+            })
+            .collect())
+    }
+
+    /// Makes `moves` at once, and lists in `touched` the processes whose view they may change.
+    pub fn step(&mut self, moves: &[Move], touched: &mut Vec<usize>) -> Result<()> {
+        touched.clear();
+        for Move { process, next, .. } in moves {
+            self.values[process * self.variables..][..self.variables].copy_from_slice(next);
+            touched.extend(self.instance.view(*process));
+        }
+        touched.sort_unstable();
+        touched.dedup();
+        touched
+            .iter()
+            .try_for_each(|&process| self.refresh(process))
+    }
+
+    fn evaluate(&self, process: usize) -> Result<Evaluation> {
+        let [left, own, right] = self
+            .instance
+            .view(process)
+            .map(|process| self.state(process));
+        Ok(self.instance.evaluate(process, left, own, right)?)
+    }
+
+    fn refresh(&mut self, process: usize) -> Result<()> {
+        let Evaluation {
+            moves,
+            token,
+            terms,
+            ..
+        } = self.evaluate(process)?;
+        let old = self.views[process];
+        for (term, count) in self.counts.iter_mut().enumerate() {
+            *count = *count + (terms >> term & 1) - (old.terms >> term & 1);
+        }
+        self.tokens = self.tokens + usize::from(token) - usize::from(old.token);
+        let slot = match (old.slot, moves.is_empty()) {
+            (None, false) => {
+                self.privileged.push(process);
+                Some(self.privileged.len() as u32 - 1)
+            }
+            (Some(slot), true) => {
+                self.privileged.swap_remove(slot as usize);
+                if let Some(&moved) = self.privileged.get(slot as usize) {
+                    self.views[moved].slot = Some(slot);
+                }
+                None
+            }
+            (slot, _) => slot,
+        };
+        self.views[process] = View { slot, token, terms };
+        Ok(())
+    }
+}
