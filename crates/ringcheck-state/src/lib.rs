@@ -1,0 +1,105 @@
+//! A whole ring configuration in one integer.
+//!
+//! A configuration is a slice with one state index for each process. [`Radix`] numbers the
+//! configurations densely, to index arrays. [`Packing`] gives each process a bit field, which
+//! wastes some codes but makes rotation two shifts. Neither loses anything: equal codes are equal
+//! configurations.
+
+mod packing;
+mod radix;
+mod word;
+
+pub use packing::Packing;
+pub use radix::Radix;
+pub use word::{U256, U384, U1024, Word};
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+/// A one-to-one map from the configurations of one ring to integers.
+pub trait Encoding: Sync {
+    /// The integer type.
+    type Code: Copy + Ord + Hash + Debug + Send + Sync;
+
+    /// The code of a configuration.
+    fn encode(&self, states: &[u16]) -> Self::Code;
+
+    /// Writes the configuration of `code` to `states`, which has one entry for each process.
+    fn decode(&self, code: Self::Code, states: &mut [u16]);
+
+    /// The code after the process at `position` goes from `old`, its state in `code`, to `new`.
+    fn replace(&self, code: Self::Code, position: usize, old: u16, new: u16) -> Self::Code;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn round_trips(encoding: &impl Encoding, sizes: &[usize]) {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let mut states: Vec<u16> = sizes.iter().map(|&size| rng.usize(..size) as u16).collect();
+            let code = encoding.encode(&states);
+            let mut decoded = vec![0; sizes.len()];
+            encoding.decode(code, &mut decoded);
+            assert_eq!(decoded, states);
+
+            let position = rng.usize(..sizes.len());
+            let new = rng.usize(..sizes[position]) as u16;
+            let old = std::mem::replace(&mut states[position], new);
+            assert_eq!(
+                encoding.replace(code, position, old, new),
+                encoding.encode(&states)
+            );
+        }
+    }
+
+    fn packs<W: Word>(n: usize, size: usize) {
+        let packing = Packing::<W>::new(n, size).unwrap();
+        round_trips(&packing, &vec![size; n]);
+        let mut rng = fastrand::Rng::with_seed(2);
+        for _ in 0..20 {
+            let states: Vec<u16> = (0..n).map(|_| rng.usize(..size) as u16).collect();
+            let code = packing.encode(&states);
+            let rotations: Vec<W> = (0..n)
+                .map(|by| packing.encode(&[&states[by..], &states[..by]].concat()))
+                .collect();
+            assert!((0..n).all(|by| packing.rotate(code, by) == rotations[by]));
+            let (least, by) = packing.least_rotation(code);
+            assert_eq!(Some(&least), rotations.iter().min());
+            assert_eq!(least, rotations[by]);
+        }
+    }
+
+    #[test]
+    fn packing_works_up_to_the_last_bit_of_each_word() {
+        packs::<u64>(5, 12);
+        packs::<u64>(3, 1);
+        packs::<u64>(64, 2);
+        packs::<u64>(4, 65536);
+        packs::<u128>(13, 220);
+        packs::<u128>(16, 256);
+        packs::<U256>(23, 462);
+        packs::<U384>(64, 64);
+        packs::<U1024>(128, 128);
+    }
+
+    #[test]
+    fn a_ring_that_does_not_fit_is_refused() {
+        assert!(Packing::<u64>::new(65, 2).is_none());
+        assert!(Packing::<U384>::new(64, 65).is_none());
+        assert!(Radix::new(&[10; 20]).is_none());
+    }
+
+    #[test]
+    fn radix_works_with_and_without_padding() {
+        let sizes = [3, 1, 5, 2, 7];
+        let plain = Radix::new(&sizes).unwrap();
+        assert_eq!(plain.bound(), 210);
+        round_trips(&plain, &sizes);
+        let padded = Radix::padded(&sizes, 3, 64).unwrap();
+        assert_eq!((padded.weight(3), padded.bound()), (64, 64 * 14));
+        round_trips(&padded, &sizes);
+        assert_eq!(Radix::padded(&sizes, 5, 64).unwrap().bound(), 256);
+    }
+}
