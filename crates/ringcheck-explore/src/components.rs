@@ -1,0 +1,318 @@
+//! Strongly connected components, searched on the fly for one that holds a fair loop.
+//!
+//! This is the path-based algorithm: a depth-first search that merges the states on its path into
+//! one component whenever a step closes a cycle. Each component keeps a [`Tally`] of its states and
+//! steps. One loop can visit them all, so the search stops as soon as a tally is fair.
+//!
+//! A state is marked *clean* once it is known to reach no fair loop. Threads start from different
+//! roots and share only those marks. A search that would lead to a fair loop is not changed by
+//! skipping clean states, so what the first such root finds does not depend on the other threads.
+
+use crate::{Actors, FairSystem, Marks, Tally};
+use hashbrown::{HashMap, HashSet};
+use rayon::prelude::*;
+use ringcheck_base::{Budget, Fairness, Limit, Reservation};
+use std::cell::RefCell;
+use std::hash::Hash;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// The steps that a search lists between two looks at its budget.
+const STEPS_PER_LOOK: usize = 4096;
+
+/// Strongly connected states, such that a loop through all the steps between them is fair.
+#[derive(Debug)]
+pub struct Component<T> {
+    /// The states, in the order of their discovery.
+    pub states: Vec<T>,
+}
+
+/// Finds a fair component that can be reached from a root. `None` means that no fair loop can.
+///
+/// The roots come in `groups` that threads take in order; `roots(g)` lists group g. Every state
+/// that is visited and reaches no fair loop is put in `clean`, and states already there are skipped.
+pub fn find_fair_component<S: FairSystem, I: IntoIterator<Item = S::State>>(
+    system: &S,
+    fairness: Fairness,
+    groups: usize,
+    roots: impl Fn(usize) -> I + Sync,
+    clean: &(impl Marks<S::State> + Sync),
+    budget: &Budget,
+) -> Result<Option<Component<S::State>>, Limit> {
+    let next_group = AtomicUsize::new(0);
+    // Groups from this one on no longer matter.
+    let end = AtomicUsize::new(groups);
+    let work = |_| {
+        let mut search = Search::new(system, fairness, clean, budget)?;
+        loop {
+            let group = next_group.fetch_add(1, Relaxed);
+            let overtaken = |_| group >= end.load(Relaxed);
+            if overtaken(0) {
+                return Ok(None);
+            }
+            match search.run(&mut roots(group).into_iter(), &overtaken) {
+                Ok(Probe::Clean) => {}
+                Ok(Probe::GaveUp) => return Ok(None),
+                Ok(Probe::Found(component)) => {
+                    end.fetch_min(group, Relaxed);
+                    return Ok(Some((group, component)));
+                }
+                Err(limit) => {
+                    end.fetch_min(group, Relaxed);
+                    return Err(limit);
+                }
+            }
+        }
+    };
+    let threads = rayon::current_num_threads().min(groups);
+    let results: Vec<Result<_, Limit>> = (0..threads).into_par_iter().map(work).collect();
+    let limit = results
+        .iter()
+        .find_map(|result| result.as_ref().err())
+        .cloned();
+    match results
+        .into_iter()
+        .flatten()
+        .flatten()
+        .min_by_key(|&(group, _)| group)
+    {
+        Some((_, component)) => Ok(Some(component)),
+        None => limit.map_or(Ok(None), Err),
+    }
+}
+
+/// How a bounded search ended.
+#[derive(Debug)]
+pub enum Probe<T> {
+    /// It found a fair component.
+    Found(Component<T>),
+    /// It finished: no root reaches a fair loop.
+    Clean,
+    /// It stopped early, and nothing is known.
+    GaveUp,
+}
+
+/// As [`find_fair_component`], but on one thread, and giving up after about `effort` steps.
+pub fn probe_fair_component<S: FairSystem>(
+    system: &S,
+    fairness: Fairness,
+    roots: impl IntoIterator<Item = S::State>,
+    effort: u64,
+    clean: &impl Marks<S::State>,
+    budget: &Budget,
+) -> Result<Probe<S::State>, Limit> {
+    let mut search = Search::new(system, fairness, clean, budget)?;
+    search.run(&mut roots.into_iter(), &|steps| steps >= effort)
+}
+
+/// A state on the search path. Its untried steps are `Search::steps[untried..]`.
+struct Frame {
+    number: usize,
+    untried: usize,
+}
+
+/// A component on the search path: the open states from number `first` to the next component.
+struct Partial {
+    first: usize,
+    /// The movers of the step into its first state.
+    entry: Actors,
+    tally: Tally,
+}
+
+struct Search<'a, S: FairSystem, M> {
+    system: &'a S,
+    fairness: Fairness,
+    clean: &'a M,
+    budget: &'a Budget,
+    /// The visited states whose components are not complete; an index here is a state's number.
+    open: Vec<S::State>,
+    numbers: HashMap<S::State, usize>,
+    path: Vec<Frame>,
+    partials: Vec<Partial>,
+    steps: Vec<(S::State, Actors)>,
+    memory: Reservation,
+    /// The steps listed so far, counting one more for each state.
+    work: u64,
+    next_look: u64,
+    unreported: u64,
+}
+
+impl<'a, S: FairSystem, M: Marks<S::State>> Search<'a, S, M> {
+    fn new(
+        system: &'a S,
+        fairness: Fairness,
+        clean: &'a M,
+        budget: &'a Budget,
+    ) -> Result<Self, Limit> {
+        let (open, numbers, path, partials, steps) = Default::default();
+        Ok(Self {
+            system,
+            fairness,
+            clean,
+            budget,
+            open,
+            numbers,
+            path,
+            partials,
+            steps,
+            memory: budget.reserve(0)?,
+            work: 0,
+            next_look: 0,
+            unreported: 0,
+        })
+    }
+
+    /// Searches from each root in turn. `give_up` is asked now and then, with the work done.
+    fn run(
+        &mut self,
+        roots: &mut dyn Iterator<Item = S::State>,
+        give_up: &dyn Fn(u64) -> bool,
+    ) -> Result<Probe<S::State>, Limit> {
+        for root in roots {
+            if !self.clean.contains(root) {
+                self.enter(root, 0);
+            }
+            while let Some(&Frame { number, untried }) = self.path.last() {
+                if self.work >= self.next_look {
+                    if give_up(self.work) {
+                        return Ok(Probe::GaveUp);
+                    }
+                    self.look_at_budget()?;
+                }
+                let found = if self.steps.len() > untried {
+                    self.take_step()
+                } else {
+                    self.leave(number)?
+                };
+                if let Some(component) = found {
+                    return Ok(Probe::Found(component));
+                }
+            }
+        }
+        Ok(Probe::Clean)
+    }
+
+    fn enter(&mut self, state: S::State, entry: Actors) {
+        let number = self.open.len();
+        self.open.push(state);
+        self.numbers.insert(state, number);
+        self.path.push(Frame {
+            number,
+            untried: self.steps.len(),
+        });
+        self.partials.push(Partial {
+            first: number,
+            entry,
+            tally: Tally::EMPTY,
+        });
+        self.system.successors(state, |next, movers| {
+            self.work += 1;
+            if !self.clean.contains(next) {
+                self.steps.push((next, movers));
+            }
+        });
+        self.work += 1;
+        self.unreported += 1;
+    }
+
+    fn take_step(&mut self) -> Option<Component<S::State>> {
+        let (next, movers) = self.steps.pop()?;
+        if self.clean.contains(next) {
+            return None;
+        }
+        let Some(&number) = self.numbers.get(&next) else {
+            self.enter(next, movers);
+            return None;
+        };
+        // The step closes a cycle through every component from that of `next` to the last.
+        let mut tally = Tally::EMPTY;
+        tally.step(movers);
+        loop {
+            let mut last = self.partials.pop().expect("an open state has a component");
+            // Most states are on no cycle, so a state is tallied only when it first joins one.
+            if last.tally == Tally::EMPTY {
+                last.tally.visit(self.system.enabled(self.open[last.first]));
+            }
+            tally.merge(last.tally);
+            if last.first <= number {
+                self.partials.push(Partial { tally, ..last });
+                let fair = tally.debt(self.fairness) == 0;
+                return fair.then(|| Component {
+                    states: self.open[last.first..].to_vec(),
+                });
+            }
+            tally.step(last.entry);
+        }
+    }
+
+    fn leave(&mut self, number: usize) -> Result<Option<Component<S::State>>, Limit> {
+        self.path.pop();
+        let Some(complete) = self.partials.pop_if(|last| last.first == number) else {
+            return Ok(None);
+        };
+        // Under weak fairness a process that is owed by the whole component is enabled all over it
+        // and never moves in it, so no loop in it is fair. Under strong fairness one may be.
+        let debt = complete.tally.debt(self.fairness);
+        if self.fairness == Fairness::Strong
+            && debt != 0
+            && let Some(component) = self.search_avoiding(number, debt)?
+        {
+            return Ok(Some(component));
+        }
+        for state in self.open.drain(number..) {
+            self.numbers.remove(&state);
+            self.clean.insert(state)?;
+        }
+        Ok(None)
+    }
+
+    /// Searches the last component without the states that enable a process of `debt`. Those never
+    /// move in it, so a strongly fair loop avoids these states. Each level of this recursion rules
+    /// out a process, which bounds its depth by the number of processes.
+    fn search_avoiding(
+        &self,
+        first: usize,
+        debt: Actors,
+    ) -> Result<Option<Component<S::State>>, Limit> {
+        let states = self.open[first..].iter().copied();
+        let _memory = self
+            .budget
+            .reserve((5 * states.len() * size_of::<S::State>()) as u64)?;
+        let kept: Vec<S::State> = states
+            .filter(|&s| self.system.enabled(s) & debt == 0)
+            .collect();
+        let outside = AllBut(RefCell::new(kept.iter().copied().collect()));
+        let mut search = Search::new(self.system, self.fairness, &outside, self.budget)?;
+        Ok(match search.run(&mut kept.into_iter(), &|_| false)? {
+            Probe::Found(component) => Some(component),
+            _ => None,
+        })
+    }
+
+    #[cold]
+    fn look_at_budget(&mut self) -> Result<(), Limit> {
+        self.next_look = self.work + STEPS_PER_LOOK as u64;
+        let state = size_of::<S::State>();
+        // Room for the map to double beside its old table, and for a copy of the open states.
+        let bytes = 3 * self.numbers.allocation_size()
+            + 3 * self.open.capacity() * state
+            + 2 * self.path.capacity() * size_of::<Frame>()
+            + 2 * self.partials.capacity() * size_of::<Partial>()
+            + 2 * self.steps.capacity() * size_of::<(S::State, Actors)>();
+        self.memory.resize(bytes as u64)?;
+        self.budget.advance(std::mem::take(&mut self.unreported))
+    }
+}
+
+/// Marks every state but these, which confines a search to them.
+struct AllBut<T>(RefCell<HashSet<T>>);
+
+impl<T: Eq + Hash> Marks<T> for AllBut<T> {
+    fn contains(&self, state: T) -> bool {
+        !self.0.borrow().contains(&state)
+    }
+
+    fn insert(&self, state: T) -> Result<(), Limit> {
+        self.0.borrow_mut().remove(&state);
+        Ok(())
+    }
+}

@@ -1,0 +1,20 @@
+//! Searches of any transition system: shortest paths, longest paths and fair loops.
+//!
+//! States are stored whole, never as fingerprints. The searches run in the current rayon pool,
+//! keep their stacks on the heap, and give the same answer for any number of threads.
+
+mod bfs;
+mod components;
+mod heights;
+mod loops;
+mod marks;
+mod shorten;
+mod system;
+
+pub use bfs::{Bfs, Node};
+pub use components::{Component, Probe, find_fair_component, probe_fair_component};
+pub use heights::{Heights, heights};
+pub use loops::{Loop, Tally, steps_along};
+pub use marks::{DenseMarks, Marks, SparseMarks};
+pub use shorten::shorten;
+pub use system::{Actors, FairSystem, MAX_ACTORS, System, Within};

@@ -1,0 +1,113 @@
+//! Growing sets of states that several threads share.
+
+use bitvec::vec::BitVec;
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
+use ringcheck_base::{Budget, Limit, Reservation};
+use std::hash::{BuildHasher, Hash};
+use std::sync::atomic::AtomicU64;
+use std::sync::{Mutex, MutexGuard};
+
+/// A set that only grows.
+pub trait Marks<S> {
+    /// Whether `state` is marked.
+    fn contains(&self, state: S) -> bool;
+    /// Marks `state`, if there is memory for it.
+    fn insert(&self, state: S) -> Result<(), Limit>;
+}
+
+/// One bit for each number below a bound.
+pub struct DenseMarks {
+    bits: BitVec<AtomicU64>,
+    _memory: Reservation,
+}
+
+impl DenseMarks {
+    /// An empty set of numbers below `bound`.
+    pub fn new(bound: u64, budget: &Budget) -> Result<Self, Limit> {
+        let memory = budget.reserve(bound / 8)?;
+        Ok(Self {
+            bits: BitVec::repeat(false, bound as usize),
+            _memory: memory,
+        })
+    }
+}
+
+impl Marks<u64> for DenseMarks {
+    #[inline]
+    fn contains(&self, state: u64) -> bool {
+        self.bits[state as usize]
+    }
+
+    #[inline]
+    fn insert(&self, state: u64) -> Result<(), Limit> {
+        self.bits.set_aliased(state as usize, true);
+        Ok(())
+    }
+}
+
+/// The number of parts of a shared hash table.
+pub(crate) const SHARDS: usize = 32;
+
+/// A hash that is the same in every run, and the shard that it selects. The shard comes from bits
+/// that hashbrown uses for neither its tags nor its buckets.
+#[inline]
+pub(crate) fn locate(state: &impl Hash) -> (u64, usize) {
+    let hash = FixedState::default().hash_one(state);
+    (hash, (hash >> 40) as usize % SHARDS)
+}
+
+/// A hash set, for states that lie far apart.
+pub struct SparseMarks<S> {
+    shards: Vec<Mutex<(HashTable<S>, Reservation)>>,
+}
+
+impl<S> SparseMarks<S> {
+    /// An empty set, which reserves memory in `budget` as it grows.
+    pub fn new(budget: &Budget) -> Result<Self, Limit> {
+        let shard = |_| Ok(Mutex::new((HashTable::new(), budget.reserve(0)?)));
+        Ok(Self {
+            shards: (0..SHARDS).map(shard).collect::<Result<_, Limit>>()?,
+        })
+    }
+
+    /// The number of marked states.
+    pub fn count(&self) -> u64 {
+        (0..SHARDS)
+            .map(|shard| self.lock(shard).0.len() as u64)
+            .sum()
+    }
+
+    fn lock(&self, shard: usize) -> MutexGuard<'_, (HashTable<S>, Reservation)> {
+        self.shards[shard]
+            .lock()
+            .expect("no thread panics with the lock")
+    }
+}
+
+impl<S: Copy + Eq + Hash> Marks<S> for SparseMarks<S> {
+    #[inline]
+    fn contains(&self, state: S) -> bool {
+        let (hash, shard) = locate(&state);
+        self.lock(shard)
+            .0
+            .find(hash, |&other| other == state)
+            .is_some()
+    }
+
+    #[inline]
+    fn insert(&self, state: S) -> Result<(), Limit> {
+        let (hash, shard) = locate(&state);
+        let (table, memory) = &mut *self.lock(shard);
+        if table.len() == table.capacity() {
+            // The old table and one of twice its size exist together while it grows.
+            memory.resize(3 * table.allocation_size() as u64)?;
+            table.reserve(1, |other| locate(other).0);
+            memory.resize(table.allocation_size() as u64)?;
+        }
+        table
+            .entry(hash, |&other| other == state, |other| locate(other).0)
+            .or_insert(state);
+        Ok(())
+    }
+}

@@ -1,0 +1,132 @@
+//! Makes a fair loop short enough to read.
+//!
+//! A shortest fair loop is NP-hard to find, so this is a local search with bounded effort. From a
+//! state of the loop it searches breadth-first, and takes any shortcut to a later state that leaves
+//! the loop fair. Then it looks for a shorter loop through states nearby.
+
+use crate::loops::{step_where, steps_along};
+use crate::{Actors, Bfs, FairSystem, Loop};
+use ringcheck_base::{Budget, Fairness, Limit};
+
+/// The shortcuts from one state that are tried, best first.
+const CANDIDATES: usize = 4;
+
+/// A fair loop of `system` that is no longer than the fair loop `found`. The search visits about
+/// `effort` states, and gives the best so far if it meets a limit.
+pub fn shorten<S: FairSystem>(
+    system: &S,
+    fairness: Fairness,
+    found: Loop<S::State>,
+    effort: u64,
+    budget: &Budget,
+) -> Loop<S::State> {
+    let mut search = Shortener {
+        system,
+        fairness,
+        budget,
+        best: found,
+        work: 0,
+    };
+    // A limit only ends the polishing: `best` is a fair loop at all times.
+    let _ = search.run(effort);
+    search.best
+}
+
+struct Shortener<'a, S: FairSystem> {
+    system: &'a S,
+    fairness: Fairness,
+    budget: &'a Budget,
+    best: Loop<S::State>,
+    work: u64,
+}
+
+impl<'a, S: FairSystem> Shortener<'a, S> {
+    fn run(&mut self, effort: u64) -> Result<(), Limit> {
+        // Many narrow searches iron out detours cheaply; a few wide ones find the far shortcuts.
+        for searches in [512, 64, 8] {
+            let end = self.work + effort / 4;
+            let (mut start, mut fruitless) = (0, 0);
+            while self.work < end && fruitless < self.best.steps.len() && self.best.steps.len() > 1
+            {
+                let improved = self.cut_from(start, effort / 4 / searches)?;
+                fruitless = if improved { 0 } else { fruitless + 1 };
+                start = if improved { 0 } else { start };
+                start = (start + self.best.steps.len().div_ceil(searches as usize))
+                    % self.best.steps.len();
+            }
+        }
+        let reach = effort / 32;
+        let nearby: Vec<S::State> = self
+            .explore(self.best.steps[0].0, reach)?
+            .states()
+            .collect();
+        for start in nearby {
+            if self.work >= effort || self.best.steps.len() == 1 {
+                break;
+            }
+            let search = self.explore(start, reach)?;
+            if let Some(home) = search.node(start) {
+                self.offer(start, search.path(home), Vec::new());
+            }
+        }
+        Ok(())
+    }
+
+    /// The states that are one step or more from `start`, and near enough to be of use.
+    fn explore(&mut self, start: S::State, reach: u64) -> Result<Bfs<'a, S>, Limit> {
+        let mut roots = Vec::new();
+        self.system.successors(start, |next, _| roots.push(next));
+        let mut search = Bfs::new(self.system, roots, self.budget)?;
+        while search.count() < reach
+            && search.depth() + 2 < self.best.steps.len()
+            && search.advance()?
+        {}
+        self.work += search.count() + self.best.steps.len() as u64;
+        Ok(search)
+    }
+
+    /// Tries to replace an arc that begins at step `start` by a shorter path.
+    fn cut_from(&mut self, start: usize, reach: u64) -> Result<bool, Limit> {
+        let mut steps = self.best.steps.clone();
+        steps.rotate_left(start);
+        let search = self.explore(steps[0].0, reach)?;
+        let mut cuts: Vec<(usize, Vec<S::State>)> = (2..=steps.len())
+            .filter_map(|arc| Some((arc, search.path(search.node(steps[arc % steps.len()].0)?))))
+            .filter(|(arc, path)| path.len() < *arc)
+            .collect();
+        cuts.sort_by_key(|(arc, path)| std::cmp::Reverse(arc - path.len()));
+        let mut cuts = cuts.into_iter().take(CANDIDATES);
+        Ok(cuts.any(|(arc, path)| self.offer(steps[0].0, path, steps[arc..].to_vec())))
+    }
+
+    /// Takes the loop from `start` along `path` and then `rest`, if it is fair and shorter.
+    fn offer(
+        &mut self,
+        start: S::State,
+        mut path: Vec<S::State>,
+        rest: Vec<(S::State, Actors)>,
+    ) -> bool {
+        path.insert(0, start);
+        let mut candidate = Loop {
+            steps: steps_along(self.system, &path).chain(rest).collect(),
+        };
+        self.work += candidate.steps.len() as u64;
+        // A shortest path has no step that stays in place, but fairness may call for some.
+        let mut debt = candidate.tally(self.system).debt(self.fairness);
+        let mut index = 0;
+        while debt != 0 && index < candidate.steps.len() {
+            let state = candidate.steps[index].0;
+            let pays = |next, movers| next == state && movers & debt != 0;
+            if let Some(stay) = step_where(self.system, state, pays) {
+                candidate.steps.insert(index, stay);
+                debt &= !stay.1;
+            }
+            index += 1;
+        }
+        let better = debt == 0 && candidate.steps.len() < self.best.steps.len();
+        if better {
+            self.best = candidate;
+        }
+        better
+    }
+}

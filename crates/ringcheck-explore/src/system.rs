@@ -1,0 +1,54 @@
+//! What the searches need to know of a transition system.
+
+use std::hash::Hash;
+
+/// A set of processes: bit i stands for process i.
+pub type Actors = u128;
+
+/// The most processes that fairness can tell apart.
+pub const MAX_ACTORS: usize = Actors::BITS as usize;
+
+/// A directed graph that is given by its successor function.
+pub trait System: Sync {
+    /// A vertex.
+    type State: Copy + Eq + Hash + Send + Sync;
+
+    /// Calls `visit` with the target of each step from `state` and the processes that move in it,
+    /// always in the same order. Only the fair searches look at the movers.
+    fn successors(&self, state: Self::State, visit: impl FnMut(Self::State, Actors));
+}
+
+/// A system whose processes are owed fairness.
+pub trait FairSystem: System {
+    /// The processes that may move in `state`.
+    fn enabled(&self, state: Self::State) -> Actors;
+}
+
+/// The steps of `system` that lead to states that `keep` accepts. A process whose steps are all
+/// left out is still enabled, so a loop is fair here exactly when it is fair in `system`.
+pub struct Within<'a, S, F> {
+    /// The whole system.
+    pub system: &'a S,
+    /// Whether a state belongs to the part.
+    pub keep: F,
+}
+
+impl<S: System, F: Fn(S::State) -> bool + Sync> System for Within<'_, S, F> {
+    type State = S::State;
+
+    #[inline]
+    fn successors(&self, state: S::State, mut visit: impl FnMut(S::State, Actors)) {
+        self.system.successors(state, |next, movers| {
+            if (self.keep)(next) {
+                visit(next, movers);
+            }
+        });
+    }
+}
+
+impl<S: FairSystem, F: Fn(S::State) -> bool + Sync> FairSystem for Within<'_, S, F> {
+    #[inline]
+    fn enabled(&self, state: S::State) -> Actors {
+        self.system.enabled(state)
+    }
+}
