@@ -1,0 +1,263 @@
+//! A protocol's states as rows of words, for the search.
+//!
+//! A channel is a row of digits, the oldest message lowest. A digit is never 0, so that an empty
+//! channel is 0. An unordered channel keeps its digits sorted, so that equal contents are equal.
+
+use crate::protocol::{
+    Event, Field, Letter, MAX_WORDS, Machine, Phase, Store, TooWide, Traffic, bits_for,
+};
+use crate::{Channels, Kind, Property};
+use ringcheck_explore::{Actors, System};
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// The variables and the channels.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct State<const W: usize>([u64; W]);
+
+impl<const W: usize> State<W> {
+    /// Nobody has asked.
+    pub const START: Self = Self([0; W]);
+
+    #[inline]
+    fn get(&self, field: Field) -> u64 {
+        self.0[field.word as usize] >> field.shift & field.max
+    }
+}
+
+impl<const W: usize> Hash for State<W> {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.iter().for_each(|&word| hasher.write_u64(word));
+    }
+}
+
+/// The channel from one process to another.
+#[derive(Clone, Copy)]
+struct Channel {
+    field: Field,
+    /// A digit has a code in its low bits, and above them a clock.
+    code_bits: u8,
+    digit_bits: u8,
+    /// The link and the kind of each code - 1.
+    meanings: [(u16, Kind); Kind::ALL.len()],
+}
+
+/// How one kind is sent on one link.
+#[derive(Clone, Copy)]
+enum Route {
+    /// The process sends to itself.
+    Local,
+    /// The protocol said that this is never sent.
+    Unforeseen,
+    Through {
+        channel: u16,
+        code: u8,
+    },
+}
+
+/// A machine with its channels laid out.
+pub struct Packing<'a> {
+    pub machine: &'a Machine,
+    channels: Vec<Channel>,
+    routes: Vec<[Route; Kind::ALL.len()]>,
+    /// The bits that belong to channels.
+    channel_bits: [u64; MAX_WORDS],
+    /// The channel of each of those bits.
+    channel_at: [[u16; 64]; MAX_WORDS],
+    pub words: usize,
+    /// Whether a step was left out because its result did not fit.
+    overflowed: AtomicBool,
+}
+
+impl<'a> Packing<'a> {
+    /// Makes each channel large enough for the `traffic` of the links that use it.
+    pub fn new(machine: &'a Machine, traffic: impl Fn(usize) -> Traffic) -> Result<Self, TooWide> {
+        let net = &machine.net;
+        let mut routes = vec![[Route::Local; Kind::ALL.len()]; net.links.len()];
+        let mut needs: BTreeMap<_, (usize, Vec<(u16, Kind)>)> = BTreeMap::new();
+        for link in (0..net.links.len()).filter(|&link| !net.links[link].is_local) {
+            routes[link].fill(Route::Unforeseen);
+            let ((requester, arbiter), traffic) = (net.ends(link), traffic(link));
+            for (ends, goes_up, room) in [
+                ((requester, arbiter), true, traffic.up),
+                ((arbiter, requester), false, traffic.down),
+            ] {
+                let (capacity, meanings) = needs.entry(ends).or_default();
+                let kinds = traffic
+                    .kinds
+                    .iter()
+                    .filter(|kind| kind.goes_up() == goes_up);
+                meanings.extend(kinds.map(|&kind| (link as u16, kind)));
+                *capacity += room;
+            }
+        }
+        let mut layout = machine.layout.clone();
+        let mut channels = Vec::new();
+        let (mut channel_bits, mut channel_at) = ([0; MAX_WORDS], [[0; 64]; MAX_WORDS]);
+        for (channel, (capacity, meanings)) in (0..).zip(needs.into_values()) {
+            let code_bits = bits_for(meanings.len());
+            let digit_bits = code_bits + bits_for(machine.largest_clock);
+            let field = layout.bits(capacity * digit_bits)?;
+            channel_bits[field.word as usize] |= field.max << field.shift;
+            channel_at[field.word as usize][field.shift as usize..][..capacity * digit_bits]
+                .fill(channel);
+            for (code, &(link, kind)) in (1..).zip(&meanings) {
+                routes[link as usize][kind as usize] = Route::Through { channel, code };
+            }
+            channels.push(Channel {
+                field,
+                code_bits: code_bits as u8,
+                digit_bits: digit_bits as u8,
+                meanings: std::array::from_fn(|code| meanings[code % meanings.len()]),
+            });
+        }
+        Ok(Self {
+            machine,
+            channels,
+            routes,
+            channel_bits,
+            channel_at,
+            words: layout.words(),
+            overflowed: AtomicBool::new(false),
+        })
+    }
+
+    /// Whether some step was left out. If so, no search of these states is complete.
+    pub fn overflowed(&self) -> bool {
+        self.overflowed.load(Relaxed)
+    }
+}
+
+/// A state that a step is changing.
+struct Draft<'a, const W: usize> {
+    packing: &'a Packing<'a>,
+    state: State<W>,
+    /// Not 0 once something has not fitted.
+    excess: u64,
+}
+
+impl<const W: usize> Store for Draft<'_, W> {
+    #[inline]
+    fn get(&self, field: Field) -> u64 {
+        self.state.get(field)
+    }
+
+    #[inline]
+    fn set(&mut self, field: Field, value: u64) {
+        self.excess |= value & !field.max;
+        let word = &mut self.state.0[field.word as usize];
+        *word ^= ((*word >> field.shift ^ value) & field.max) << field.shift;
+    }
+
+    #[inline]
+    fn post(&mut self, letter: Letter) {
+        let (channel, code) = match self.packing.routes[letter.link][letter.kind as usize] {
+            Route::Local => return,
+            Route::Unforeseen => return self.excess = 1,
+            Route::Through { channel, code } => (&self.packing.channels[channel as usize], code),
+        };
+        let digit = u64::from(code) | letter.clock << channel.code_bits;
+        let digit_max = (1 << channel.digit_bits) - 1;
+        let content = self.get(channel.field);
+        // The digit must fit, and the last place must be free.
+        self.excess |= digit & !digit_max | content & !(channel.field.max >> channel.digit_bits);
+        let fifo = self.packing.machine.channels == Channels::Fifo;
+        let (mut rest, mut place) = (content, 0);
+        while rest != 0 && (fifo || rest & digit_max < digit) {
+            rest >>= channel.digit_bits;
+            place += channel.digit_bits;
+        }
+        let before = content ^ rest << place;
+        let joined = before | (rest << channel.digit_bits | digit) << place;
+        self.set(channel.field, joined);
+    }
+}
+
+/// The transition system on states of `W` words, for a packing that needs at most that many.
+pub struct Packed<'a, const W: usize>(pub &'a Packing<'a>);
+
+impl<const W: usize> Packed<'_, W> {
+    /// Visits each step from `state` with its result.
+    #[inline]
+    pub fn steps(&self, state: State<W>, mut visit: impl FnMut(Event, State<W>)) {
+        let packing = self.0;
+        let mut take = |event: Event, state: State<W>| {
+            let mut draft = Draft {
+                packing,
+                state,
+                excess: 0,
+            };
+            packing.machine.fire(&mut draft, event);
+            match draft.excess {
+                0 => visit(event, draft.state),
+                _ => packing.overflowed.store(true, Relaxed),
+            }
+        };
+        for (index, requester) in packing.machine.net.requesters.iter().enumerate() {
+            match Phase::from_bits(state.get(requester.phase)) {
+                Phase::Idle => take(Event::Request(index), state),
+                Phase::Inside => take(Event::Exit(index), state),
+                Phase::Waiting | Phase::Done => {}
+            }
+        }
+        for word in 0..W {
+            let mut busy = state.0[word] & packing.channel_bits[word];
+            while busy != 0 {
+                let channel = packing.channel_at[word][busy.trailing_zeros() as usize];
+                let channel = &packing.channels[channel as usize];
+                let field = channel.field;
+                busy &= !(field.max << field.shift);
+                let content = state.get(field);
+                let (mut rest, mut place) = (content, 0);
+                loop {
+                    let digit = rest & ((1 << channel.digit_bits) - 1);
+                    let code = digit & ((1 << channel.code_bits) - 1);
+                    let (link, kind) = channel.meanings[code as usize - 1];
+                    let letter = Letter {
+                        link: link.into(),
+                        kind,
+                        clock: digit >> channel.code_bits,
+                    };
+                    let after = rest >> channel.digit_bits;
+                    let mut without = state;
+                    without.0[word] ^= (rest ^ after) << place << field.shift;
+                    take(Event::Receive(letter), without);
+                    (rest, place) = (after, place + channel.digit_bits);
+                    if rest == 0 || packing.machine.channels == Channels::Fifo {
+                        break;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether `state` breaks `property`.
+    #[inline]
+    pub fn violates(&self, state: State<W>, property: Property) -> bool {
+        let count = |phase: Phase| {
+            let requesters = self.0.machine.net.requesters.iter();
+            let phases = requesters.map(|requester| state.get(requester.phase));
+            phases.filter(|&bits| bits == phase as u64).count()
+        };
+        match property {
+            Property::Exclusion => count(Phase::Inside) > 1,
+            Property::NoDeadlock => {
+                (0..W).all(|word| state.0[word] & self.0.channel_bits[word] == 0)
+                    && count(Phase::Inside) == 0
+                    && count(Phase::Waiting) > 0
+            }
+        }
+    }
+}
+
+impl<const W: usize> System for Packed<'_, W> {
+    type State = State<W>;
+
+    /// Both properties are about single states, so it does not matter who acts.
+    #[inline]
+    fn successors(&self, state: State<W>, mut visit: impl FnMut(State<W>, Actors)) {
+        self.steps(state, |_, next| visit(next, 0));
+    }
+}

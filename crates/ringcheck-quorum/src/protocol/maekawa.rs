@@ -1,0 +1,201 @@
+//! Arbiters that serve by priority and ask for grants back: `maekawa` and `maekawa-corrected`.
+
+use super::turn::{Turn, members};
+use super::{Field, Layout, Letter, Network, Phase, Rules, Store, TooWide, Traffic, bits_for};
+use crate::Kind;
+
+pub struct Maekawa {
+    /// Whether a request that loses the head of a queue is sent FAILED.
+    corrected: bool,
+    /// Whether requests have sequence numbers.
+    numbered: bool,
+    /// For each arbiter, the holder's slot + 1, or 0.
+    holder: Vec<Field>,
+    /// For each arbiter, the set of slots that wait. Priority gives their order.
+    queue: Vec<Field>,
+    /// For each arbiter, whether an INQUIRE is outstanding.
+    inquiring: Vec<Field>,
+    /// For each waiting requester, the set of its links whose grant it holds.
+    granted: Vec<Field>,
+    /// For each waiting requester, the set of its links with an INQUIRE that it has not answered.
+    inquired: Vec<Field>,
+    /// For each waiting requester, whether it has had a FAILED.
+    failed: Vec<Field>,
+}
+
+impl Maekawa {
+    pub fn new(
+        net: &Network,
+        layout: &mut Layout,
+        corrected: bool,
+        numbered: bool,
+    ) -> Result<Self, TooWide> {
+        // An arbiter with one client never queues or inquires.
+        let shared = |clients: usize| usize::from(clients > 1);
+        Ok(Self {
+            corrected,
+            numbered,
+            holder: net.node_fields(layout, bits_for)?,
+            queue: net.node_fields(layout, |clients| shared(clients) * clients)?,
+            inquiring: net.node_fields(layout, shared)?,
+            granted: net.requester_fields(layout, |arbiters| arbiters)?,
+            inquired: net.requester_fields(layout, |arbiters| arbiters)?,
+            failed: net.requester_fields(layout, |_| 1)?,
+        })
+    }
+
+    /// The link whose requester holds the grant of `arbiter`.
+    #[inline]
+    fn holder(&self, turn: &Turn<impl Store>, arbiter: usize) -> Option<usize> {
+        let slot = (turn.get(self.holder[arbiter]) as usize).checked_sub(1)?;
+        Some(turn.net.nodes[arbiter].clients[slot])
+    }
+
+    #[inline]
+    fn on_request(&self, turn: &mut Turn<impl Store>, new: usize) {
+        let link = turn.net.links[new];
+        let arbiter = link.arbiter;
+        if self.numbered {
+            turn.observe(new);
+        }
+        let Some(holder) = self.holder(turn, arbiter) else {
+            turn.set(self.holder[arbiter], link.slot as u64 + 1);
+            return turn.send(new, Kind::Grant);
+        };
+        let head = best(turn, arbiter, turn.get(self.queue[arbiter]));
+        turn.insert(self.queue[arbiter], link.slot);
+        let precedes = |other: usize| rank(turn, other) < rank(turn, new);
+        if precedes(holder) || head.is_some_and(precedes) {
+            turn.send(new, Kind::Failed);
+        } else if turn.get(self.inquiring[arbiter]) == 0 {
+            turn.set(self.inquiring[arbiter], 1);
+            turn.send(holder, Kind::Inquire);
+        } else if let Some(displaced) = head.filter(|_| self.corrected) {
+            turn.send(displaced, Kind::Failed);
+        }
+    }
+
+    /// The arbiter has its grant back, and gives it to the best request in `queue`.
+    #[inline]
+    fn pass_on(&self, turn: &mut Turn<impl Store>, arbiter: usize, queue: u64) {
+        let Some(next) = best(turn, arbiter, queue) else {
+            // An INQUIRE is outstanding only while somebody is queued.
+            return turn.set(self.holder[arbiter], 0);
+        };
+        let slot = turn.net.links[next].slot;
+        turn.set(self.inquiring[arbiter], 0);
+        turn.set(self.holder[arbiter], slot as u64 + 1);
+        turn.set(self.queue[arbiter], queue & !(1 << slot));
+        turn.send(next, Kind::Grant);
+    }
+
+    /// When the last arbiter is released, nobody will read the request's number again. Clearing it
+    /// merges states that behave alike.
+    #[inline]
+    fn forget_number(&self, turn: &mut Turn<impl Store>, requester: usize) {
+        let requester = &turn.net.requesters[requester];
+        let held = |link: usize| self.holder(turn, turn.net.links[link].arbiter) == Some(link);
+        if !requester.links.clone().any(held) {
+            turn.set(requester.stamp, 0);
+        }
+    }
+
+    /// A waiting requester takes a GRANT, a FAILED or an INQUIRE.
+    #[inline]
+    fn on_answer(&self, turn: &mut Turn<impl Store>, requester: usize, letter: Letter) {
+        let links = &turn.net.requesters[requester].links;
+        let fields = [&self.granted, &self.inquired, &self.failed].map(|field| field[requester]);
+        let [mut granted, mut inquired, mut failed] = fields.map(|field| turn.get(field));
+        match letter.kind {
+            Kind::Grant => granted |= 1 << (letter.link - links.start),
+            Kind::Inquire => inquired |= 1 << (letter.link - links.start),
+            _ => failed = 1,
+        }
+        if granted == (1 << links.len()) - 1 {
+            turn.set_phase(requester, Phase::Inside);
+            (granted, inquired, failed) = (0, 0, 0);
+        } else if failed == 1 {
+            // An INQUIRE that overtook its GRANT is kept until the GRANT comes.
+            let given_up = granted & inquired;
+            (granted, inquired) = (granted ^ given_up, inquired ^ given_up);
+            for k in members(given_up) {
+                turn.send(links.start + k, Kind::Relinquish);
+            }
+        }
+        turn.set(fields[0], granted);
+        turn.set(fields[1], inquired);
+        turn.set(fields[2], failed);
+    }
+}
+
+#[inline]
+fn rank(turn: &Turn<impl Store>, link: usize) -> (u64, usize) {
+    turn.rank(turn.net.links[link].requester)
+}
+
+/// The link of the first request among the slots in `queue`.
+#[inline]
+fn best(turn: &Turn<impl Store>, arbiter: usize, queue: u64) -> Option<usize> {
+    let links = members(queue).map(|slot| turn.net.nodes[arbiter].clients[slot]);
+    links.min_by_key(|&link| rank(turn, link))
+}
+
+impl Rules for Maekawa {
+    /// A requester sends once for each GRANT, and an arbiter one GRANT and one INQUIRE until it
+    /// hears back. Each FAILED is due to another request that precedes this one.
+    fn traffic(&self, net: &Network, link: usize) -> Traffic {
+        use Kind::*;
+        let link = net.links[link];
+        let rivals = match self.numbered {
+            true => net.nodes[link.arbiter].clients.len() - 1,
+            false => link.slot,
+        };
+        let (kinds, down): (&[_], _) = match rivals {
+            0 => (&[Request, Grant, Release], 1),
+            _ => (
+                &[Request, Relinquish, Release, Grant, Failed, Inquire],
+                2 + if self.corrected { rivals } else { 1 },
+            ),
+        };
+        Traffic { kinds, up: 1, down }
+    }
+
+    #[inline]
+    fn request(&self, turn: &mut Turn<impl Store>, requester: usize) {
+        if self.numbered {
+            turn.take_number(requester);
+        }
+        turn.send_all(requester, Kind::Request, 0);
+    }
+
+    #[inline]
+    fn receive(&self, turn: &mut Turn<impl Store>, letter: Letter) {
+        let link = turn.net.links[letter.link];
+        match letter.kind {
+            Kind::Request => self.on_request(turn, letter.link),
+            Kind::Relinquish | Kind::Release => {
+                let requeued = u64::from(letter.kind == Kind::Relinquish) << link.slot;
+                let queue = turn.get(self.queue[link.arbiter]) | requeued;
+                self.pass_on(turn, link.arbiter, queue);
+                if self.numbered && letter.kind == Kind::Release {
+                    self.forget_number(turn, link.requester);
+                }
+            }
+            _ if turn.phase(link.requester) == Phase::Waiting => {
+                self.on_answer(turn, link.requester, letter);
+            }
+            // After entry, an INQUIRE or a FAILED is out of date.
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn exit(&self, turn: &mut Turn<impl Store>, requester: usize) {
+        turn.send_all(requester, Kind::Release, 0);
+    }
+
+    fn blocker(&self, turn: &Turn<impl Store>, link: usize) -> Option<usize> {
+        let holder = self.holder(turn, turn.net.links[link].arbiter)?;
+        (holder != link).then(|| turn.net.links[holder].requester)
+    }
+}

@@ -1,0 +1,166 @@
+//! The protocols, and what they share: phases, steps and messages to oneself.
+//!
+//! The rules are written once, over a [`Store`]. The search runs them on packed words, and the
+//! replay on plain variables and lists of messages.
+
+mod basic;
+mod lamport;
+mod layout;
+mod maekawa;
+mod network;
+mod ricart_agrawala;
+mod turn;
+
+pub use layout::{Field, Layout, MAX_WORDS, TooWide, bits_for};
+pub use network::Network;
+pub use turn::{Letter, Phase, Store};
+
+use crate::{Channels, Kind, Options, Priority, Protocol, Quorums, Wait};
+use basic::Basic;
+use lamport::Lamport;
+use maekawa::Maekawa;
+use ricart_agrawala::RicartAgrawala;
+use turn::Turn;
+
+/// What starts a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Request(usize),
+    Receive(Letter),
+    Exit(usize),
+}
+
+/// What can be under way on a link. It only sizes the channels: the search notices an excess.
+#[derive(Clone, Copy)]
+pub struct Traffic {
+    pub kinds: &'static [Kind],
+    /// The most messages at once towards the arbiter.
+    pub up: usize,
+    /// The most messages at once towards the requester.
+    pub down: usize,
+}
+
+/// The part of a protocol that is its own. The phase has changed when `request` or `exit` runs.
+trait Rules {
+    fn traffic(&self, net: &Network, link: usize) -> Traffic;
+    fn request(&self, turn: &mut Turn<impl Store>, requester: usize);
+    fn receive(&self, turn: &mut Turn<impl Store>, letter: Letter);
+    fn exit(&self, turn: &mut Turn<impl Store>, requester: usize);
+    /// In a deadlock, the requester that keeps the waiting one from passing this link.
+    fn blocker(&self, turn: &Turn<impl Store>, link: usize) -> Option<usize>;
+}
+
+enum Family {
+    Basic(Basic),
+    Maekawa(Maekawa),
+    RicartAgrawala(RicartAgrawala),
+    Lamport(Lamport),
+}
+
+macro_rules! with_rules {
+    ($machine:ident, $rules:ident => $body:expr) => {
+        match &$machine.family {
+            Family::Basic($rules) => $body,
+            Family::Maekawa($rules) => $body,
+            Family::RicartAgrawala($rules) => $body,
+            Family::Lamport($rules) => $body,
+        }
+    };
+}
+
+/// One protocol on one network. In the first state every variable is 0 and every channel empty.
+pub struct Machine {
+    pub net: Network,
+    /// The variables. The channels are not among them.
+    pub layout: Layout,
+    pub channels: Channels,
+    /// The largest [`Letter::clock`].
+    pub largest_clock: usize,
+    asks_everyone: bool,
+    family: Family,
+}
+
+impl Machine {
+    pub fn new(quorums: &Quorums, options: &Options) -> Result<Self, TooWide> {
+        use Protocol as P;
+        let protocol = options.protocol;
+        let requests = options.requesters.len();
+        let numbered = protocol.has_priority() && options.priority == Priority::Sequence;
+        // Each step raises the highest clock by 1 at most, and each request the highest number.
+        let (largest_stamp, largest_clock) = match protocol {
+            P::Lamport => [requests * (2 + 3 * (quorums.n() - 1)); 2].into(),
+            P::RicartAgrawala => (requests, 0),
+            _ => (if numbered { requests } else { 0 }, 0),
+        };
+        let mut layout = Layout::default();
+        let net = Network::new(quorums, options, largest_stamp, &mut layout)?;
+        let family = match protocol {
+            P::Basic | P::Ordered | P::Sanders => {
+                Family::Basic(Basic::new(&net, &mut layout, protocol == P::Ordered)?)
+            }
+            P::Maekawa | P::MaekawaCorrected => {
+                let corrected = protocol == P::MaekawaCorrected;
+                Family::Maekawa(Maekawa::new(&net, &mut layout, corrected, numbered)?)
+            }
+            P::RicartAgrawala => Family::RicartAgrawala(RicartAgrawala::new(&net, &mut layout)?),
+            P::Lamport => Family::Lamport(Lamport::new(&net, &mut layout, largest_clock)?),
+        };
+        Ok(Self {
+            net,
+            layout,
+            channels: options.channels,
+            largest_clock,
+            asks_everyone: protocol.asks_everyone(),
+            family,
+        })
+    }
+
+    pub fn traffic(&self, link: usize) -> Traffic {
+        with_rules!(self, rules => rules.traffic(&self.net, link))
+    }
+
+    /// Takes one step. A message that is received has left its channel already.
+    #[inline]
+    pub fn fire(&self, store: &mut impl Store, event: Event) {
+        let turn = &mut Turn::new(&self.net, store);
+        with_rules!(self, rules => fire(rules, turn, event));
+    }
+
+    /// Who waits for whom in a deadlock.
+    pub fn waits(&self, store: &mut impl Store) -> Vec<Wait> {
+        let turn = Turn::new(&self.net, store);
+        let wait = |link: usize| {
+            let holder = with_rules!(self, rules => rules.blocker(&turn, link))?;
+            let (process, arbiter) = self.net.ends(link);
+            Some(Wait {
+                process,
+                holder: self.net.requesters[holder].process,
+                arbiter: (!self.asks_everyone).then_some(arbiter),
+            })
+        };
+        let waiting = |&link: &usize| turn.phase(self.net.links[link].requester) == Phase::Waiting;
+        let links = (0..self.net.links.len()).filter(waiting);
+        links.filter_map(wait).collect()
+    }
+}
+
+#[inline]
+fn fire(rules: &impl Rules, turn: &mut Turn<impl Store>, event: Event) {
+    let mut next = match event {
+        Event::Receive(letter) => Some(letter),
+        Event::Request(requester) => {
+            turn.set_phase(requester, Phase::Waiting);
+            rules.request(turn, requester);
+            turn.take_local()
+        }
+        Event::Exit(requester) => {
+            turn.set_phase(requester, Phase::Done);
+            rules.exit(turn, requester);
+            turn.take_local()
+        }
+    };
+    while let Some(letter) = next {
+        rules.receive(turn, letter);
+        next = turn.take_local();
+    }
+}

@@ -1,0 +1,140 @@
+//! Who asks whom. Processes that neither ask nor are asked are left out, as they never act.
+
+use super::layout::{Field, Layout, MAX_WORDS, TooWide};
+use crate::{Options, Process, Protocol, Quorums};
+use itertools::Itertools;
+use std::ops::Range;
+
+/// A process that takes part.
+pub struct Node {
+    pub process: Process,
+    /// Its index in [`Network::requesters`], if it asks.
+    pub requester: Option<usize>,
+    /// The links on which it is asked, by ascending requester.
+    pub clients: Vec<usize>,
+}
+
+/// A process that asks.
+pub struct Requester {
+    pub process: Process,
+    pub node: usize,
+    /// The links on which it asks, by ascending arbiter.
+    pub links: Range<usize>,
+    /// Holds a [`Phase`](super::Phase).
+    pub phase: Field,
+    /// The sequence number or timestamp of its request.
+    ///
+    /// It asks once, so the number never changes while a REQUEST is under way or queued. Whoever
+    /// has received the REQUEST reads the number here, and no copy takes up bits.
+    pub stamp: Field,
+}
+
+/// A requester and one of its arbiters.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub requester: usize,
+    /// The arbiter's node.
+    pub arbiter: usize,
+    /// Its index in the arbiter's [`Node::clients`].
+    pub slot: usize,
+    /// Whether the requester is its own arbiter here.
+    pub is_local: bool,
+    /// Whether the arbiter is told of the requester's exit.
+    pub informs: bool,
+}
+
+/// The processes of one system, each list in ascending order.
+pub struct Network {
+    pub nodes: Vec<Node>,
+    pub requesters: Vec<Requester>,
+    pub links: Vec<Link>,
+}
+
+impl Network {
+    /// Lays out the phases, and stamps of at most `largest_stamp`.
+    pub fn new(
+        quorums: &Quorums,
+        options: &Options,
+        largest_stamp: usize,
+        layout: &mut Layout,
+    ) -> Result<Self, TooWide> {
+        let mut asked = Vec::new();
+        let mut links = 0;
+        for &process in options.requesters.iter().sorted().dedup() {
+            let arbiters = if options.protocol.asks_everyone() {
+                quorums.processes().filter(|&p| p != process).collect()
+            } else {
+                quorums.set(process).to_vec()
+            };
+            // Each link takes a bit at least.
+            links += arbiters.len();
+            if links > 64 * MAX_WORDS {
+                return Err(TooWide);
+            }
+            asked.push((process, arbiters));
+        }
+        let everyone = asked.iter().flat_map(|(i, set)| set.iter().chain([i]));
+        let processes = everyone.copied().sorted().dedup().collect_vec();
+        let node_of = |process| processes.partition_point(|&p| p < process);
+        let node = |&process| Node {
+            process,
+            requester: None,
+            clients: Vec::new(),
+        };
+        let mut net = Self {
+            nodes: processes.iter().map(node).collect(),
+            requesters: Vec::new(),
+            links: Vec::new(),
+        };
+        for (requester, (process, arbiters)) in asked.into_iter().enumerate() {
+            net.nodes[node_of(process)].requester = Some(requester);
+            net.requesters.push(Requester {
+                process,
+                node: node_of(process),
+                links: net.links.len()..net.links.len() + arbiters.len(),
+                phase: layout.bits(2)?,
+                stamp: layout.up_to(largest_stamp)?,
+            });
+            for arbiter in arbiters {
+                let clients = &mut net.nodes[node_of(arbiter)].clients;
+                clients.push(net.links.len());
+                net.links.push(Link {
+                    requester,
+                    arbiter: node_of(arbiter),
+                    slot: clients.len() - 1,
+                    is_local: arbiter == process,
+                    informs: options.protocol != Protocol::Sanders
+                        || quorums.inform(process).contains(&arbiter),
+                });
+            }
+        }
+        Ok(net)
+    }
+
+    /// The requester's process and the arbiter's.
+    pub fn ends(&self, link: usize) -> (Process, Process) {
+        let link = &self.links[link];
+        let requester = self.requesters[link.requester].process;
+        (requester, self.nodes[link.arbiter].process)
+    }
+
+    /// One variable for each node, whose bits depend on the number of its clients.
+    pub fn node_fields(
+        &self,
+        layout: &mut Layout,
+        bits: impl Fn(usize) -> usize,
+    ) -> Result<Vec<Field>, TooWide> {
+        let field = |node: &Node| layout.bits(bits(node.clients.len()));
+        self.nodes.iter().map(field).collect()
+    }
+
+    /// One variable for each requester, whose bits depend on the number of its arbiters.
+    pub fn requester_fields(
+        &self,
+        layout: &mut Layout,
+        bits: impl Fn(usize) -> usize,
+    ) -> Result<Vec<Field>, TooWide> {
+        let field = |requester: &Requester| layout.bits(bits(requester.links.len()));
+        self.requesters.iter().map(field).collect()
+    }
+}
