@@ -80,11 +80,21 @@ function drawRing(svg, { frames }, step, longest) {
     add(node, "circle", { class: role, cx: x, cy: y, r: size });
     if (font >= 6) add(node, "text", { x, y, "font-size": font }, frame.states[process]);
     if (process % named === 0) {
-      add(node, "text", { class: "name", "font-size": 12, ...at(RADIUS + size + 15) }, `p${process}`);
+      add(
+        node,
+        "text",
+        { class: "name", "font-size": 12, ...at(RADIUS + size + 15) },
+        `p${process}`,
+      );
     }
   });
   add(svg, "text", { y: -10, "font-size": 20 }, `step ${step}`);
-  add(svg, "text", { class: "name", y: 15, "font-size": 12 }, `${frame.privileged.length} privileged`);
+  add(
+    svg,
+    "text",
+    { class: "name", y: 15, "font-size": 12 },
+    `${frame.privileged.length} privileged`,
+  );
 }
 
 /**
@@ -95,7 +105,8 @@ function drawRing(svg, { frames }, step, longest) {
 function remarks({ frames, loop_start }, step) {
   const words = [frames[step].remark];
   if (step === loop_start) words.push("the loop starts");
-  if (loop_start !== null && step === frames.length - 1) words.push(`the same as step ${loop_start}`);
+  if (loop_start !== null && step === frames.length - 1)
+    words.push(`the same as step ${loop_start}`);
   return words.filter(Boolean).join(", ");
 }
 
@@ -110,7 +121,8 @@ function caption(execution, step) {
     const change = before === after ? "nothing changes" : `${before} → ${after}`;
     return `p${process} moves by rule ${rule}: ${change}`;
   });
-  if (frame.moves.length > moves.length) moves.push(`${frame.moves.length - moves.length} more move`);
+  if (frame.moves.length > moves.length)
+    moves.push(`${frame.moves.length - moves.length} more move`);
   const remark = remarks(execution, step);
   return [moves.join("; ") || "The end", remark && `(${remark})`].join(" ");
 }
@@ -138,13 +150,20 @@ function drawDiagram(diagram, execution, first, end, choose) {
    * @param {number} step
    */
   const link = (text, step) => {
-    const cell = add(add(body, "tr"), "td", { class: "words faint", colspan: frames[0].states.length + 3 }, text);
+    const cell = add(
+      add(body, "tr"),
+      "td",
+      { class: "words faint", colspan: frames[0].states.length + 3 },
+      text,
+    );
     cell.addEventListener("click", () => choose(step));
   };
   if (first > 0) link("earlier steps…", first - 1);
   const rows = frames.slice(first, end).map((frame, offset) => {
     const step = first + offset;
-    const row = add(body, "tr", { class: loop_start !== null && step >= loop_start ? "looped" : "" });
+    const row = add(body, "tr", {
+      class: loop_start !== null && step >= loop_start ? "looped" : "",
+    });
     row.addEventListener("click", () => choose(step));
     add(row, "th", {}, step);
     for (const [process, role] of roles(frame).entries()) {
@@ -168,7 +187,9 @@ function start(viewer) {
   const execution = JSON.parse(viewer.dataset.execution ?? "");
   const { frames, loop_start } = execution;
   const [n, last] = [frames[0].states.length, frames.length - 1];
-  const longest = frames.flatMap((frame) => frame.states).reduce((most, state) => Math.max(most, state.length), 1);
+  const longest = frames
+    .flatMap((frame) => frame.states)
+    .reduce((most, state) => Math.max(most, state.length), 1);
   const diagram = part(viewer, ".diagram");
   const pageSize = Math.max(20, Math.floor(MOST_CELLS / n));
   /** @param {string} action */
@@ -192,10 +213,18 @@ function start(viewer) {
     row.classList.add("current");
     // Scrolls the diagram alone, never the page, and keeps the next row in sight.
     const least = row.offsetTop + 3 * row.offsetHeight - diagram.clientHeight;
-    diagram.scrollTop = Math.min(Math.max(diagram.scrollTop, least), row.offsetTop - 2 * row.offsetHeight);
+    diagram.scrollTop = Math.min(
+      Math.max(diagram.scrollTop, least),
+      row.offsetTop - 2 * row.offsetHeight,
+    );
     drawRing(part(viewer, ".ring"), execution, step, longest);
     part(viewer, ".caption").textContent = caption(execution, step);
-    const idle = { first: step === 0, back: step === 0, next: following() === step, last: step === last };
+    const idle = {
+      first: step === 0,
+      back: step === 0,
+      next: following() === step,
+      last: step === last,
+    };
     for (const [action, disabled] of Object.entries(idle)) {
       button(action).ariaDisabled = String(disabled);
     }
