@@ -5,7 +5,7 @@ use super::steps::{Core, states};
 use super::walk::{Ring, view};
 use crate::Rejection;
 use hashbrown::HashSet;
-use ringcheck_base::{Fairness, Limit, Reservation};
+use ringcheck_base::{Fairness, Reservation};
 use ringcheck_model::Local;
 use std::collections::BTreeSet;
 
@@ -135,10 +135,7 @@ fn closed_walks(
                     ring.budget.check_time()?;
                     memory.resize((found.len() * 4 + count * 16) as u64)?;
                 }
-                if count > super::MAX_SEARCHED {
-                    let why = format!("it leaves over {} configurations", super::MAX_SEARCHED);
-                    return Err(Limit::Method(why).into());
-                }
+                super::check_listed(count)?;
             }
         }
     }

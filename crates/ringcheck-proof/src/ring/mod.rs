@@ -12,13 +12,13 @@ mod steps;
 mod walk;
 
 use crate::{Proved, Rejection};
-use ringcheck_base::{Budget, Fairness, Verdict};
+use ringcheck_base::{Budget, Fairness, Limit, Verdict};
 use ringcheck_model::{Counterexample, Daemon, Instance, Model, Property};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// The most configurations that the checker searches for cycles, counted up to rotation on a
-/// uniform ring.
+/// The most configurations that the checker lists for one purpose. In its search for cycles on a
+/// uniform ring, all rotations of a configuration count as one.
 pub const MAX_SEARCHED: usize = 1 << 24;
 
 /// The claim that a model passes all its properties, or fails some, with the evidence.
@@ -173,6 +173,15 @@ impl RingCertificate {
             self.fairness
         )
     }
+}
+
+/// Fails once a list has grown past [`MAX_SEARCHED`].
+fn check_listed(count: usize) -> Result<(), Rejection> {
+    if count > MAX_SEARCHED {
+        let why = format!("the checker lists at most {MAX_SEARCHED} configurations");
+        return Err(Limit::Method(why).into());
+    }
+    Ok(())
 }
 
 fn invalid<T>(reason: impl Into<String>) -> Result<T, Rejection> {

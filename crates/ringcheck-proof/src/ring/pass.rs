@@ -62,12 +62,6 @@ pub(super) fn check(
 
     // An inferred L is closed, and has the stated number of tokens, by its definition.
     if spec.declared_legitimate {
-        l.each(true, &anyone, &privileged, |l, x| {
-            ring.steps(x).try_for_each(|(_, y)| match l.contains(&y)? {
-                true => Ok(()),
-                false => fails(Property::Closure, x),
-            })
-        })?;
         if let Some(k) = spec.privileges {
             l.each(true, &anyone, &anyone, |_, x| {
                 match ring.sums(x).tokens == k {
@@ -76,6 +70,12 @@ pub(super) fn check(
                 }
             })?;
         }
+        l.each(true, &anyone, &privileged, |l, x| {
+            ring.steps(x).try_for_each(|(_, y)| match l.contains(&y)? {
+                true => Ok(()),
+                false => fails(Property::Closure, x),
+            })
+        })?;
     }
 
     // What every process must have again and again in L.

@@ -87,6 +87,7 @@ impl Ring<'_> {
             wanted,
             visit,
             x: vec![0; self.n],
+            listed: 0,
             dead_ends: HashSet::new(),
             memory: self.budget.reserve(0)?,
         };
@@ -104,6 +105,7 @@ struct Walk<'a, 'v> {
     wanted: &'a Wanted<'a>,
     visit: Visit<'v>,
     x: Vec<Local>,
+    listed: usize,
     /// Once the first two states are fixed, how a walk can go on depends on this key alone.
     dead_ends: HashSet<(usize, Local, Local, Sums)>,
     memory: Reservation,
@@ -120,6 +122,8 @@ impl Walk<'_, '_> {
                 .and_then(|sums| self.add(sums, 0, 0));
             let found = sums.is_some_and(|sums| sums.witnessed);
             if found {
+                self.listed += 1;
+                super::check_listed(self.listed)?;
                 (self.visit)(&self.x)?;
             }
             return Ok(found);
