@@ -2,3 +2,4 @@
 
 pub use ringcheck_base as base;
 pub use ringcheck_model as model;
+pub use ringcheck_quorum as quorum;

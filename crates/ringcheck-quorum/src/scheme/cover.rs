@@ -17,7 +17,7 @@ pub(super) fn smallest(n: usize) -> (Vec<usize>, usize) {
     let mut lower_bound = least_size(n);
     let built = plane::order(n).map_or_else(|| ruler(n), plane::line);
     if n <= LARGEST_SEARCHED {
-        for size in lower_bound..built.len() {
+        for size in least_size(n)..built.len() {
             let mut search = Search { n, effort: EFFORT };
             if let Some(cover) = search.cover(size) {
                 return (cover, lower_bound);

@@ -3,6 +3,7 @@
 mod check_proof;
 mod completions;
 mod models;
+mod quorum;
 mod simulate;
 
 use crate::status::{Result, Status};
@@ -12,6 +13,7 @@ pub enum Command {
     CheckProof(check_proof::Args),
     Models(models::Args),
     Simulate(simulate::Args),
+    Quorum(quorum::Args),
     Completions(completions::Args),
 }
 
@@ -21,6 +23,7 @@ impl Command {
             Self::CheckProof(args) => check_proof::run(args),
             Self::Models(args) => models::run(args),
             Self::Simulate(args) => simulate::run(args),
+            Self::Quorum(args) => quorum::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

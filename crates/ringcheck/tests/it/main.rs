@@ -2,5 +2,6 @@
 
 mod help;
 mod models;
+mod quorum;
 mod simulate;
 mod support;
