@@ -1,0 +1,182 @@
+//! How each process's view is spread over the blocks, and the masks that follow from that.
+
+use super::layout::{Digits, Layout};
+use super::tile::Tile;
+use hashbrown::HashMap;
+use ringcheck_base::{Budget, Limit, Reservation};
+use ringcheck_model::{Local, Outcome, Tables};
+
+/// All configurations of one ring, laid out in bits.
+pub(in crate::explicit) struct Space<'a> {
+    pub layout: Layout,
+    pub(super) budget: &'a Budget,
+    pub(super) sites: Vec<Site>,
+    /// The bits of a block that are not padding.
+    pub(super) valid: Vec<Tile>,
+    tables: &'a Tables,
+}
+
+/// The three states that one process sees. Those of high processes are the same all over a block
+/// and make up its *context*; those of low processes vary within it and make up a *pattern*.
+pub(super) struct Site {
+    /// The left, own and right positions.
+    view: [usize; 3],
+    /// What each of the three adds to the number of the context, per unit.
+    context_weights: [usize; 3],
+    pub contexts: usize,
+    /// For each pattern, the three states (0 for a high process) and the bits that show it.
+    pub patterns: Vec<([Local; 3], Vec<u32>)>,
+}
+
+impl Site {
+    /// The context in the block with these digits.
+    #[inline(always)]
+    pub fn context(&self, digits: &Digits) -> usize {
+        let part = |side: usize| {
+            usize::from(digits[self.view[side] % digits.len()]) * self.context_weights[side]
+        };
+        part(0) + part(1) + part(2)
+    }
+
+    fn new(layout: &Layout, position: usize) -> Self {
+        let n = layout.sizes.len();
+        let view = [(position + n - 1) % n, position, (position + 1) % n];
+        let (mut context_weights, mut pattern_weights) = ([0; 3], [0; 3]);
+        let (mut contexts, mut patterns) = (1, 1);
+        // In a ring of two, the right neighbour is the left one and adds nothing.
+        for side in 0..n.min(3) {
+            let (weights, count) = if view[side] < layout.low {
+                (&mut pattern_weights, &mut patterns)
+            } else {
+                (&mut context_weights, &mut contexts)
+            };
+            weights[side] = *count;
+            *count *= layout.sizes[view[side]];
+        }
+        let mut patterns = vec![([0; 3], Vec::new()); patterns];
+        for bit in 0..layout.block_bits as u32 {
+            let state = |at: usize| match at < layout.low {
+                true => (bit / layout.radix.weight(at) as u32 % layout.sizes[at] as u32) as Local,
+                false => 0,
+            };
+            let states = view.map(state);
+            let number: usize = (0..3)
+                .map(|side| usize::from(states[side]) * pattern_weights[side])
+                .sum();
+            patterns[number].0 = states;
+            patterns[number].1.push(bit);
+        }
+        Self {
+            view,
+            context_weights,
+            contexts,
+            patterns,
+        }
+    }
+}
+
+impl<'a> Space<'a> {
+    pub fn new(layout: Layout, tables: &'a Tables, budget: &'a Budget) -> Self {
+        let sites = (0..tables.n())
+            .map(|position| Site::new(&layout, position))
+            .collect();
+        let mut valid = vec![Tile::EMPTY; layout.tiles];
+        (0..layout.block_bits).for_each(|bit| valid[bit / Tile::BITS].flip(bit % Tile::BITS));
+        Self {
+            layout,
+            budget,
+            sites,
+            valid,
+            tables,
+        }
+    }
+
+    /// The own state and the outcome of the process at `position`, for each pattern of a context.
+    pub(super) fn views(
+        &self,
+        position: usize,
+        context: usize,
+    ) -> impl Iterator<Item = (Local, &'a Outcome)> {
+        let site = &self.sites[position];
+        let mut high = [0, 1, 2].map(|side| match site.context_weights[side] {
+            0 => 0,
+            weight => (context / weight % self.layout.sizes[site.view[side]]) as Local,
+        });
+        if site.view[2] == site.view[0] {
+            high[2] = high[0];
+        }
+        let table = self.tables.at(position);
+        site.patterns.iter().map(move |(low, _)| {
+            let own = low[1] + high[1];
+            (own, table.outcome(low[0] + high[0], own, low[2] + high[2]))
+        })
+    }
+}
+
+/// A block-sized mask in a [`Masks`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct MaskId(u32);
+
+impl MaskId {
+    pub const EMPTY: Self = Self(0);
+    pub const FULL: Self = Self(1);
+}
+
+/// Block-sized masks, each stored once.
+pub(super) struct Masks<'a> {
+    space: &'a Space<'a>,
+    tiles: Vec<Tile>,
+    known: HashMap<(usize, Vec<u32>), MaskId>,
+    key_bytes: usize,
+    memory: Reservation,
+}
+
+impl<'a> Masks<'a> {
+    pub fn new(space: &'a Space<'a>) -> Result<Self, Limit> {
+        let tiles = [&vec![Tile::EMPTY; space.layout.tiles][..], &space.valid].concat();
+        Ok(Self {
+            space,
+            tiles,
+            known: HashMap::new(),
+            key_bytes: 0,
+            memory: space.budget.reserve(0)?,
+        })
+    }
+
+    /// The mask of the bits at which the process at `position` sees one of `patterns`.
+    pub fn of(&mut self, position: usize, patterns: Vec<u32>) -> Result<MaskId, Limit> {
+        let all = &self.space.sites[position].patterns;
+        if patterns.is_empty() {
+            return Ok(MaskId::EMPTY);
+        } else if patterns.len() == all.len() {
+            return Ok(MaskId::FULL);
+        }
+        let key = (position, patterns);
+        if let Some(&known) = self.known.get(&key) {
+            return Ok(known);
+        }
+        let (start, length) = (self.tiles.len(), self.space.layout.tiles);
+        self.key_bytes += size_of_val(&key.1[..]) + 64;
+        self.memory
+            .resize(2 * ((start + length) * size_of::<Tile>() + self.key_bytes) as u64)?;
+        self.tiles.resize(start + length, Tile::EMPTY);
+        for &bit in key.1.iter().flat_map(|&pattern| &all[pattern as usize].1) {
+            self.tiles[start + bit as usize / Tile::BITS].flip(bit as usize % Tile::BITS);
+        }
+        let id = MaskId(index(start / length)?);
+        self.known.insert(key, id);
+        Ok(id)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, id: MaskId) -> &[Tile] {
+        let length = self.space.layout.tiles;
+        &self.tiles[id.0 as usize * length..][..length]
+    }
+}
+
+/// An index in the 32 bits that the masks and moves use.
+pub(super) fn index(value: usize) -> Result<u32, Limit> {
+    u32::try_from(value)
+        .map_err(|_| Limit::Method("the rules make more than four billion masks".into()))
+}

@@ -1,0 +1,85 @@
+//! The unit of bit-parallel work.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+/// One cache line of bits. The compiler turns its word-by-word operations into vector instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(align(64))]
+pub(in crate::explicit) struct Tile(pub [u64; Tile::WORDS]);
+
+impl Tile {
+    pub const WORDS: usize = 8;
+    pub const BITS: usize = 64 * Self::WORDS;
+    pub const EMPTY: Self = Self([0; Self::WORDS]);
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> u64 {
+        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, bit: usize) -> bool {
+        self.0[bit / 64] >> (bit % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn flip(&mut self, bit: usize) {
+        self.0[bit / 64] ^= 1 << (bit % 64);
+    }
+
+    #[inline(always)]
+    pub fn from_fn(word: impl Fn(usize) -> u64) -> Self {
+        let mut tile = Self::EMPTY;
+        for (index, slot) in tile.0.iter_mut().enumerate() {
+            *slot = word(index);
+        }
+        tile
+    }
+}
+
+/// The indices of the set bits of `tiles`, in order.
+pub(super) fn ones(tiles: &[Tile]) -> impl Iterator<Item = usize> {
+    let tiles = tiles
+        .iter()
+        .enumerate()
+        .filter(|(_, tile)| !tile.is_empty());
+    tiles.flat_map(|(number, tile)| {
+        tile.0.iter().enumerate().flat_map(move |(index, &word)| {
+            let nonzero = |word: u64| (word != 0).then_some(word);
+            let rests =
+                std::iter::successors(nonzero(word), move |rest| nonzero(rest & (rest - 1)));
+            rests.map(move |rest| number * Tile::BITS + index * 64 + rest.trailing_zeros() as usize)
+        })
+    })
+}
+
+macro_rules! word_by_word {
+    ($operator:ident, $method:ident) => {
+        impl $operator for Tile {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self::from_fn(|index| self.0[index].$method(other.0[index]))
+            }
+        }
+    };
+}
+
+word_by_word!(BitAnd, bitand);
+word_by_word!(BitOr, bitor);
+word_by_word!(BitXor, bitxor);
+
+impl Not for Tile {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self::from_fn(|index| !self.0[index])
+    }
+}

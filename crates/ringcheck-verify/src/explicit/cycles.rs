@@ -1,0 +1,149 @@
+//! The search for a fair loop within a set of configurations.
+//!
+//! Sweeps only ever take out configurations that lie on no fair loop. The explorer's search, which
+//! is exact by itself, has the last word on whatever they leave.
+
+use super::Run;
+use super::bits::{Moves, Query, Set, Test};
+use ringcheck_base::{Fairness, Limit};
+use ringcheck_explore::{
+    Component, DenseMarks, Loop, Probe, SparseMarks, Within, find_fair_component,
+    probe_fair_component,
+};
+use ringcheck_model::{Local, Outcome, Property};
+
+fn stutters(own: Local, outcome: &Outcome) -> bool {
+    outcome.moves.iter().any(|step| step.next == own)
+}
+
+impl<'a> Run<'a> {
+    /// A short loop within `region` that the fairness permits, if there is any.
+    pub(super) fn fair_loop(
+        &self,
+        mut region: Set<'a>,
+        property: Property,
+    ) -> Result<Option<Loop<u64>>, Limit> {
+        self.ring
+            .budget
+            .phase(property.name(), Some(region.count()));
+        let found = match &self.moves {
+            Some(moves) => self.narrow_down(moves, &mut region, property)?,
+            None => self.search(&region)?,
+        };
+        found
+            .map(|found| self.ring.short_loop(&found, &|code| region.contains(code)))
+            .transpose()
+    }
+
+    /// The configurations that the central daemon can keep for ever, by stutters, under `fairness`.
+    pub(super) fn standstills(&self, fairness: Fairness) -> Result<Query<'a>, Limit> {
+        let may_stay = |_, own, outcome: &Outcome| stutters(own, outcome);
+        let must_go = |_, own, outcome: &Outcome| {
+            fairness != Fairness::Unfair && outcome.privileged() && !stutters(own, outcome)
+        };
+        Query::new(
+            self.space,
+            &[&may_stay as Test<'_>, &must_go],
+            |low, high| {
+                if high[0] == 0 || low[1] > 0 {
+                    return Some(false);
+                }
+                (low[0] > 0 && high[1] == 0).then_some(true)
+            },
+        )
+    }
+
+    fn narrow_down(
+        &self,
+        moves: &Moves<'a>,
+        region: &mut Set<'a>,
+        property: Property,
+    ) -> Result<Option<Component<u64>>, Limit> {
+        let (fairness, budget) = (self.ring.options.fairness, self.ring.budget);
+        if let Some(code) = self.standstills(fairness)?.first(Some(region))? {
+            return Ok(Some(Component { states: vec![code] }));
+        }
+        // Every other fair loop has two configurations or more, and each of them has a real move
+        // to the next. So from here on the sweeps can ignore stutters.
+        let mut effort = self.shortcut_effort();
+        let mut trimmed = false;
+        loop {
+            let system = Within {
+                system: &self.ring,
+                keep: |code| region.contains(code),
+            };
+            let clean = SparseMarks::new(budget)?;
+            match probe_fair_component(&system, fairness, region.members(), effort, &clean, budget)?
+            {
+                Probe::Found(component) => return Ok(Some(component)),
+                Probe::Clean => return Ok(None),
+                Probe::GaveUp => drop(clean),
+            }
+            let before = region.count();
+            budget.phase(property.name(), Some(before));
+            if trimmed && (fairness == Fairness::Unfair || !self.drop_unfair(moves, region)?) {
+                return self.search(region);
+            }
+            moves.trim(region)?;
+            trimmed = true;
+            effort += effort / 2;
+        }
+    }
+
+    /// One round of Emerson and Lei's fixpoint: takes out the configurations from which some
+    /// process cannot be given its due within `region`. Says whether it took any.
+    fn drop_unfair(&self, moves: &Moves<'a>, region: &mut Set<'a>) -> Result<bool, Limit> {
+        if self.ring.budget.free_memory() < 3 * self.space.layout.set_bytes() {
+            return Ok(false);
+        }
+        let before = region.count();
+        let strong = self.ring.options.fairness == Fairness::Strong;
+        for process in 0..self.ring.n() {
+            let add = |set: &mut Set<'a>, test: Test<'_>| {
+                let here = |position, own, outcome: &Outcome| {
+                    position == process && test(position, own, outcome)
+                };
+                let mut more = region.copy()?;
+                Query::count_is(self.space, &here, 1, true)?.retain(&mut more)?;
+                set.combine(&more, |set, more| set | more);
+                Ok::<(), Limit>(())
+            };
+            // A weakly fair loop passes a configuration where the process moves or is unprivileged.
+            // A strongly fair one passes one where it moves, or has it unprivileged throughout.
+            let mut served = region.copy()?;
+            Moves::new(self.space, |mover| mover == process)?
+                .retain_predecessors(&mut served, region)?;
+            add(&mut served, &|_, own, outcome| {
+                stutters(own, outcome) || !(strong || outcome.privileged())
+            })?;
+            moves.grow(&mut served, Some(region))?;
+            if strong {
+                add(&mut served, &|_, _, outcome| !outcome.privileged())?;
+            }
+            let lost = region.count() - served.count();
+            *region = served;
+            if lost > 0 {
+                moves.trim(region)?;
+            }
+        }
+        Ok(region.count() < before)
+    }
+
+    fn search(&self, region: &Set<'a>) -> Result<Option<Component<u64>>, Limit> {
+        let (ring, layout) = (&self.ring, &self.space.layout);
+        let system = Within {
+            system: ring,
+            keep: |code| region.contains(code),
+        };
+        let clean = DenseMarks::new(layout.radix.bound(), ring.budget)?;
+        let roots = |block| region.members_of(block);
+        find_fair_component(
+            &system,
+            ring.options.fairness,
+            layout.blocks,
+            roots,
+            &clean,
+            ring.budget,
+        )
+    }
+}

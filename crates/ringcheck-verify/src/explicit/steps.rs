@@ -1,0 +1,127 @@
+//! The worst-case steps to the legitimate set.
+
+use super::Run;
+use super::bits::{Moves, Set};
+use crate::Steps;
+use ringcheck_base::{Fairness, Limit};
+use ringcheck_explore::{System, Within, heights};
+use ringcheck_model::Trace;
+
+impl<'a> Run<'a> {
+    pub(super) fn steps(&self, legitimate: &Set<'a>) -> Result<Steps, Limit> {
+        let outside = legitimate.complement()?;
+        self.ring
+            .budget
+            .phase("worst-case steps", Some(outside.count()));
+        if self.deadlocks()?.first(Some(&outside))?.is_some() {
+            return Ok(Steps::Unbounded);
+        }
+        // A stutter is a cycle under the central daemon, and the sweeps do not see it.
+        match &self.moves {
+            Some(_)
+                if self
+                    .standstills(Fairness::Unfair)?
+                    .first(Some(&outside))?
+                    .is_some() =>
+            {
+                Ok(Steps::Unbounded)
+            }
+            Some(moves) => self.steps_by_sweeps(moves, outside, legitimate.count()),
+            None => self.steps_by_search(&outside, legitimate.count()),
+        }
+    }
+
+    /// Peels `outside`: after t rounds it holds the configurations whose worst case is above t.
+    fn steps_by_sweeps(
+        &self,
+        moves: &Moves<'a>,
+        outside: Set<'a>,
+        legitimate: u64,
+    ) -> Result<Steps, Limit> {
+        let mut histogram = vec![legitimate];
+        let mut left = outside.count();
+        let mut peeler = moves.peeler(outside)?;
+        // The bits of each configuration's worst case in Gray code, which changes one bit a round.
+        let mut planes = self.ring.options.worst_execution.then(Vec::<Set<'a>>::new);
+        let mut farthest = None;
+        while left > 0 {
+            if let Some(kept) = &mut planes {
+                farthest = peeler.set().first();
+                match kept.get_mut(histogram.len().trailing_zeros() as usize) {
+                    Some(plane) => plane.combine(peeler.set(), |plane, set| plane ^ set),
+                    None => match peeler.set().copy() {
+                        Ok(plane) => kept.push(plane),
+                        Err(_) => planes = None,
+                    },
+                }
+            }
+            let peeled = peeler.peel()?;
+            if peeled == 0 {
+                return Ok(Steps::Unbounded);
+            }
+            histogram.push(peeled);
+            left -= peeled;
+        }
+        let execution = planes.zip(farthest).map(|(planes, start)| {
+            let from_gray = |high: u64, bit| high << 1 | ((high & 1) ^ u64::from(bit));
+            self.descent(start, |code| {
+                planes
+                    .iter()
+                    .rev()
+                    .map(|plane| plane.contains(code))
+                    .fold(0, from_gray)
+            })
+        });
+        Ok(Steps::Bounded {
+            histogram,
+            execution,
+        })
+    }
+
+    fn steps_by_search(&self, outside: &Set<'a>, legitimate: u64) -> Result<Steps, Limit> {
+        let layout = &self.space.layout;
+        let system = Within {
+            system: &self.ring,
+            keep: |code| outside.contains(code),
+        };
+        let roots = |block| outside.members_of(block);
+        let Some(heights) = heights(
+            &system,
+            layout.radix.bound(),
+            layout.blocks,
+            roots,
+            self.ring.budget,
+        )?
+        else {
+            return Ok(Steps::Unbounded);
+        };
+        let (mut histogram, mut farthest) = (vec![legitimate], None);
+        for code in outside.members() {
+            let height = heights.get(code) as usize;
+            if height >= histogram.len() {
+                histogram.resize(height + 1, 0);
+                farthest = Some(code);
+            }
+            histogram[height] += 1;
+        }
+        let farthest = farthest.filter(|_| self.ring.options.worst_execution);
+        let execution = farthest.map(|start| self.descent(start, |code| heights.get(code).into()));
+        Ok(Steps::Bounded {
+            histogram,
+            execution,
+        })
+    }
+
+    /// The execution from `start` in which every step lowers the worst case by one.
+    fn descent(&self, start: u64, worst_case: impl Fn(u64) -> u64) -> Trace {
+        let mut path = vec![start];
+        for remaining in (0..worst_case(start)).rev() {
+            let mut found = None;
+            self.ring.successors(path[path.len() - 1], |next, _| {
+                found = found.or((worst_case(next) == remaining).then_some(next));
+            });
+            path.push(found.expect("the worst case comes from a successor"));
+        }
+        self.ring.path_trace(&path)
+    }
+}

@@ -1,0 +1,95 @@
+//! What to verify, and how.
+
+use ringcheck_base::Fairness;
+use ringcheck_model::{Daemon, Model};
+use std::fmt;
+
+/// A way to cover every configuration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    /// Whichever of the others suits the model.
+    Auto,
+    /// Visit them all.
+    Explicit,
+    /// Prove that most moves lie on no cycle, and search what is left.
+    Reduce,
+}
+
+impl Engine {
+    /// Every choice.
+    pub const ALL: [Self; 3] = [Self::Auto, Self::Explicit, Self::Reduce];
+
+    /// The word for it in flags and JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Explicit => "explicit",
+            Self::Reduce => "reduce",
+        }
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// The settings of one run of [`verify`](crate::verify).
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// Who moves in a step.
+    pub daemon: Daemon,
+    /// Which infinite executions count.
+    pub fairness: Fairness,
+    /// The engine to use.
+    pub engine: Engine,
+    /// Also find the worst-case steps to the legitimate set.
+    pub steps: bool,
+    /// With `steps`, also find an execution that takes that many. This needs more memory.
+    pub worst_execution: bool,
+    /// Prefer an engine whose `pass` has a certificate.
+    pub certificate: bool,
+    /// Thresholds of the explicit engine.
+    pub tuning: Tuning,
+}
+
+impl Options {
+    /// The model's own daemon and fairness, the automatic engine, and no extras.
+    pub fn for_model(model: &Model) -> Self {
+        Self {
+            daemon: model.daemon(),
+            fairness: model.fairness(),
+            engine: Engine::Auto,
+            steps: false,
+            worst_execution: false,
+            certificate: false,
+            tuning: Tuning::default(),
+        }
+    }
+}
+
+/// Thresholds that change the explicit engine's speed and never its verdicts. Tests lower them to
+/// take tiny rings down the paths of large ones.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// The most configurations in one block of a bit set, where the domains allow it.
+    pub block: usize,
+    /// The blocks that one thread updates in one go, at least.
+    pub group: usize,
+    /// Whether small sets are searched one configuration at a time, in place of being swept.
+    pub shortcuts: bool,
+    /// About how many configurations to visit for the sake of a shorter counterexample.
+    pub polish: u64,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            block: 8192,
+            group: 8,
+            shortcuts: true,
+            polish: 60_000,
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! What a run found.
+
+use crate::{Engine, Options};
+use num_bigint::BigUint;
+use ringcheck_base::{Finding, Limit, Verdict};
+use ringcheck_model::{Counterexample, Instance, Property, Trace};
+
+/// The result of [`verify`](crate::verify).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    /// The engine that was used.
+    pub engine: Engine,
+    /// The number of configurations.
+    pub configurations: BigUint,
+    /// The number of legitimate ones, if they were enumerated.
+    pub legitimate: Option<BigUint>,
+    /// The answer for each property of the model.
+    pub findings: Vec<(Property, Finding<Counterexample>)>,
+    /// How the configurations were covered.
+    pub coverage: Coverage,
+    /// The worst-case steps, if they were asked for.
+    pub steps: Option<Steps>,
+}
+
+impl Report {
+    /// The verdict on all properties together.
+    pub fn verdict(&self) -> Verdict {
+        Verdict::overall(self.findings.iter().map(|(_, finding)| finding.verdict()))
+    }
+
+    /// The answer for `property`, if the model has it.
+    pub fn finding(&self, property: Property) -> Option<&Finding<Counterexample>> {
+        self.findings
+            .iter()
+            .find(|(other, _)| *other == property)
+            .map(|(_, finding)| finding)
+    }
+
+    /// The report of a run that met `limit` before it decided anything.
+    pub(crate) fn unknown(instance: &Instance, options: &Options, limit: &Limit) -> Self {
+        let unknown = |property| (property, Finding::Unknown(limit.clone()));
+        Self {
+            engine: if options.engine == Engine::Reduce {
+                Engine::Reduce
+            } else {
+                Engine::Explicit
+            },
+            configurations: instance.configurations(),
+            legitimate: None,
+            findings: instance
+                .spec()
+                .properties()
+                .into_iter()
+                .map(unknown)
+                .collect(),
+            coverage: Coverage::Nothing,
+            steps: options.steps.then(|| Steps::Unknown(limit.clone())),
+        }
+    }
+}
+
+/// How a run covered the configurations.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    /// It met a limit first.
+    Nothing,
+    /// It visited every one.
+    Explicit,
+    /// It proved that most moves lie on no cycle, and searched the rest.
+    Reduced(Reduction),
+}
+
+/// How much the reduction left to search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reduction {
+    /// The moves of the rule tables that change a state.
+    pub moves_before: u64,
+    /// Those that may lie on a cycle.
+    pub moves_after: u64,
+    /// The configurations that were visited.
+    pub visited: u64,
+    /// Whether `visited` counts one configuration for all its rotations.
+    pub up_to_rotation: bool,
+}
+
+/// The most steps that an execution takes to reach the legitimate set, with fairness ignored.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Steps {
+    /// Every execution gets there.
+    Bounded {
+        /// The number of configurations with each worst case, from 0 steps up to the greatest.
+        histogram: Vec<u64>,
+        /// An execution of the greatest length, if one was asked for and there was memory for it.
+        execution: Option<Trace>,
+    },
+    /// A deadlock or a cycle lies outside the legitimate set.
+    Unbounded,
+    /// A limit was met.
+    Unknown(Limit),
+}

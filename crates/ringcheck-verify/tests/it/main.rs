@@ -1,0 +1,44 @@
+//! The engines against known figures, broken models and a naive checker.
+
+mod agreement;
+mod broken;
+mod figures;
+mod naive;
+mod random;
+
+use ringcheck_base::{Budget, Verdict};
+use ringcheck_model::{Instance, Model, Property, builtin};
+use ringcheck_verify::{Engine, Options, Report, verify};
+
+/// A built-in model by name, or else a model by its text.
+fn instance(model: &str, n: usize, set: &[(String, i64)]) -> Instance {
+    let source = builtin(model).map_or(model, |builtin| builtin.source);
+    let parsed = Model::parse("test.ring", source).unwrap_or_else(|error| panic!("{error}"));
+    parsed.instantiate(n, set).unwrap()
+}
+
+/// The explicit engine's report, with the model's own settings as `change` leaves them.
+fn explicit(instance: &Instance, change: impl FnOnce(&mut Options)) -> Report {
+    let mut options = Options {
+        engine: Engine::Explicit,
+        ..Options::for_model(instance.model())
+    };
+    change(&mut options);
+    verify(instance, &options, &Budget::default()).unwrap()
+}
+
+/// The properties that fail, in a report that decides them all.
+fn failing(report: &Report) -> Vec<Property> {
+    assert!(
+        report
+            .findings
+            .iter()
+            .all(|(_, finding)| finding.verdict() != Verdict::Unknown),
+        "{report:?}"
+    );
+    let failed = report
+        .findings
+        .iter()
+        .filter(|(_, finding)| finding.verdict() == Verdict::Fail);
+    failed.map(|&(property, _)| property).collect()
+}
