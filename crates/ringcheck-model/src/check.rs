@@ -1,23 +1,12 @@
 //! Checks types, and that each expression reads only what its place can see.
 
 use crate::diagnostic::Problem;
-use crate::syntax::{Aggregate, Binary, Form, Id, Set, Tree, Unary};
+use crate::syntax::{Aggregate, Binary, Form, Id, Reads, Set, Tree, Unary};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Type {
-    #[default]
     Number,
     Condition,
-}
-
-/// An expression's type, and for each thing that it may read, a node that reads it.
-#[derive(Clone, Copy, Default)]
-struct Facts {
-    kind: Type,
-    /// A variable, `i` or `privileged`, outside any aggregate.
-    view: Option<Id>,
-    privileged: Option<Id>,
-    aggregate: Option<Id>,
 }
 
 /// What an expression may read.
@@ -33,18 +22,21 @@ enum Place {
     Ring,
 }
 
-/// Checks a tree whose names are resolved.
-pub(crate) fn check(tree: &Tree) -> Result<(), Problem> {
+/// Checks a tree whose names are resolved, and returns what each node reads.
+pub(crate) fn check(tree: &Tree) -> Result<Vec<Reads>, Problem> {
     let mut checker = Checker {
         tree,
-        facts: vec![Facts::default(); tree.expressions.len()],
+        types: vec![Type::Number; tree.expressions.len()],
+        reads: vec![Reads::default(); tree.expressions.len()],
     };
     let expected = tree.expects.iter().flat_map(|expect| expect.nodes.clone());
     for id in tree.order.iter().copied().chain(expected) {
-        checker.facts[id] = checker.infer(id)?;
+        checker.types[id] = checker.kind(id)?;
+        checker.reads[id] = checker.reads(id);
     }
     checker.statements()?;
-    complete(tree)
+    complete(tree)?;
+    Ok(checker.reads)
 }
 
 fn complete(tree: &Tree) -> Result<(), Problem> {
@@ -67,28 +59,26 @@ fn complete(tree: &Tree) -> Result<(), Problem> {
 
 struct Checker<'a> {
     tree: &'a Tree,
-    facts: Vec<Facts>,
+    types: Vec<Type>,
+    reads: Vec<Reads>,
 }
 
 impl Checker<'_> {
-    fn infer(&self, id: Id) -> Result<Facts, Problem> {
-        let mut facts = Facts {
-            kind: self.kind(id)?,
-            ..Facts::default()
-        };
+    fn reads(&self, id: Id) -> Reads {
+        let mut reads = Reads::default();
         for operand in self.tree.operands(id) {
-            let operand = self.facts[operand];
-            facts.view = facts.view.or(operand.view);
-            facts.privileged = facts.privileged.or(operand.privileged);
-            facts.aggregate = facts.aggregate.or(operand.aggregate);
+            let operand = self.reads[operand];
+            reads.view = reads.view.or(operand.view);
+            reads.privileged = reads.privileged.or(operand.privileged);
+            reads.aggregate = reads.aggregate.or(operand.aggregate);
         }
         match self.tree.expressions[id].form {
-            Form::Variable(..) | Form::Position => facts.view = Some(id),
-            Form::Privileged => (facts.view, facts.privileged) = (Some(id), Some(id)),
-            Form::Aggregate(..) => (facts.view, facts.aggregate) = (None, Some(id)),
+            Form::Variable(..) | Form::Position => reads.view = Some(id),
+            Form::Privileged => (reads.view, reads.privileged) = (Some(id), Some(id)),
+            Form::Aggregate(..) => (reads.view, reads.aggregate) = (None, Some(id)),
             _ => {}
         }
-        Ok(facts)
+        reads
     }
 
     fn kind(&self, id: Id) -> Result<Type, Problem> {
@@ -102,16 +92,16 @@ impl Checker<'_> {
         };
         match self.tree.expressions[id].form {
             Form::Truth(_) | Form::Privileged => Ok(Condition),
-            Form::Defined(index) => Ok(self.facts[self.tree.definitions[index].value].kind),
+            Form::Defined(index) => Ok(self.types[self.tree.definitions[index].value]),
             Form::Unary(Unary::Not, _) | Form::Binary(And | Or, ..) => {
                 signature(Condition, Condition)
             }
-            Form::Binary(Equal | Unequal, a, _) => signature(self.facts[a].kind, Condition),
+            Form::Binary(Equal | Unequal, a, _) => signature(self.types[a], Condition),
             Form::Binary(Less | AtMost | Greater | AtLeast, ..) => signature(Number, Condition),
             Form::If(condition, a, b) => {
                 self.has(condition, Condition)?;
-                self.has(b, self.facts[a].kind)?;
-                Ok(self.facts[a].kind)
+                self.has(b, self.types[a])?;
+                Ok(self.types[a])
             }
             Form::Aggregate(aggregate, condition) => {
                 self.fits(condition, Condition, Place::View)?;
@@ -126,7 +116,7 @@ impl Checker<'_> {
     }
 
     fn has(&self, id: Id, wanted: Type) -> Result<(), Problem> {
-        if self.facts[id].kind == wanted {
+        if self.types[id] == wanted {
             return Ok(());
         }
         let span = self.tree.span(id);
@@ -139,8 +129,8 @@ impl Checker<'_> {
     }
 
     fn fits(&self, id: Id, wanted: Type, place: Place) -> Result<(), Problem> {
-        let facts = self.facts[id];
-        let (culprit, message, help) = match (place, facts.view, facts.privileged, facts.aggregate)
+        let reads = self.reads[id];
+        let (culprit, message, help) = match (place, reads.view, reads.privileged, reads.aggregate)
         {
             (Place::Fixed, Some(culprit), ..) | (Place::Fixed, .., Some(culprit)) => (
                 culprit,

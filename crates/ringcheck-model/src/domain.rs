@@ -79,6 +79,11 @@ impl Domain {
         self.runs.iter().map(|run| (run.low, run.high))
     }
 
+    /// The least and the greatest value.
+    pub fn hull(&self) -> Option<(i64, i64)> {
+        Some((self.runs.first()?.low, self.runs.last()?.high))
+    }
+
     /// The values, ascending.
     pub fn values(&self) -> impl Iterator<Item = i64> {
         self.ranges().flat_map(|(low, high)| low..=high)

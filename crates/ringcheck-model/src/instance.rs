@@ -66,6 +66,15 @@ pub(crate) struct Origin {
     pub statement: usize,
 }
 
+/// The values of a `rule` statement's `at` and `for`.
+#[derive(Clone, Debug)]
+pub struct Reach {
+    /// The positions that have the rule, if not all.
+    pub positions: Option<Domain>,
+    /// The values of its `for`, if it has one.
+    pub values: Option<Domain>,
+}
+
 /// A model with `n` and its consts fixed. Its size does not grow with `n` or with the domains.
 #[derive(Clone, Debug)]
 pub struct Instance {
@@ -75,6 +84,7 @@ pub struct Instance {
     pub(crate) consts: Vec<(String, i64)>,
     pub(crate) layouts: Vec<Layout>,
     pub(crate) rules: Vec<Origin>,
+    pub(crate) reaches: Vec<Reach>,
     pub(crate) behaviour: Behaviour,
     pub(crate) legitimacy: Option<Legitimacy>,
 }
@@ -132,6 +142,11 @@ impl Instance {
         &self.rules[rule as usize].name
     }
 
+    /// The reach of each statement in [`Tree::rules`](crate::syntax::Tree::rules).
+    pub fn reaches(&self) -> &[Reach] {
+        &self.reaches
+    }
+
     /// The number of configurations.
     pub fn configurations(&self) -> BigUint {
         let mut powers = BTreeMap::<u64, u32>::new();
@@ -164,6 +179,11 @@ impl Instance {
             Some((positions, domain)) if positions.contains(&position) => domain,
             _ => whole,
         }
+    }
+
+    /// The values that a variable can take where it is not narrowed.
+    pub fn whole_domain(&self, variable: usize) -> &Domain {
+        &self.layouts[variable].whole
     }
 
     /// The values of the state `local` at `position`.

@@ -14,6 +14,14 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
+    pub fn between(low: i64, high: i64) -> Self {
+        Self {
+            low,
+            high,
+            risky: false,
+        }
+    }
+
     /// Results beyond 64 bits are faults, so the bounds need not cover them.
     fn clamped(low: i128, high: i128) -> Self {
         let clamp = |value: i128| value.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
@@ -49,23 +57,33 @@ impl Interval {
     }
 }
 
-/// Bounds the last register of `program`. They are exact when every input is a single value.
+/// Bounds the last register of `program`, exactly when every input is a single value.
 pub(crate) fn bound(program: &[Operation], read: impl Fn(&Input) -> (i64, i64)) -> Interval {
     let mut registers = SmallVec::<[Interval; 32]>::new();
     for operation in program {
-        registers.push(match *operation {
-            Operation::Known(Ok(value)) => Interval::clamped(value.into(), value.into()),
-            Operation::Known(Err(_)) => Interval::clamped(0, 0).or_risky(true),
-            Operation::Read(ref input) => {
-                let (low, high) = read(input);
-                Interval::clamped(low.into(), high.into())
-            }
-            Operation::Unary(operator, a, _) => unary(operator, registers[a]),
-            Operation::Binary(operator, a, b, _) => binary(operator, registers[a], registers[b]),
-            Operation::If(c, a, b) => choose(registers[c], registers[a], registers[b]),
-        });
+        registers.push(step(operation, &registers, &read));
     }
     registers[program.len() - 1]
+}
+
+/// Bounds one operation, given the bounds of its operands.
+#[inline]
+pub(crate) fn step(
+    operation: &Operation,
+    registers: &[Interval],
+    read: impl Fn(&Input) -> (i64, i64),
+) -> Interval {
+    match *operation {
+        Operation::Known(Ok(value)) => Interval::between(value, value),
+        Operation::Known(Err(_)) => Interval::between(0, 0).or_risky(true),
+        Operation::Read(ref input) => {
+            let (low, high) = read(input);
+            Interval::between(low, high)
+        }
+        Operation::Unary(operator, a, _) => unary(operator, registers[a]),
+        Operation::Binary(operator, a, b, _) => binary(operator, registers[a], registers[b]),
+        Operation::If(c, a, b) => choose(registers[c], registers[a], registers[b]),
+    }
 }
 
 fn choose(condition: Interval, a: Interval, b: Interval) -> Interval {
@@ -101,9 +119,11 @@ fn binary(operator: Binary, a: Interval, b: Interval) -> Interval {
         Binary::Add => Interval::clamped(al + bl, ah + bh),
         Binary::Subtract => Interval::clamped(al - bh, ah - bl),
         Binary::Multiply => Interval::around([al * bl, al * bh, ah * bl, ah * bh]),
-        Binary::Divide | Binary::Remainder if bl <= 0 && 0 <= bh => {
-            Interval::clamped(i64::MIN.into(), i64::MAX.into()).or_risky(true)
+        Binary::Divide if bl <= 0 && 0 <= bh => {
+            let largest = ah.max(-al);
+            Interval::clamped(-largest, largest).or_risky(true)
         }
+        Binary::Remainder if bl <= 0 && 0 <= bh => Interval::clamped(0, bh.max(-bl)).or_risky(true),
         // For divisors of one sign the quotient is monotone in each operand, so its extremes are
         // at the corners.
         Binary::Divide => {

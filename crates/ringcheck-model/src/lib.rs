@@ -15,6 +15,7 @@
 //! ```
 
 mod behaviour;
+mod bounds;
 mod builtins;
 mod check;
 mod diagnostic;
@@ -41,7 +42,7 @@ pub use builtins::{Builtin, builtin, builtins, paper_model};
 pub use diagnostic::{Diagnostic, closest};
 pub use domain::Domain;
 pub use expect::Expectation;
-pub use instance::{Configuration, Evaluation, Instance, InstanceError, Local, Values};
+pub use instance::{Configuration, Evaluation, Instance, InstanceError, Local, Reach, Values};
 pub use legitimacy::Legitimacy;
 pub use model::Model;
 pub use replay::ReplayError;

@@ -2,9 +2,9 @@
 
 use crate::behaviour::{Action, Behaviour};
 use crate::diagnostic::Problem;
-use crate::instance::{Layout, Origin};
+use crate::instance::{Layout, Origin, Reach};
 use crate::program::{Builder, Input, Operation, Register};
-use crate::syntax::{Aggregate, Binary, Form, Id, Narrowing, Set, Tree};
+use crate::syntax::{Aggregate, Binary, Form, Id, Narrowing, Rule, Set, Tree};
 use crate::{Domain, Instance, InstanceError, Legitimacy, Model, Spec, closest, limits};
 use hashbrown::HashMap;
 
@@ -263,24 +263,29 @@ impl Lowering<'_> {
         })
     }
 
-    /// The rules with their `for`s expanded, and where each came from.
-    fn actions(&mut self) -> Result<(Vec<Action>, Vec<Origin>), Problem> {
-        let (mut actions, mut origins) = (Vec::new(), Vec::new());
-        let mut work = 0usize;
-        for (index, rule) in self.tree.rules.iter().enumerate() {
-            let here = match &rule.at {
-                Some(at) => Some(self.positions(at)?).filter(|at| at.len() < self.n as u64),
-                None => None,
-            };
-            let here = match here {
-                Some(at) => self.builder.add(Operation::Read(Input::At(Box::new(at)))),
-                None => self.builder.number(1),
-            };
-            let values = rule
+    fn reach(&self, rule: &Rule) -> Result<Reach, Problem> {
+        let positions = rule.at.as_ref().map(|at| self.positions(at)).transpose()?;
+        Ok(Reach {
+            positions: positions.filter(|positions| positions.len() < self.n as u64),
+            values: rule
                 .parameter
                 .as_ref()
                 .map(|(_, values)| self.set(values))
-                .transpose()?;
+                .transpose()?,
+        })
+    }
+
+    /// The rules with their `for`s expanded, and where each came from.
+    fn actions(&mut self, reaches: &[Reach]) -> Result<(Vec<Action>, Vec<Origin>), Problem> {
+        let (mut actions, mut origins) = (Vec::new(), Vec::new());
+        let mut work = 0usize;
+        for (index, (rule, Reach { positions, values })) in
+            self.tree.rules.iter().zip(reaches).enumerate()
+        {
+            let here = match positions.clone() {
+                Some(at) => self.builder.add(Operation::Read(Input::At(Box::new(at)))),
+                None => self.builder.number(1),
+            };
             let copies = values.as_ref().map_or(1, Domain::len);
             if copies > (limits::RULES - actions.len()) as u64 {
                 let message = format!(
@@ -364,7 +369,12 @@ impl Lowering<'_> {
         let layouts = (0..tree.variables.len())
             .map(|v| self.layout(v))
             .collect::<Result<_, _>>()?;
-        let (actions, rules) = self.actions()?;
+        let reaches: Vec<_> = tree
+            .rules
+            .iter()
+            .map(|rule| self.reach(rule))
+            .collect::<Result<_, _>>()?;
+        let (actions, rules) = self.actions(&reaches)?;
         let never = self.builder.number(0);
         let either = |so_far, action: &Action| self.builder.join(Binary::Or, so_far, action.guard);
         let privileged = actions.iter().fold(never, either);
@@ -390,6 +400,7 @@ impl Lowering<'_> {
             consts,
             layouts,
             rules,
+            reaches,
             behaviour: behaviour.keep(&self.builder.program),
             legitimacy,
         })

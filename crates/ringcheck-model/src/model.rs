@@ -54,7 +54,7 @@ impl Model {
         let text = &source.text;
         let mut tree = parser::parse(text)?;
         names::resolve(&mut tree, text)?;
-        check::check(&tree)?;
+        tree.reads = check::check(&tree)?;
         let daemon = tree.daemon.unwrap_or(Daemon::Central);
         let fairness = tree.fairness.unwrap_or(Fairness::Unfair);
         let comments = text

@@ -147,6 +147,17 @@ pub struct Expression {
     pub span: Span,
 }
 
+/// For each thing that an expression may depend on, a node in it or in its definitions that does.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reads {
+    /// A variable, `i` or `privileged`, outside any aggregate.
+    pub view: Option<Id>,
+    /// `privileged`
+    pub privileged: Option<Id>,
+    /// `all`, `any` or `count`.
+    pub aggregate: Option<Id>,
+}
+
 /// A name where it is written.
 #[derive(Clone, Debug, Default)]
 pub struct Name {
@@ -246,6 +257,8 @@ pub struct Tree {
     pub expressions: Vec<Expression>,
     /// Every node but those of `expect` lines, each after its operands and the definitions it names.
     pub order: Vec<Id>,
+    /// What each node depends on.
+    pub reads: Vec<Reads>,
     /// The model's name.
     pub name: Name,
     /// The consts and lets.

@@ -8,7 +8,9 @@ use std::rc::Rc;
 
 /// An expression's text, and its value on the values of the leaves. `None` is a fault.
 #[derive(Clone)]
-struct Term(String, Rc<dyn Fn(&[i64]) -> Option<i64>>);
+struct Term(String, Rc<Meaning>);
+
+type Meaning = dyn Fn(&[i64]) -> Option<i64>;
 
 fn term(text: String, value: impl Fn(&[i64]) -> Option<i64> + 'static) -> Term {
     Term(text, Rc::new(value))

@@ -2,6 +2,7 @@
 
 mod check_proof;
 mod completions;
+mod export;
 mod models;
 mod quorum;
 mod simulate;
@@ -13,6 +14,7 @@ pub enum Command {
     CheckProof(check_proof::Args),
     Models(models::Args),
     Simulate(simulate::Args),
+    Export(export::Args),
     Quorum(quorum::Args),
     Completions(completions::Args),
 }
@@ -23,6 +25,7 @@ impl Command {
             Self::CheckProof(args) => check_proof::run(args),
             Self::Models(args) => models::run(args),
             Self::Simulate(args) => simulate::run(args),
+            Self::Export(args) => export::run(args),
             Self::Quorum(args) => quorum::run(args),
             Self::Completions(args) => completions::run(args),
         }

@@ -1,5 +1,6 @@
 //! End-to-end tests of the `ringcheck` binary.
 
+mod export;
 mod help;
 mod models;
 mod quorum;

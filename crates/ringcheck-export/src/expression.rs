@@ -1,0 +1,276 @@
+//! Prints a model's expressions in each target's notation.
+
+use crate::Target::{self, Promela, Smv, Tla};
+use crate::ring::{Level, Ring};
+use itertools::Itertools;
+use ringcheck_model::Domain;
+use ringcheck_model::syntax::{Aggregate, Binary, Form, Id, Side, Unary};
+
+/// How loosely an expression binds. Brackets are left out only where all targets agree.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Shape {
+    Atom,
+    Product,
+    Sum,
+    Comparison,
+    And,
+    Or,
+}
+
+#[derive(Clone)]
+struct Printed(String, Shape);
+
+impl Printed {
+    /// The text, in brackets if it binds more loosely than `loosest`.
+    fn within(&self, loosest: Shape) -> String {
+        if self.1 <= loosest {
+            self.0.clone()
+        } else {
+            format!("({})", self.0)
+        }
+    }
+}
+
+fn atom(text: impl Into<String>) -> Printed {
+    Printed(text.into(), Shape::Atom)
+}
+
+/// A number that can stand as an operand.
+pub(crate) fn number(value: i64) -> String {
+    if value < 0 {
+        format!("({value})")
+    } else {
+        value.to_string()
+    }
+}
+
+/// Prints expressions about the process `i`. In TLA+ the configuration is `c`.
+#[derive(Clone, Copy)]
+pub(crate) struct Printer<'a> {
+    pub ring: &'a Ring<'a>,
+    pub target: Target,
+    /// The value of the rule's `for`. Without one it is printed as `v`.
+    pub value: Option<i64>,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(ring: &'a Ring<'a>, target: Target) -> Self {
+        Self {
+            ring,
+            target,
+            value: None,
+        }
+    }
+
+    pub fn print(&self, id: Id) -> String {
+        self.node(id).0
+    }
+
+    /// An expression that can stand as an operand.
+    pub fn operand(&self, id: Id) -> String {
+        self.node(id).within(Shape::Atom)
+    }
+
+    /// A rule's guard, with its positions.
+    pub fn guard(&self, positions: Option<&Domain>, guard: Id) -> String {
+        let Some(positions) = positions else {
+            return self.print(guard);
+        };
+        let compare = |operator, value| self.infix(operator, &atom("i"), &atom(number(value)));
+        let ranges = positions.ranges().map(|(low, high)| match low == high {
+            true => compare(Binary::Equal, low),
+            false => self.infix(
+                Binary::And,
+                &compare(Binary::AtLeast, low),
+                &compare(Binary::AtMost, high),
+            ),
+        });
+        let here = ranges.reduce(|a, b| self.infix(Binary::Or, &a, &b));
+        self.infix(
+            Binary::And,
+            &here.expect("a rule with no position is left out"),
+            &self.node(guard),
+        )
+        .0
+    }
+
+    /// How a name of this level is written, where it is defined and where it is used.
+    pub fn applied(&self, name: &str, level: Level) -> String {
+        match (self.target, level) {
+            (Promela, Level::View | Level::Privileged) => format!("{name}(i)"),
+            (Tla, Level::View | Level::Privileged) => format!("{name}(c, i)"),
+            (Tla, Level::Whole) => format!("{name}(c)"),
+            _ => name.to_owned(),
+        }
+    }
+
+    /// An aggregate over the condition called `name`, which can stand as an operand.
+    pub fn aggregate(&self, aggregate: Aggregate, name: &str) -> String {
+        let joined = |separator| {
+            let each = |p| {
+                if self.target == Smv {
+                    format!("p{p}.{name}")
+                } else {
+                    format!("{name}({p})")
+                }
+            };
+            format!("({})", (0..self.ring.n).map(each).join(separator))
+        };
+        match (self.target, aggregate) {
+            (Promela, Aggregate::All) => joined(" && "),
+            (Promela, Aggregate::Any) => joined(" || "),
+            (Promela, Aggregate::Count) => joined(" + "),
+            (Smv, Aggregate::All) => joined(" & "),
+            (Smv, Aggregate::Any) => joined(" | "),
+            (Smv, Aggregate::Count) => format!("count{}", joined(", ")),
+            (Tla, Aggregate::All) => format!("(\\A p \\in Process : {name}(c, p))"),
+            (Tla, Aggregate::Any) => format!("(\\E p \\in Process : {name}(c, p))"),
+            (Tla, Aggregate::Count) => format!("Cardinality({{p \\in Process : {name}(c, p)}})"),
+        }
+    }
+
+    /// Recurses as deep as the expression is, which the survey has bounded.
+    fn node(&self, id: Id) -> Printed {
+        let tree = self.ring.tree;
+        match tree.expressions[id].form {
+            Form::Number(value) => atom(number(value)),
+            Form::Truth(truth) if self.target == Promela => atom(truth.to_string()),
+            Form::Truth(truth) => atom(truth.to_string().to_uppercase()),
+            Form::Size => atom("N"),
+            Form::Position => atom("i"),
+            Form::Parameter => atom(self.value.map_or("v".into(), number)),
+            Form::Privileged => atom(self.applied("privileged", Level::Privileged)),
+            Form::Defined(index) => {
+                atom(self.applied(&self.ring.definition(index), Level::of(tree.reads[id])))
+            }
+            Form::Variable(side, index) => atom(self.variable(side, index)),
+            Form::Aggregate(aggregate, condition) => {
+                atom(self.aggregate(aggregate, &self.ring.term(condition)))
+            }
+            Form::Unary(operator, a) => self.unary(operator, &self.node(a)),
+            Form::Binary(operator @ (Binary::Divide | Binary::Remainder), a, b) => {
+                self.euclidean(operator, a, b)
+            }
+            Form::Binary(operator, a, b) => self.infix(operator, &self.node(a), &self.node(b)),
+            Form::If(c, a, b) => self.choice(&self.node(c), &self.node(a), &self.node(b)),
+            Form::Name(..) => unreachable!("names are resolved"),
+        }
+    }
+
+    fn variable(&self, side: Side, index: usize) -> String {
+        let name = self.ring.variable(index);
+        let process = ["left(i)", "i", "right(i)"][side as usize];
+        match self.target {
+            Promela => format!("{name}[{process}]"),
+            Smv => format!("{}{name}", ["left.", "", "right."][side as usize]),
+            Tla => format!("c[{process}].{name}"),
+        }
+    }
+
+    fn unary(&self, operator: Unary, a: &Printed) -> Printed {
+        let operand = a.within(Shape::Atom);
+        match operator {
+            Unary::Negate => atom(format!("(-{operand})")),
+            Unary::Not if self.target == Tla => Printed(format!("~{operand}"), Shape::Comparison),
+            Unary::Not => Printed(format!("!{operand}"), Shape::Comparison),
+            Unary::Abs => self.choice(
+                &self.infix(Binary::Less, a, &atom("0")),
+                &self.unary(Unary::Negate, a),
+                a,
+            ),
+        }
+    }
+
+    fn choice(&self, condition: &Printed, a: &Printed, b: &Printed) -> Printed {
+        let (condition, a, b) = (&condition.0, &a.0, &b.0);
+        atom(match self.target {
+            Promela => format!("({condition} -> {a} : {b})"),
+            Smv => format!("case {condition} : {a}; TRUE : {b}; esac"),
+            Tla => format!("(IF {condition} THEN {a} ELSE {b})"),
+        })
+    }
+
+    /// `/` and `%` are the target's own here.
+    fn infix(&self, operator: Binary, a: &Printed, b: &Printed) -> Printed {
+        use Shape::{And, Atom, Comparison, Or, Product, Sum};
+        let (symbols, shape) = match operator {
+            Binary::Min => return self.choice(&self.infix(Binary::Less, a, b), a, b),
+            Binary::Max => return self.choice(&self.infix(Binary::Greater, a, b), a, b),
+            Binary::Add => (["+"; 3], Sum),
+            Binary::Subtract => (["-"; 3], Sum),
+            Binary::Multiply => (["*"; 3], Product),
+            Binary::Divide => (["/", "/", "\\div"], Product),
+            Binary::Remainder => (["%", "mod", "%"], Product),
+            Binary::Equal => (["==", "=", "="], Comparison),
+            Binary::Unequal => (["!=", "!=", "#"], Comparison),
+            Binary::Less => (["<"; 3], Comparison),
+            Binary::AtMost => (["<="; 3], Comparison),
+            Binary::Greater => ([">"; 3], Comparison),
+            Binary::AtLeast => ([">="; 3], Comparison),
+            Binary::And => (["&&", "&", "/\\"], And),
+            Binary::Or => (["||", "|", "\\/"], Or),
+        };
+        // In TLA+, `%` cannot stand beside `+`, nor a conjunction beside a disjunction.
+        let side = |operand: &Printed, chains: bool| match shape {
+            _ if chains && operand.1 == shape => operand.0.clone(),
+            And | Or => operand.within(Comparison),
+            Comparison => operand.within(Sum),
+            _ => operand.within(Atom),
+        };
+        let (a, b) = (
+            side(a, matches!(shape, Sum | And | Or)),
+            side(b, matches!(shape, And | Or)),
+        );
+        Printed(format!("{a} {} {b}", symbols[self.target as usize]), shape)
+    }
+
+    /// The targets' own division is used only where it is Euclidean: with a positive divisor, and
+    /// outside TLA+ with a dividend that is not negative or that it divides exactly.
+    fn euclidean(&self, operator: Binary, dividend: Id, divisor: Id) -> Printed {
+        let (low, high) = self.ring.bounds[divisor];
+        let (a, mut b) = (self.node(dividend), self.node(divisor));
+        if low <= 0 && 0 <= high {
+            // No view divides by zero, but SMV evaluates what a guard has ruled out too.
+            b = self.choice(&self.infix(Binary::Equal, &b, &atom("0")), &atom("1"), &b);
+        }
+        let size = if low >= 0 {
+            b.clone()
+        } else {
+            self.unary(Unary::Abs, &b)
+        };
+        let plain = self.target == Tla || self.ring.bounds[dividend].0 >= 0;
+        let remainder = if plain {
+            self.infix(Binary::Remainder, &a, &size)
+        } else {
+            let small = low > 0 && self.ring.bounds[dividend].0 >= -low;
+            let reduced = if small {
+                a.clone()
+            } else {
+                self.infix(Binary::Remainder, &a, &size)
+            };
+            self.infix(
+                Binary::Remainder,
+                &self.infix(Binary::Add, &reduced, &size),
+                &size,
+            )
+        };
+        if operator == Binary::Remainder {
+            return remainder;
+        }
+        let exact = if plain {
+            a
+        } else {
+            self.infix(Binary::Subtract, &a, &remainder)
+        };
+        let quotient = self.infix(Binary::Divide, &exact, &size);
+        if low >= 0 {
+            return quotient;
+        }
+        let sign = self.choice(
+            &self.infix(Binary::Less, &b, &atom("0")),
+            &atom("(-1)"),
+            &atom("1"),
+        );
+        self.infix(Binary::Multiply, &sign, &quotient)
+    }
+}

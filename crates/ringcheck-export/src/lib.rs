@@ -1,0 +1,81 @@
+//! Writes a ring as Promela, SMV or TLA+, so that another checker can confirm a verdict.
+//!
+//! An export is translated from the model's text, not from ringcheck's tables or results. It keeps
+//! the model's names, each behind a prefix that tells its kind and keeps it clear of reserved words.
+
+/// Appends a formatted line to a `String`.
+macro_rules! emit {
+    ($text:expr) => {
+        $text.push('\n')
+    };
+    ($text:expr, $($format:tt)+) => {{
+        $text.push_str(&format!($($format)+));
+        $text.push('\n');
+    }};
+}
+
+mod expression;
+mod promela;
+mod ring;
+mod smv;
+mod survey;
+mod tla;
+
+use ring::Ring;
+use ringcheck_base::{Budget, Fairness};
+use ringcheck_model::{Daemon, Instance, TabulateError};
+
+/// A language to export to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// For SPIN.
+    Promela,
+    /// For NuSMV and nuXmv.
+    Smv,
+    /// For TLC.
+    Tla,
+}
+
+impl Target {
+    /// Every target.
+    pub const ALL: [Self; 3] = [Self::Promela, Self::Smv, Self::Tla];
+
+    /// The word for it in flags.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Promela => "promela",
+            Self::Smv => "smv",
+            Self::Tla => "tla",
+        }
+    }
+}
+
+/// Why there is no export.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum ExportError {
+    /// The model has an error, or is too large to be checked for one.
+    #[error(transparent)]
+    Tabulate(#[from] TabulateError),
+    /// The target cannot express it, for this reason.
+    #[error("{0}")]
+    Refused(String),
+}
+
+/// The text of `instance` in `target`, with its properties and the commands that check them.
+pub fn export(
+    instance: &Instance,
+    daemon: Daemon,
+    fairness: Fairness,
+    target: Target,
+    budget: &Budget,
+) -> Result<String, ExportError> {
+    let ring = Ring::new(instance, daemon, fairness).map_err(ExportError::Refused)?;
+    // The targets would wrap around, or block, where the model has an error.
+    instance.tabulate(budget)?;
+    match target {
+        Target::Promela => promela::write(&ring),
+        Target::Smv => smv::write(&ring),
+        Target::Tla => Ok(tla::write(&ring)),
+    }
+    .map_err(ExportError::Refused)
+}

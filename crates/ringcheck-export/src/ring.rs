@@ -1,0 +1,191 @@
+//! What every target needs to know of a ring: its names, in an order that defines before it uses.
+
+use crate::survey;
+use itertools::Itertools;
+use ringcheck_base::Fairness;
+use ringcheck_model::syntax::{Form, Id, Reads, Rule, Tree};
+use ringcheck_model::{Daemon, Instance, Reach, Spec};
+
+/// An instance that is fit for export.
+pub(crate) struct Ring<'a> {
+    pub instance: &'a Instance,
+    pub tree: &'a Tree,
+    pub n: usize,
+    pub spec: Spec,
+    pub daemon: Daemon,
+    /// The fairness that has to be encoded: none for the synchronous daemon, which is always fair.
+    pub fairness: Fairness,
+    /// The least and the greatest value of each node.
+    pub bounds: Vec<(i64, i64)>,
+    /// The definitions that are used, each after those that it uses.
+    definitions: Vec<usize>,
+    /// The conditions of the aggregates, ascending.
+    terms: Vec<Id>,
+    title: String,
+}
+
+/// The groups in which names are defined, in order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Level {
+    /// Lets that read no variable.
+    Fixed,
+    /// Lets about one view, which rules may use.
+    View,
+    /// Lets that use `privileged`, the conditions of aggregates, `token` and `live`.
+    Privileged,
+    /// Lets about the whole ring, and `legitimate`.
+    Whole,
+}
+
+impl Level {
+    pub fn of(reads: Reads) -> Self {
+        match (reads.aggregate, reads.privileged, reads.view) {
+            (Some(_), ..) => Self::Whole,
+            (_, Some(_), _) => Self::Privileged,
+            (.., Some(_)) => Self::View,
+            _ => Self::Fixed,
+        }
+    }
+}
+
+impl<'a> Ring<'a> {
+    pub fn new(instance: &'a Instance, daemon: Daemon, fairness: Fairness) -> Result<Self, String> {
+        let tree = instance.model().tree();
+        let bounds = instance.bounds();
+        let used = survey::survey(instance, &bounds)?;
+        let nodes = || {
+            tree.order
+                .iter()
+                .filter(|&&id| used[id])
+                .map(|&id| tree.expressions[id].form)
+        };
+        // A definition's nodes come before any node that names it.
+        let definitions = nodes().filter_map(|form| match form {
+            Form::Defined(index) => Some(index),
+            _ => None,
+        });
+        let terms = nodes().filter_map(|form| match form {
+            Form::Aggregate(_, condition) => Some(condition),
+            _ => None,
+        });
+        let (name, n) = (instance.model().name(), instance.n());
+        Ok(Self {
+            instance,
+            tree,
+            n,
+            spec: instance.spec(),
+            daemon,
+            fairness: if daemon == Daemon::Synchronous {
+                Fairness::Unfair
+            } else {
+                fairness
+            },
+            bounds,
+            definitions: definitions.unique().collect(),
+            terms: terms.sorted().collect(),
+            title: format!(
+                "{name} for n = {n}, daemon {daemon} {fairness}. Exported by ringcheck."
+            ),
+        })
+    }
+
+    /// The lines that open an export. They hold nothing that could end a comment in any target.
+    pub fn header(&self) -> Vec<String> {
+        let model = self.instance.model();
+        let safe = |c: char| c.is_alphanumeric() || " .,:;'\"-_+=<>()!".contains(c);
+        let texts = [model.summary()]
+            .into_iter()
+            .chain(model.notes().iter().map(String::as_str));
+        let texts = texts
+            .filter(|text| !text.is_empty())
+            .map(|text| text.replace(|c| !safe(c), " "));
+        [self.title.clone()].into_iter().chain(texts).collect()
+    }
+
+    pub fn variable(&self, index: usize) -> String {
+        format!("var_{}", self.tree.variables[index].name.text)
+    }
+
+    pub fn definition(&self, index: usize) -> String {
+        let definition = &self.tree.definitions[index];
+        let kind = if definition.constant { "const" } else { "let" };
+        format!("{kind}_{}", definition.name.text)
+    }
+
+    /// The name of an aggregate's condition.
+    pub fn term(&self, condition: Id) -> String {
+        format!(
+            "term_{}",
+            self.terms.partition_point(|&term| term < condition) + 1
+        )
+    }
+
+    /// The consts that are used, and their values.
+    pub fn consts(&self) -> Vec<(String, i64)> {
+        let consts =
+            (0..self.tree.definitions.len()).filter(|&index| self.tree.definitions[index].constant);
+        let used: std::collections::HashSet<_> = self.definitions.iter().collect();
+        let values = consts
+            .zip(self.instance.consts())
+            .filter(|(index, _)| used.contains(index));
+        values
+            .map(|(index, (_, value))| (self.definition(index), value))
+            .collect()
+    }
+
+    /// The names of one level, and the expressions that they stand for.
+    pub fn names(&self, level: Level) -> Vec<(String, Id)> {
+        let lets = self
+            .definitions
+            .iter()
+            .map(|&index| (index, &self.tree.definitions[index]));
+        let mut names: Vec<_> = lets
+            .filter(|(_, d)| !d.constant && Level::of(self.tree.reads[d.value]) == level)
+            .map(|(index, definition)| (self.definition(index), definition.value))
+            .collect();
+        let named = |name: &str, id: Option<Id>| id.map(|id| (name.to_owned(), id));
+        if level == Level::Privileged {
+            names.extend(self.terms.iter().map(|&term| (self.term(term), term)));
+            names.extend(named("token", self.tree.token));
+            names.extend(named("live", self.tree.live));
+        } else if level == Level::Whole {
+            names.extend(named("legitimate", self.tree.legitimate));
+        }
+        names
+    }
+
+    /// The name of the condition that `privileges` counts.
+    pub fn token(&self) -> &'static str {
+        if self.spec.has_token {
+            "token"
+        } else {
+            "privileged"
+        }
+    }
+
+    /// The rules that have a position and a value.
+    pub fn rules(&self) -> impl Iterator<Item = (&'a Rule, &'a Reach)> {
+        let rules = self.tree.rules.iter().zip(self.instance.reaches());
+        rules.filter(|(_, reach)| {
+            !reach
+                .positions
+                .iter()
+                .chain(&reach.values)
+                .any(|set| set.is_empty())
+        })
+    }
+
+    /// Each rule with each value of its `for`.
+    pub fn expanded_rules(&self) -> Vec<(&'a Rule, &'a Reach, Option<i64>)> {
+        let mut expanded = Vec::new();
+        for (rule, reach) in self.rules() {
+            match &reach.values {
+                Some(values) => {
+                    expanded.extend(values.values().map(|value| (rule, reach, Some(value))))
+                }
+                None => expanded.push((rule, reach, None)),
+            }
+        }
+        expanded
+    }
+}

@@ -1,0 +1,246 @@
+//! SMV for NuSMV and nuXmv.
+//!
+//! Each process records the rule by which it last moved, which makes stutters and fairness visible.
+//! A deadlock steps to itself, as SMV needs a successor for every state, and the properties about
+//! infinite executions excuse it.
+
+use crate::Target;
+use crate::expression::{Printer, number};
+use crate::ring::{Level, Ring};
+use itertools::Itertools;
+use ringcheck_base::Fairness;
+use ringcheck_model::syntax::{Aggregate, Rule};
+use ringcheck_model::{Daemon, Domain, Property};
+
+pub(crate) fn write(ring: &Ring) -> Result<String, String> {
+    if !ring.spec.declared_legitimate && ring.fairness == Fairness::Strong {
+        return Err("in SMV an inferred legitimate set needs CTL, and strong fairness needs LTL; add a `legitimate` line, or export to tla".into());
+    }
+    let name = ring.instance.model().name();
+    let mut writer = Writer {
+        ring,
+        printer: Printer::new(ring, Target::Smv),
+        out: format!("-- {}\n", ring.header().join("\n-- ")),
+    };
+    emit!(
+        writer.out,
+        "--\n-- Save this as {name}.smv. The properties are reported in the order below.\n--"
+    );
+    emit!(writer.out, "--   NuSMV {name}.smv\n");
+    writer.process();
+    writer.main();
+    writer.properties();
+    Ok(writer.out)
+}
+
+/// `A`, or with a `for`, `A#2`. No name of a model has a `#` or a `$`.
+fn label(rule: &Rule, value: Option<i64>) -> String {
+    let value = value.map(|value| format!("#{value}").replace('-', "$"));
+    format!("{}{}", rule.name.text, value.unwrap_or_default())
+}
+
+fn values(domain: &Domain) -> String {
+    match domain.ranges().exactly_one() {
+        Ok((low, high)) => format!("{low}..{high}"),
+        Err(_) => format!("{{{}}}", domain.values().join(", ")),
+    }
+}
+
+struct Writer<'a> {
+    ring: &'a Ring<'a>,
+    printer: Printer<'a>,
+    out: String,
+}
+
+impl Writer<'_> {
+    fn names(&mut self, level: Level) {
+        for (name, id) in self.ring.names(level) {
+            emit!(self.out, "  {name} := {};", self.printer.print(id));
+        }
+    }
+
+    /// Modules share no names, so each has these.
+    fn constants(&mut self) {
+        emit!(self.out, "DEFINE\n  N := {};", self.ring.n);
+        for (name, value) in self.ring.consts() {
+            emit!(self.out, "  {name} := {};", number(value));
+        }
+        self.names(Level::Fixed);
+    }
+
+    fn process(&mut self) {
+        let ring = self.ring;
+        let rules = ring.expanded_rules();
+        let labels: Vec<_> = rules
+            .iter()
+            .map(|&(rule, _, value)| label(rule, value))
+            .collect();
+        let variables = || 0..ring.tree.variables.len();
+        emit!(self.out, "MODULE node(i, left, right)\nVAR");
+        for variable in variables() {
+            emit!(
+                self.out,
+                "  {} : {};",
+                ring.variable(variable),
+                values(ring.instance.whole_domain(variable))
+            );
+        }
+        emit!(
+            self.out,
+            "  last : {{idle{}}};",
+            labels
+                .iter()
+                .map(|label| format!(", rule_{label}"))
+                .join("")
+        );
+        self.constants();
+        self.names(Level::View);
+        for (&(rule, reach, value), label) in rules.iter().zip(&labels) {
+            let printer = Printer {
+                value,
+                ..self.printer
+            };
+            emit!(
+                self.out,
+                "  guard_{label} := {};",
+                printer.guard(reach.positions.as_ref(), rule.guard)
+            );
+        }
+        let guards = labels.iter().map(|label| format!("guard_{label}"));
+        emit!(
+            self.out,
+            "  privileged := {};",
+            guards.pad_using(1, |_| "FALSE".into()).join(" | ")
+        );
+        self.names(Level::Privileged);
+        emit!(
+            self.out,
+            "  moved := last != idle;\n  moves := next(last) != idle;\nINIT last = idle"
+        );
+        let mut kept =
+            variables().map(|variable| format!("next({0}) = {0}", ring.variable(variable)));
+        emit!(self.out, "TRANS next(last) = idle -> {}", kept.join(" & "));
+        for (&(rule, _, value), label) in rules.iter().zip(&labels) {
+            let printer = Printer {
+                value,
+                ..self.printer
+            };
+            let mut effect = variables().map(|variable| {
+                let name = ring.variable(variable);
+                let assignment = rule
+                    .effect
+                    .iter()
+                    .find(|assignment| assignment.variable == variable);
+                format!(
+                    "next({name}) = {}",
+                    assignment.map_or(name.clone(), |a| printer.operand(a.value))
+                )
+            });
+            emit!(
+                self.out,
+                "TRANS next(last) = rule_{label} -> guard_{label} & {}",
+                effect.join(" & ")
+            );
+        }
+        if ring.daemon == Daemon::Synchronous {
+            emit!(self.out, "TRANS moves = privileged");
+        }
+        match ring.fairness {
+            Fairness::Unfair => {}
+            Fairness::Weak => emit!(self.out, "JUSTICE moved | !privileged"),
+            Fairness::Strong => emit!(self.out, "COMPASSION (privileged, moved)"),
+        }
+    }
+
+    fn main(&mut self) {
+        let (ring, printer) = (self.ring, self.printer);
+        emit!(self.out, "\nMODULE main\nVAR");
+        for process in 0..ring.n {
+            let [left, _, right] = ring.instance.view(process);
+            emit!(
+                self.out,
+                "  p{process} : node({process}, p{left}, p{right});"
+            );
+        }
+        self.constants();
+        self.names(Level::Whole);
+        emit!(
+            self.out,
+            "  can_move := {};",
+            printer.aggregate(Aggregate::Any, "privileged")
+        );
+        if let Some(k) = ring.spec.privileges {
+            emit!(
+                self.out,
+                "  exclusive := {} = {k};",
+                printer.aggregate(Aggregate::Count, ring.token())
+            );
+        }
+        for (process, variable) in (0..ring.n).cartesian_product(0..ring.tree.variables.len()) {
+            let domain = ring.instance.domain(process, variable);
+            if domain != ring.instance.whole_domain(variable) {
+                emit!(
+                    self.out,
+                    "INVAR p{process}.{} in {}",
+                    ring.variable(variable),
+                    values(domain)
+                );
+            }
+        }
+        match ring.daemon {
+            Daemon::Central => emit!(
+                self.out,
+                "TRANS can_move -> {} = 1",
+                printer.aggregate(Aggregate::Count, "moves")
+            ),
+            Daemon::Distributed => emit!(
+                self.out,
+                "TRANS can_move -> {}",
+                printer.aggregate(Aggregate::Any, "moves")
+            ),
+            Daemon::Synchronous => {}
+        }
+    }
+
+    /// Every configuration is initial, so no property needs an outer "always". Every finite path
+    /// goes on to a fair one, so fairness does not change what `AX` and `AG` say.
+    fn properties(&mut self) {
+        let ring = self.ring;
+        // CTL is faster, and only LTL heeds COMPASSION.
+        let (logic, next, eventually) = match ring.fairness {
+            Fairness::Strong => ("LTLSPEC", "X", "F"),
+            _ => ("CTLSPEC", "AX", "AF"),
+        };
+        let inside = if ring.spec.declared_legitimate {
+            "legitimate"
+        } else {
+            "(AG exclusive)"
+        };
+        let served = |name| {
+            (0..ring.n)
+                .map(|p| format!("({eventually} (p{p}.{name} | !{inside} | !can_move))"))
+                .join("\n  & ")
+        };
+        emit!(
+            self.out,
+            "\n-- Every configuration is initial, so the properties need no outer \"always\"."
+        );
+        for property in ring.spec.properties() {
+            let formula = match property {
+                Property::NoDeadlock if ring.spec.silent => format!("can_move | {inside}"),
+                Property::NoDeadlock => "can_move".into(),
+                Property::Closure => format!("{inside} -> {next} {inside}"),
+                Property::NoLivelock => format!("{eventually} ({inside} | !can_move)"),
+                Property::Exclusion => format!("{inside} -> exclusive"),
+                Property::Fairness => served(ring.token()),
+                Property::Silence => format!("{inside} -> !can_move"),
+                Property::Liveness => served("live"),
+            };
+            emit!(
+                self.out,
+                "{logic} NAME {} := {formula}",
+                property.name().replace('-', "_")
+            );
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Finds the expressions that an export needs, and refuses those that no target could take.
+
+use ringcheck_model::Instance;
+use ringcheck_model::syntax::{Binary, Form, Id, Tree, Unary};
+
+const PROCESSES: usize = 1024;
+/// Small enough for the sum of two values to fit the targets' 32 bits.
+const MAGNITUDE: i64 = 1_000_000_000;
+/// This also bounds the recursion that prints an expression.
+const DEPTH: usize = 500;
+/// The operations of the whole ring, with every `let` and `for` written out, as macros are.
+const SIZE: u64 = 5_000_000;
+const NAME: usize = 100;
+
+/// Whether node `id` is used, for each node.
+pub(crate) fn survey(instance: &Instance, bounds: &[(i64, i64)]) -> Result<Vec<bool>, String> {
+    if instance.n() > PROCESSES {
+        return Err(format!("an export has at most {PROCESSES} processes"));
+    }
+    let tree = instance.model().tree();
+    let used = used(tree);
+    let fits = |(low, high): (i64, i64)| -MAGNITUDE <= low && high <= MAGNITUDE;
+    let variables = (0..tree.variables.len()).map(|variable| instance.whole_domain(variable));
+    let parameters = instance.reaches().iter().flat_map(|reach| &reach.values);
+    let ranges = variables
+        .chain(parameters)
+        .filter_map(|domain| domain.hull());
+    let nodes = (0..used.len()).filter(|&id| used[id]);
+    if !ranges.chain(nodes.map(|id| bounds[id])).all(fits)
+        || instance.spec().privileges > Some(MAGNITUDE as usize)
+    {
+        return Err(format!(
+            "the targets compute with 32 bits, and a value of this model may pass {MAGNITUDE}"
+        ));
+    }
+    let names = (tree.variables.iter().map(|variable| &variable.name))
+        .chain(tree.definitions.iter().map(|definition| &definition.name))
+        .chain(tree.rules.iter().map(|rule| &rule.name))
+        .chain([&tree.name]);
+    if names.map(|name| name.text.len()).max() > Some(NAME) {
+        return Err(format!("a name in an export has at most {NAME} characters"));
+    }
+    check_size(instance, &used)?;
+    Ok(used)
+}
+
+/// The operands that are printed: a const is printed by its name and value alone.
+fn operands(tree: &Tree, id: Id) -> impl Iterator<Item = Id> {
+    let is_const =
+        matches!(tree.expressions[id].form, Form::Defined(d) if tree.definitions[d].constant);
+    tree.operands(id).filter(move |_| !is_const)
+}
+
+fn used(tree: &Tree) -> Vec<bool> {
+    let mut used = vec![false; tree.expressions.len()];
+    for rule in &tree.rules {
+        used[rule.nodes.clone()].fill(true);
+    }
+    for root in [tree.legitimate, tree.token, tree.live]
+        .into_iter()
+        .flatten()
+    {
+        used[root] = true;
+    }
+    for &id in tree.order.iter().rev() {
+        if used[id] {
+            operands(tree, id).for_each(|operand| used[operand] = true);
+        }
+    }
+    used
+}
+
+fn check_size(instance: &Instance, used: &[bool]) -> Result<(), String> {
+    let tree = instance.model().tree();
+    let n = instance.n() as u64;
+    let mut depths = vec![0; used.len()];
+    let mut sizes = vec![0u64; used.len()];
+    let rules = |sizes: &[u64]| {
+        let rules = tree.rules.iter().zip(instance.reaches());
+        let size = rules.map(|(rule, reach)| {
+            let effect: u64 = rule
+                .effect
+                .iter()
+                .map(|assignment| sizes[assignment.value])
+                .sum();
+            let positions = reach
+                .positions
+                .as_ref()
+                .map_or(0, |at| at.ranges().count() as u64);
+            (sizes[rule.guard] + effect + positions)
+                * reach.values.as_ref().map_or(1, |values| values.len())
+        });
+        size.fold(0, u64::saturating_add).min(SIZE)
+    };
+    // The rules are measured in the first round, and stand for `privileged` in the second.
+    for _ in 0..2 {
+        let privileged = rules(&sizes);
+        for &id in tree.order.iter().filter(|&&id| used[id]) {
+            let copies = match tree.expressions[id].form {
+                Form::Aggregate(..) => n,
+                // These are written with an operand repeated.
+                Form::Unary(Unary::Abs, _) | Form::Binary(Binary::Min | Binary::Max, ..) => 3,
+                _ => 1,
+            };
+            let own = match tree.expressions[id].form {
+                Form::Privileged => privileged,
+                Form::Binary(Binary::Divide | Binary::Remainder, a, b) => {
+                    sizes[a] + 30 * (sizes[b] - 1)
+                }
+                _ => 1,
+            };
+            sizes[id] = (own
+                + copies
+                    * operands(tree, id)
+                        .map(|operand| sizes[operand])
+                        .sum::<u64>())
+            .min(SIZE);
+            depths[id] = 1 + operands(tree, id)
+                .map(|operand| depths[operand])
+                .max()
+                .unwrap_or(0);
+        }
+    }
+    if depths.iter().any(|&depth| depth > DEPTH) {
+        return Err(format!(
+            "an expression in an export is at most {DEPTH} operations deep"
+        ));
+    }
+    let values = (0..tree.variables.len()).map(|variable| instance.whole_domain(variable).len());
+    let conditions = [tree.token, tree.live]
+        .into_iter()
+        .flatten()
+        .map(|id| sizes[id]);
+    let process = rules(&sizes) + values.chain(conditions).sum::<u64>();
+    if n * process + tree.legitimate.map_or(0, |id| sizes[id]) >= SIZE {
+        return Err(format!(
+            "written out for every process, the model has more than {SIZE} operations"
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,258 @@
+//! TLA+ for TLC.
+//!
+//! The rules are operators over any configuration, so that an inferred legitimate set can be defined
+//! from them. TLA+ cannot tell a stutter from no step at all, so each step flips a bit.
+
+use crate::Target;
+use crate::expression::{Printer, number};
+use crate::ring::{Level, Ring};
+use itertools::Itertools;
+use ringcheck_base::Fairness;
+use ringcheck_model::syntax::Aggregate;
+use ringcheck_model::{Daemon, Domain, Property};
+
+pub(crate) fn write(ring: &Ring) -> String {
+    let mut writer = Writer {
+        ring,
+        printer: Printer::new(ring, Target::Tla),
+        out: String::new(),
+    };
+    writer.header();
+    writer.configurations();
+    writer.rules();
+    writer.daemon();
+    writer.legitimate();
+    writer.behaviour();
+    writer.properties();
+    writer.out + "====\n"
+}
+
+fn set(domain: &Domain) -> String {
+    let range = |(low, high)| match low == high {
+        true => format!("{{{low}}}"),
+        false => format!("{}..{}", number(low), number(high)),
+    };
+    domain.ranges().map(range).join(" \\cup ")
+}
+
+/// The property's name, and its keyword in a configuration file.
+fn naming(property: Property) -> (&'static str, &'static str) {
+    match property {
+        Property::NoDeadlock => ("NoDeadlock", "INVARIANT"),
+        Property::Closure => ("Closure", "PROPERTY"),
+        Property::NoLivelock => ("NoLivelock", "PROPERTY"),
+        Property::Exclusion => ("Exclusion", "INVARIANT"),
+        Property::Fairness => ("Fairness", "PROPERTY"),
+        Property::Silence => ("Silence", "INVARIANT"),
+        Property::Liveness => ("Liveness", "PROPERTY"),
+    }
+}
+
+struct Writer<'a> {
+    ring: &'a Ring<'a>,
+    printer: Printer<'a>,
+    out: String,
+}
+
+impl Writer<'_> {
+    fn header(&mut self) {
+        let module = format!(
+            "Ring_{}",
+            self.ring.instance.model().name().replace('-', "_")
+        );
+        emit!(
+            self.out,
+            "---- MODULE {module} ----\n\\* {}",
+            self.ring.header().join("\n\\* ")
+        );
+        emit!(
+            self.out,
+            "\\*\n\\* Save this as {module}.tla. TLC stops at the first failure, so each property has a run.\n\\*"
+        );
+        for (name, keyword) in self.ring.spec.properties().into_iter().map(naming) {
+            emit!(
+                self.out,
+                "\\*   echo SPECIFICATION Spec {keyword} {name} > {name}.cfg"
+            );
+            emit!(
+                self.out,
+                "\\*   java -cp tla2tools.jar tlc2.TLC -deadlock -config {name}.cfg {module}"
+            );
+        }
+        emit!(self.out, "EXTENDS Integers, FiniteSets\n");
+    }
+
+    fn names(&mut self, level: Level) {
+        for (name, id) in self.ring.names(level) {
+            emit!(
+                self.out,
+                "{} == {}",
+                self.printer.applied(&name, level),
+                self.printer.print(id)
+            );
+        }
+    }
+
+    fn configurations(&mut self) {
+        let ring = self.ring;
+        let variables = || 0..ring.tree.variables.len();
+        emit!(self.out, "N == {}", ring.n);
+        for (name, value) in ring.consts() {
+            emit!(self.out, "{name} == {value}");
+        }
+        emit!(
+            self.out,
+            "Process == 0..(N - 1)\nleft(i) == (i + N - 1) % N\nright(i) == (i + 1) % N\n"
+        );
+        let mut fields = variables().map(|v| {
+            format!(
+                "{} : {}",
+                ring.variable(v),
+                set(ring.instance.whole_domain(v))
+            )
+        });
+        emit!(self.out, "State == [{}]", fields.join(", "));
+        let narrowed =
+            (0..ring.n)
+                .cartesian_product(variables())
+                .filter_map(|(process, variable)| {
+                    let domain = ring.instance.domain(process, variable);
+                    let narrower = domain != ring.instance.whole_domain(variable);
+                    narrower.then(|| {
+                        format!(
+                            "c[{process}].{} \\in {}",
+                            ring.variable(variable),
+                            set(domain)
+                        )
+                    })
+                });
+        emit!(
+            self.out,
+            "WellFormed(c) == {}\n",
+            narrowed.pad_using(1, |_| "TRUE".into()).join(" /\\ ")
+        );
+    }
+
+    fn rules(&mut self) {
+        let ring = self.ring;
+        self.names(Level::Fixed);
+        self.names(Level::View);
+        emit!(
+            self.out,
+            "\n\\* A rule is the set of states that it lets process i of configuration c move to."
+        );
+        let mut calls = Vec::new();
+        for (rule, reach) in ring.rules() {
+            let parameter = if reach.values.is_some() { ", v" } else { "" };
+            let call = format!("rule_{}(c, i{parameter})", rule.name.text);
+            let mut changes = rule.effect.iter().map(|a| {
+                format!(
+                    "!.{} = {}",
+                    ring.variable(a.variable),
+                    self.printer.print(a.value)
+                )
+            });
+            let next = match rule.effect.is_empty() {
+                true => "c[i]".into(),
+                false => format!("[c[i] EXCEPT {}]", changes.join(", ")),
+            };
+            let guard = self.printer.guard(reach.positions.as_ref(), rule.guard);
+            emit!(
+                self.out,
+                "{call} ==\n  IF {guard}\n  THEN {{{next}}} ELSE {{}}"
+            );
+            calls.push(match &reach.values {
+                Some(values) => format!("(UNION {{{call} : v \\in {}}})", set(values)),
+                None => call,
+            });
+        }
+        emit!(
+            self.out,
+            "\nMoves(c, i) == {}",
+            calls
+                .into_iter()
+                .pad_using(1, |_| "{}".into())
+                .join(" \\cup ")
+        );
+        emit!(self.out, "privileged(c, i) == Moves(c, i) # {{}}");
+        self.names(Level::Privileged);
+    }
+
+    fn daemon(&mut self) {
+        let choices = match self.ring.daemon {
+            Daemon::Central => "{{p} : p \\in Privileged(c)}",
+            Daemon::Distributed => "(SUBSET Privileged(c)) \\ {{}}",
+            Daemon::Synchronous => "{Privileged(c)} \\ {{}}",
+        };
+        self.out += &format!(
+            r"
+Privileged(c) == {{p \in Process : privileged(c, p)}}
+\* The sets of processes that the daemon may move, and where moving one such set leads.
+Choices(c) == {choices}
+Picks(c, P) == {{f \in [P -> UNION {{Moves(c, p) : p \in P}}] : \A p \in P : f[p] \in Moves(c, p)}}
+After(c, P) == {{[p \in Process |-> IF p \in P THEN f[p] ELSE c[p]] : f \in Picks(c, P)}}
+
+"
+        );
+    }
+
+    fn legitimate(&mut self) {
+        if let Some(k) = self.ring.spec.privileges {
+            emit!(
+                self.out,
+                "exclusive(c) == {} = {k}",
+                self.printer.aggregate(Aggregate::Count, self.ring.token())
+            );
+        }
+        self.names(Level::Whole);
+        if !self.ring.spec.declared_legitimate {
+            self.out += r"\* The largest closed set of configurations with the right number of tokens.
+RECURSIVE Closed(_)
+Closed(S) ==
+  LET T == {c \in S : \A P \in Choices(c) : After(c, P) \subseteq S}
+  IN IF T = S THEN S ELSE Closed(T)
+Legitimate == Closed({c \in [Process -> State] : WellFormed(c) /\ exclusive(c)})
+legitimate(c) == c \in Legitimate
+";
+        }
+    }
+
+    fn behaviour(&mut self) {
+        self.out += r"
+\* A move that changes nothing is still a step: it shows in `moved` and `tick`.
+VARIABLES ring, moved, tick
+vars == <<ring, moved, tick>>
+Init == ring \in [Process -> State] /\ WellFormed(ring) /\ moved = {} /\ tick = FALSE
+Step(P) == ring' \in After(ring, P) /\ moved' = P /\ tick' = ~tick
+Next == \E P \in Choices(ring) : Step(P)
+Move(p) == \E P \in Choices(ring) : p \in P /\ Step(P)
+";
+        let fairness = match self.ring.fairness {
+            Fairness::Unfair => "WF_vars(Next)",
+            Fairness::Weak => r"\A p \in Process : WF_vars(Move(p))",
+            Fairness::Strong => r"\A p \in Process : SF_vars(Move(p))",
+        };
+        emit!(self.out, "Spec == Init /\\ [][Next]_vars /\\ {fairness}");
+    }
+
+    fn properties(&mut self) {
+        let ring = self.ring;
+        let served = |name| {
+            format!("\\A p \\in Process : []<>({name}(ring, p) \\/ ~legitimate(ring) \\/ ~CanMove)")
+        };
+        emit!(self.out, "\nCanMove == Privileged(ring) # {{}}");
+        for property in ring.spec.properties() {
+            let formula = match property {
+                Property::NoDeadlock if ring.spec.silent => "CanMove \\/ legitimate(ring)".into(),
+                Property::NoDeadlock => "CanMove".into(),
+                Property::Closure => "[][legitimate(ring) => legitimate(ring')]_vars".into(),
+                Property::NoLivelock => "[]<>(legitimate(ring) \\/ ~CanMove)".into(),
+                Property::Exclusion => "legitimate(ring) => exclusive(ring)".into(),
+                Property::Fairness => served(ring.token()),
+                Property::Silence => "legitimate(ring) => ~CanMove".into(),
+                Property::Liveness => served("live"),
+            };
+            emit!(self.out, "{} == {formula}", naming(property).0);
+        }
+    }
+}

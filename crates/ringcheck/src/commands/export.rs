@@ -1,0 +1,46 @@
+//! `ringcheck export`: a model in another checker's language.
+
+use crate::limits::Limits;
+use crate::load::{self, Overrides};
+use crate::status::{Error, Result, Status};
+use ringcheck_export::{ExportError, Target};
+use std::path::PathBuf;
+
+/// Write a model for SPIN, NuSMV or TLC, with its properties and the commands that check them
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  ringcheck export dijkstra-3-state --n 5 --to promela > dijkstra-3-state.pml")]
+pub struct Args {
+    /// A model file or a built-in name
+    model: PathBuf,
+
+    /// The number of processes
+    #[arg(short, long)]
+    n: usize,
+
+    /// The language to write
+    #[arg(long, value_name = "LANGUAGE", value_parser = load::one_of(&Target::ALL, Target::name))]
+    to: Target,
+
+    #[command(flatten)]
+    overrides: Overrides,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let model = load::model(&args.model)?;
+    let instance = args.overrides.instance(&model, args.n)?;
+    let (daemon, fairness) = (
+        args.overrides.daemon(&model),
+        args.overrides.fairness(&model),
+    );
+    match ringcheck_export::export(&instance, daemon, fairness, args.to, &args.limits.start()?) {
+        Ok(text) => out!("{text}"),
+        Err(ExportError::Tabulate(error)) => return Err(error.into()),
+        Err(ExportError::Refused(why)) => return Err(Error::input(why)),
+    }
+    Ok(Status::Holds)
+}
