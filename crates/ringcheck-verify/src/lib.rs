@@ -3,14 +3,17 @@
 //! [`verify`] takes an instance of a model and gives a [`Report`]. Every counterexample in it has
 //! been replayed against the model's own rules.
 
+mod auto;
 mod explicit;
 mod inside;
 mod options;
+mod reduce;
 mod report;
 mod ring;
 mod witness;
 
 pub use options::{Engine, Options, Tuning};
+pub use reduce::{NoCertificate, certify};
 pub use report::{Coverage, Reduction, Report, Steps};
 
 use ringcheck_base::{Budget, Limit};
@@ -49,7 +52,28 @@ fn run(instance: &Instance, options: &Options, budget: &Budget) -> Result<Report
         let why = format!("the engines handle rings of at most {MAX_ACTORS} processes");
         return Err(TabulateError::Limit(Limit::Method(why)));
     }
-    let layout = explicit::fit(instance, options, budget).map_err(TabulateError::Limit)?;
-    let tables = instance.tabulate(budget)?;
-    explicit::verify(instance, &tables, layout, options, budget).map_err(TabulateError::Limit)
+    match options.engine {
+        Engine::Auto => return auto::verify(instance, options, budget),
+        Engine::Explicit => {
+            let layout = explicit::fit(instance, options, budget).map_err(TabulateError::Limit)?;
+            explicit::verify(
+                instance,
+                &instance.tabulate(budget)?,
+                layout,
+                options,
+                budget,
+            )
+        }
+        Engine::Reduce => {
+            reduce::applies(instance, options).map_err(TabulateError::Limit)?;
+            reduce::verify(
+                instance,
+                &instance.tabulate(budget)?,
+                options,
+                reduce::Effort::FULL,
+                budget,
+            )
+        }
+    }
+    .map_err(TabulateError::Limit)
 }

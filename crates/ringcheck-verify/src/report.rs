@@ -77,10 +77,17 @@ pub struct Reduction {
     pub moves_before: u64,
     /// Those that may lie on a cycle.
     pub moves_after: u64,
-    /// The configurations that were visited.
+    /// Whether all processes have one table, whose moves are counted once. Otherwise the moves of
+    /// all processes are added up.
+    pub shared_moves: bool,
+    /// The configurations that the search for a livelock visited. Unless it was `exhausted`, this
+    /// is a lower bound.
     pub visited: u64,
     /// Whether `visited` counts one configuration for all its rotations.
     pub up_to_rotation: bool,
+    /// Whether that search went through all that the reduction left. It does not if it finds a
+    /// livelock or meets a limit, nor start if stutters alone make a livelock.
+    pub exhausted: bool,
 }
 
 /// The most steps that an execution takes to reach the legitimate set, with fairness ignored.

@@ -1,0 +1,178 @@
+//! The cycle rule: a move is on no cycle if it changes a pair in a way that cannot be undone.
+
+use super::moves::Moves;
+use ringcheck_base::{Budget, Limit, Reservation};
+
+/// The pairs of one class of links, and the changes that the moves make to them.
+struct PairGraph {
+    /// The edges from pair p are `targets[starts[p]..starts[p + 1]]`.
+    starts: Vec<usize>,
+    targets: Vec<u32>,
+    _memory: Reservation,
+}
+
+/// Whose moves count as edges.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Members {
+    Left,
+    Right,
+    Both,
+}
+
+impl PairGraph {
+    fn new(moves: &Moves, class: usize, members: Members, budget: &Budget) -> Result<Self, Limit> {
+        fn edges(moves: &Moves, class: usize, of: Members, mut visit: impl FnMut(usize, usize)) {
+            if of != Members::Left {
+                moves.right_member_edges(class, &mut visit);
+            }
+            if of != Members::Right {
+                moves.left_member_edges(class, &mut visit);
+            }
+        }
+        budget.check_time()?;
+        let pairs = moves.classes[class].height * moves.classes[class].width;
+        if pairs >= u32::MAX as usize {
+            return Err(Limit::Method(
+                "there are four billion pairs of states".into(),
+            ));
+        }
+        let mut memory = budget.reserve(pairs as u64 * 48)?;
+        let mut starts = vec![0; pairs + 1];
+        edges(moves, class, members, |from, _| starts[from] += 1);
+        for pair in 0..pairs {
+            starts[pair + 1] += starts[pair];
+        }
+        memory.resize(pairs as u64 * 48 + starts[pairs] as u64 * 4)?;
+        let mut targets = vec![0; starts[pairs]];
+        edges(moves, class, members, |from, to| {
+            starts[from] -= 1;
+            targets[starts[from]] = to as u32;
+        });
+        Ok(Self {
+            starts,
+            targets,
+            _memory: memory,
+        })
+    }
+
+    fn from(&self, pair: usize) -> &[u32] {
+        &self.targets[self.starts[pair]..self.starts[pair + 1]]
+    }
+
+    /// The least ranks that are equal within each strongly connected component, and that every
+    /// other edge lowers. This is Tarjan's algorithm, with its stack on the heap.
+    fn ranks(&self) -> Vec<u32> {
+        const UNSEEN: u32 = 0;
+        const DONE: u32 = u32::MAX;
+        let pairs = self.starts.len() - 1;
+        // For an open pair: the lowest place on `open`, from 1, that it is known to reach.
+        let mut low = vec![UNSEEN; pairs];
+        let mut ranks = vec![0; pairs];
+        let (mut open, mut path) = (Vec::new(), Vec::new());
+        for root in 0..pairs {
+            if low[root] == UNSEEN {
+                open.push(root);
+                low[root] = 1;
+                path.push((root, 1, self.from(root)));
+            }
+            while let Some((pair, place, edges)) = path.last_mut() {
+                let (pair, place) = (*pair, *place);
+                let Some(next) = edges.first().map(|&next| next as usize) else {
+                    path.pop();
+                    if low[pair] == place {
+                        let first = place as usize - 1;
+                        let rank = open[first..].iter().fold(0, |rank, &p| ranks[p].max(rank));
+                        for member in open.drain(first..) {
+                            (low[member], ranks[member]) = (DONE, rank);
+                        }
+                    }
+                    continue;
+                };
+                match low[next] {
+                    // The edge is looked at again once `next` has been searched.
+                    UNSEEN => {
+                        open.push(next);
+                        low[next] = open.len() as u32;
+                        path.push((next, low[next], self.from(next)));
+                        continue;
+                    }
+                    DONE => ranks[pair] = ranks[pair].max(ranks[next] + 1),
+                    reached => low[pair] = low[pair].min(reached),
+                }
+                *edges = &edges[1..];
+            }
+        }
+        ranks
+    }
+
+    fn has_cycle(&self) -> bool {
+        let ranks = self.ranks();
+        let level = |pair: usize| {
+            self.from(pair)
+                .iter()
+                .any(|&to| ranks[to as usize] == ranks[pair])
+        };
+        (0..ranks.len()).any(level)
+    }
+}
+
+/// Applies the rule to one class of links. If that drops any move, it returns the ranks that show
+/// why, and marks in `stale` the classes whose graphs have changed.
+///
+/// Along a cycle of configurations every pair returns to where it began, so each of its changes
+/// lies inside a strongly connected component of the pair graph.
+pub(super) fn apply(
+    moves: &mut Moves,
+    class: usize,
+    stale: &mut [bool],
+    budget: &Budget,
+) -> Result<Option<Vec<u32>>, Limit> {
+    let ranks = PairGraph::new(moves, class, Members::Both, budget)?.ranks();
+    let width = moves.classes[class].width;
+    let rank = |left: u16, right: u16| ranks[usize::from(left) * width + usize::from(right)];
+    let mut any = false;
+    for site in &mut moves.sites {
+        let (behind, ahead) = (site.behind == class, site.ahead == class);
+        if !behind && !ahead {
+            continue;
+        }
+        site.groups.retain_mut(|group| {
+            let (own, next) = (group.own, group.next);
+            let before = group.lefts.len() + group.rights.len();
+            if behind {
+                group
+                    .lefts
+                    .retain(|&left| rank(left, own) == rank(left, next));
+            }
+            if ahead {
+                group
+                    .rights
+                    .retain(|&right| rank(own, right) == rank(next, right));
+            }
+            any |= group.lefts.len() + group.rights.len() < before;
+            // The edges that were dropped for their rank were on no cycle, so only a group that
+            // vanishes, and takes its other edges along, can break a component.
+            let vanishes = group.lefts.is_empty() || group.rights.is_empty();
+            stale[site.behind] |= vanishes && !group.lefts.is_empty();
+            stale[site.ahead] |= vanishes && !group.rights.is_empty();
+            !vanishes
+        });
+    }
+    Ok(any.then_some(ranks))
+}
+
+/// Whether a cycle of these moves might leave some processes frozen while others really move.
+///
+/// On such a cycle a frozen process stands left of a moving one, so that link's pair goes round a
+/// cycle of its right member's moves alone. Another link does the same with its left member's.
+pub(super) fn may_freeze(moves: &Moves, budget: &Budget) -> Result<bool, Limit> {
+    let somewhere = |members| {
+        for class in 0..moves.classes.len() {
+            if PairGraph::new(moves, class, members, budget)?.has_cycle() {
+                return Ok(true);
+            }
+        }
+        Ok::<_, Limit>(false)
+    };
+    Ok(somewhere(Members::Right)? && somewhere(Members::Left)?)
+}

@@ -1,0 +1,321 @@
+//! Sets of configurations that are described by their views, as decision diagrams.
+//!
+//! A configuration is a walk round the ring that picks one state after another. How a walk can go
+//! on depends only on how it began, on the view that waits for its right neighbour, and on a
+//! [`Tallies`] entry. Walks that agree on those share a node, so a set can be counted, or found
+//! to be empty, without being listed.
+
+use super::pairs::Pairs;
+use super::tally::{Mark, Query, Tallies, Tally};
+use hashbrown::HashMap;
+use itertools::{Itertools, iproduct};
+use num_bigint::BigUint;
+use ringcheck_base::{Budget, Limit, Reservation};
+use ringcheck_model::{Local, Tables};
+
+/// An index into [`Diagram::starts`].
+type Node = u32;
+/// The node at which every complete configuration ends.
+const END: Node = 0;
+
+/// A set of configurations.
+pub(super) struct Diagram {
+    n: usize,
+    /// Node v has the edges `starts[v]..starts[v + 1]`. It comes after its children, and the last
+    /// node is the root.
+    starts: Vec<usize>,
+    edges: Vec<(Local, Node)>,
+    memory: Reservation,
+}
+
+impl Diagram {
+    /// The configurations that match `query`, or just one of them if `one` is set. It gives up
+    /// after about `effort` steps.
+    pub fn new(
+        tables: &Tables,
+        query: &Query,
+        one: bool,
+        effort: u64,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let n = tables.n();
+        let mut tallies = Tallies::new(tables, query);
+        let rows = Rows::new(tables, query, &mut tallies, budget)?;
+        let mut builder = Builder {
+            tables,
+            pairs: query.pairs,
+            rows: &rows,
+            tallies,
+            one,
+            effort,
+            budget,
+            last_class: 0,
+            first: 0,
+            known: HashMap::new(),
+            pending: Vec::new(),
+            diagram: Self {
+                n,
+                starts: vec![0, 0],
+                edges: Vec::new(),
+                memory: budget.reserve(0)?,
+            },
+        };
+        if builder.tallies.can_be_witnessed() {
+            builder.start()?;
+        }
+        builder.node(0);
+        let mut diagram = builder.diagram;
+        diagram.memory.resize(diagram.bytes())?;
+        Ok(diagram)
+    }
+
+    fn bytes(&self) -> u64 {
+        (self.edges.capacity() * 8 + self.starts.capacity() * 8) as u64
+    }
+
+    fn edges(&self, node: usize) -> &[(Local, Node)] {
+        &self.edges[self.starts[node]..self.starts[node + 1]]
+    }
+
+    fn root(&self) -> usize {
+        self.starts.len() - 2
+    }
+
+    /// The number of configurations.
+    pub fn count(&self) -> BigUint {
+        let mut counts = vec![BigUint::from(1u8)];
+        for node in 1..=self.root() {
+            let children = self.edges(node).iter();
+            counts.push(children.map(|&(_, child)| &counts[child as usize]).sum());
+        }
+        counts.swap_remove(self.root())
+    }
+
+    /// Visits the configurations in a fixed order, until `visit` returns something.
+    pub fn find_map<T>(
+        &self,
+        mut visit: impl FnMut(&[Local]) -> Result<Option<T>, Limit>,
+    ) -> Result<Option<T>, Limit> {
+        let mut x = vec![0; self.n];
+        let mut path = vec![self.edges(self.root()).iter()];
+        while let Some(edges) = path.last_mut() {
+            let Some(&(state, child)) = edges.next() else {
+                path.pop();
+                continue;
+            };
+            x[path.len() - 1] = state;
+            if child != END {
+                path.push(self.edges(child as usize).iter());
+            } else if let Some(found) = visit(&x)? {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// A view whose right neighbour is still to be chosen.
+struct Row {
+    /// By class of that neighbour. `None` where the query rules the view out.
+    marks: Vec<Option<Mark>>,
+    /// The neighbours that are not ruled out.
+    open: Vec<(Local, Mark)>,
+    distinct: Vec<Mark>,
+}
+
+/// The distinct rows of all tables.
+struct Rows {
+    rows: Vec<Row>,
+    /// By kind of table, class of left neighbour, and own state.
+    ids: HashMap<usize, Vec<Vec<u32>>>,
+    _memory: Reservation,
+}
+
+impl Rows {
+    fn new(
+        tables: &Tables,
+        query: &Query,
+        tallies: &mut Tallies,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let (mut rows, mut ids) = (Vec::new(), HashMap::new());
+        let (mut memory, mut bytes) = (budget.reserve(0)?, 0);
+        for process in (0..tables.n()).unique_by(|&process| tables.kind(process)) {
+            let (table, states) = (tables.at(process), tables.states(process));
+            bytes += table.left_class_count() * states * 4;
+            memory.resize(bytes as u64)?;
+            let mut by_class = vec![vec![0; states]; table.left_class_count()];
+            let mut interned: HashMap<Vec<Option<Mark>>, u32> = HashMap::new();
+            let mut marks = Vec::new();
+            for own in (0..states).map(|own| own as Local) {
+                budget.check_time()?;
+                let mut mark_of = HashMap::new();
+                for (class, ids) in by_class.iter_mut().enumerate() {
+                    marks.clear();
+                    for run in table.row(class as Local, own).chunk_by(|a, b| a == b) {
+                        let work_out =
+                            || tallies.mark(query, &table.outcomes()[run[0] as usize], own);
+                        let mark = *mark_of.entry(run[0]).or_insert_with(work_out);
+                        marks.resize(marks.len() + run.len(), mark);
+                    }
+                    if !interned.contains_key(&marks) {
+                        let classes = table.right_classes().iter().enumerate();
+                        let open = classes
+                            .filter_map(|(s, &c)| Some((s as Local, marks[usize::from(c)]?)));
+                        let row = Row {
+                            marks: marks.clone(),
+                            open: open.collect(),
+                            distinct: marks.iter().flatten().copied().unique().collect(),
+                        };
+                        bytes += 200 + 16 * marks.len() + 16 * row.open.len();
+                        memory.resize(bytes as u64)?;
+                        interned.insert(marks.clone(), rows.len() as u32);
+                        rows.push(row);
+                    }
+                    ids[usize::from(own)] = interned[&marks];
+                }
+            }
+            ids.insert(tables.kind(process), by_class);
+        }
+        Ok(Self {
+            rows,
+            ids,
+            _memory: memory,
+        })
+    }
+
+    /// The row of each state of `process`, when its left neighbour is of this class.
+    fn after(&self, tables: &Tables, process: usize, left_class: Local) -> &[u32] {
+        &self.ids[&tables.kind(process)][usize::from(left_class)]
+    }
+}
+
+struct Builder<'a> {
+    tables: &'a Tables,
+    pairs: Option<&'a Pairs>,
+    rows: &'a Rows,
+    tallies: Tallies<'a>,
+    one: bool,
+    effort: u64,
+    budget: &'a Budget,
+    /// The class, as process 0 sees it, that the last state is going to have.
+    last_class: Local,
+    /// The state of process 0.
+    first: Local,
+    /// By what matters of `first`, and the arguments of [`Builder::extend`].
+    known: HashMap<(Local, u8, Local, u32, Tally), Option<Node>>,
+    /// The edges of the nodes under construction.
+    pending: Vec<(Local, Node)>,
+    diagram: Diagram,
+}
+
+impl Builder<'_> {
+    /// Process 0 sees the last state, which is chosen last. So each class of it is assumed in turn.
+    fn start(&mut self) -> Result<(), Limit> {
+        let (tables, rows) = (self.tables, self.rows);
+        for (class, first) in iproduct!(0..tables.at(0).left_class_count(), 0..tables.states(0)) {
+            if first == 0 {
+                self.known.clear();
+            }
+            (self.last_class, self.first) = (class as Local, first as Local);
+            let row = rows.after(tables, 0, self.last_class)[first];
+            if self.follow(0, self.first, row, Tallies::EMPTY)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds an edge for `state` at `process` if the walk can be completed. True once one is enough.
+    #[inline]
+    fn follow(
+        &mut self,
+        process: usize,
+        state: Local,
+        row: u32,
+        tally: Tally,
+    ) -> Result<bool, Limit> {
+        let marks = &self.rows.rows[row as usize].distinct;
+        if marks
+            .iter()
+            .any(|&mark| self.tallies.add(tally, mark).is_some())
+            && let Some(child) = self.extend(process, state, row, tally)?
+        {
+            self.pending.push((state, child));
+            return Ok(self.one);
+        }
+        Ok(false)
+    }
+
+    /// The node for the ways to go on after `state` at `process`, whose view is `row`, with `tally`
+    /// for the views before it. The depth of the recursion is n, which is at most 128.
+    fn extend(
+        &mut self,
+        process: usize,
+        state: Local,
+        row: u32,
+        tally: Tally,
+    ) -> Result<Option<Node>, Limit> {
+        let (tables, rows, last) = (self.tables, self.rows, self.tables.n() - 1);
+        let first_class = tables.at(last).right_classes()[usize::from(self.first)];
+        if process == last {
+            let closes = tables.at(0).left_classes()[usize::from(state)] == self.last_class
+                && self
+                    .pairs
+                    .is_none_or(|pairs| pairs.contains(last, state, self.first));
+            let mark = rows.rows[row as usize].marks[usize::from(first_class)].filter(|_| closes);
+            return Ok(mark
+                .and_then(|mark| self.tallies.add(tally, mark))
+                .map(|_| END));
+        }
+        let start = if self.pairs.is_some() {
+            self.first
+        } else {
+            first_class
+        };
+        let key = (start, process as u8, state, row, tally);
+        if let Some(&node) = self.known.get(&key) {
+            return Ok(node);
+        }
+        let open = &rows.rows[row as usize].open;
+        self.spend(open.len())?;
+        let class = tables.at(process + 1).left_classes()[usize::from(state)];
+        let next_rows = rows.after(tables, process + 1, class);
+        let from = self.pending.len();
+        for &(next, mark) in open {
+            if let Some(tally) = self.tallies.add(tally, mark)
+                && self
+                    .pairs
+                    .is_none_or(|pairs| pairs.contains(process, state, next))
+                && self.follow(process + 1, next, next_rows[usize::from(next)], tally)?
+            {
+                break;
+            }
+        }
+        let node = (self.pending.len() > from).then(|| self.node(from));
+        self.known.insert(key, node);
+        Ok(node)
+    }
+
+    /// Makes a node of the pending edges from this index on.
+    fn node(&mut self, from: usize) -> Node {
+        self.diagram.edges.extend(self.pending.drain(from..));
+        self.diagram.starts.push(self.diagram.edges.len());
+        self.diagram.root() as Node
+    }
+
+    /// Each node costs at least 16 steps, so an effort below 2^36 keeps their number within a `Node`.
+    fn spend(&mut self, steps: usize) -> Result<(), Limit> {
+        let too_many = || Limit::Method("the configurations to look through are too varied".into());
+        let before = self.effort;
+        self.effort = before.checked_sub(steps as u64 + 16).ok_or_else(too_many)?;
+        if before >> 16 != self.effort >> 16 {
+            self.budget.check_time()?;
+            let held = self.known.allocation_size() as u64 + self.tallies.bytes();
+            self.diagram
+                .memory
+                .resize(2 * (self.diagram.bytes() + held))?;
+        }
+        Ok(())
+    }
+}

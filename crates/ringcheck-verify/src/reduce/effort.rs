@@ -1,0 +1,47 @@
+//! How much work each part of the engine may do. Work is counted, never timed, so that the answer
+//! does not depend on the machine.
+
+/// The bounds on one run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Effort {
+    /// The most configurations that are numbered for an exhaustive search.
+    pub searched: u64,
+    /// The steps of the search for a loop that comes before it.
+    pub probe: u64,
+    /// The views that are looked at to build one diagram, or to list one set.
+    pub views: u64,
+    /// The rows of a linear program, if small ones have left too much to search.
+    pub rows: usize,
+}
+
+impl Effort {
+    /// The rows of a linear program that is solved without first asking whether it is needed.
+    pub const FEW_ROWS: usize = 2_500;
+
+    /// A residual up to this size is searched sooner than a large linear program is solved.
+    pub const QUICK_SEARCH: u64 = 1 << 26;
+
+    /// For when no other engine can take over.
+    pub const FULL: Self = Self {
+        searched: 1 << 40,
+        probe: 1 << 22,
+        views: 1 << 31,
+        rows: 12_000,
+    };
+
+    /// About as much as the explicit engine does for so many configurations. It spends some forty
+    /// times less on each than a search of the residual does.
+    pub fn less_than_explicit(configurations: u64) -> Self {
+        let full = Self::FULL;
+        Self {
+            searched: full.searched.min(configurations / 40),
+            probe: full.probe.min(configurations / 400),
+            views: full.views.min(configurations / 8),
+            rows: if configurations > 1 << 32 {
+                full.rows
+            } else {
+                Self::FEW_ROWS
+            },
+        }
+    }
+}

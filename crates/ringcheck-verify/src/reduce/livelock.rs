@@ -1,0 +1,220 @@
+//! Searches the residual for a permitted cycle outside L that makes a real move.
+
+use super::legitimate::Space;
+use super::remainder::Remainder;
+use super::residual::Residual;
+use super::system::{CoreRing, Mode};
+use super::tally::Query;
+use itertools::iproduct;
+use ringcheck_base::{Budget, Fairness, Limit};
+use ringcheck_explore::{
+    Component, DenseMarks, Loop, Marks, Probe, SparseMarks, System, Within, find_fair_component,
+    probe_fair_component, shorten,
+};
+use ringcheck_model::Local;
+use ringcheck_state::{Encoding, Packing, Word};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// The steps of a probe from one seed.
+const STEPS_PER_SEED: u64 = 1 << 14;
+/// The numbers of the residual that a thread takes at a time.
+const GROUP: u64 = 1 << 14;
+/// The configurations that are visited to shorten a loop.
+const SHORTENING: u64 = 200_000;
+
+/// A search for a livelock.
+pub(super) struct Hunt<'a, W> {
+    pub space: &'a Space<'a, W>,
+    pub remainder: &'a Remainder,
+}
+
+/// How a search ended.
+pub(super) struct Outcome<W> {
+    pub found: Option<Component<W>>,
+    /// A number that the search is sure to have visited, whatever the threads did.
+    pub visited: u64,
+}
+
+impl<W: Word> Hunt<'_, W> {
+    fn ring(&self, mode: Mode) -> CoreRing<'_, Packing<W>> {
+        self.remainder
+            .ring(self.space.tables, &self.space.ring.encoding, mode)
+    }
+
+    /// Whether `state` is known to lie outside L. Only searches that prove nothing by finding
+    /// nothing may use this.
+    fn outside(&self, state: W) -> bool {
+        self.space
+            .contains(&self.ring(Mode::Real).configuration(state))
+            == Ok(false)
+    }
+
+    /// Looks for a livelock in about `effort` steps, from the most symmetric configurations first.
+    /// A ring that cannot break a symmetry livelocks there. Finding none proves nothing.
+    pub fn probe(&self, effort: u64) -> Result<Outcome<W>, Limit> {
+        let (tables, budget) = (self.space.tables, self.space.budget);
+        let (n, pairs) = (tables.n(), &self.remainder.changing);
+        let ring = self.ring(self.remainder.mode);
+        let expanded = AtomicU64::new(0);
+        let system = Within {
+            system: &ring,
+            keep: |state| {
+                expanded.fetch_add(1, Relaxed);
+                self.outside(state)
+            },
+        };
+        let fairness = self.remainder.to_check(self.space.ring.options.fairness);
+        let firsts = (0..tables.states(0)).map(|first| first as Local);
+        let mut firsts: Vec<_> = firsts
+            .filter(|&s| !pairs.on(0)[usize::from(s)].is_empty())
+            .collect();
+        let mut rng = fastrand::Rng::with_seed(0);
+        rng.shuffle(&mut firsts);
+        let periods: Vec<_> = (1..=n)
+            .filter(|&d| d == n || tables.is_uniform() && n.is_multiple_of(d))
+            .collect();
+        let clean = SparseMarks::new(budget)?;
+        // Drawing a seed passes over all pairs once, which counts for a hundredth as many steps.
+        let mut spent = 0;
+        for (first, &period) in iproduct!(firsts.into_iter().cycle().take(1024), &periods) {
+            if spent + expanded.load(Relaxed) >= effort {
+                break;
+            }
+            spent += (period * pairs.on(0).iter().map(Vec::len).sum::<usize>() / 100) as u64;
+            let seed = pairs
+                .sample(first, period, &mut rng)
+                .map(|x| ring.state(&x));
+            let seed = seed.filter(|&seed| self.outside(seed));
+            let steps = STEPS_PER_SEED.max(effort / 32);
+            if let Probe::Found(component) =
+                probe_fair_component(&system, fairness, seed, steps, &clean, budget)?
+            {
+                return Ok(Outcome {
+                    visited: clean.count() + component.states.len() as u64,
+                    found: Some(component),
+                });
+            }
+        }
+        Ok(Outcome {
+            found: None,
+            visited: clean.count(),
+        })
+    }
+
+    /// Searches the whole residual.
+    pub fn exhaust(&self) -> Result<Outcome<W>, Limit> {
+        let (space, remainder) = (self.space, self.remainder);
+        let (mode, pairs) = (remainder.mode, remainder.pairs());
+        let residual = Residual::new(pairs, mode == Mode::Rotating, space.budget)?;
+        let ring = remainder.ring(space.tables, &residual, mode);
+        // The search does not enter a state that is marked, so this takes L out of the graph.
+        let clean = DenseMarks::new(residual.bound(), space.budget)?;
+        let in_residual = Query {
+            pairs: Some(pairs),
+            ..Query::default()
+        };
+        space.list::<()>(in_residual, &mut |x| {
+            let state = ring.state(x);
+            if !clean.contains(state) && space.contains(x)? {
+                clean.insert(state)?;
+            }
+            Ok(None)
+        })?;
+        let fairness = remainder.to_check(self.space.ring.options.fairness);
+        let (found, roots) = search(&ring, fairness, &clean, space.budget)?;
+        Ok(match found {
+            None => Outcome {
+                found: None,
+                visited: roots,
+            },
+            Some(Component { states }) => {
+                let pack = |&state| space.ring.encoding.encode(&ring.configuration(state));
+                let states: Vec<W> = states.iter().map(pack).collect();
+                Outcome {
+                    visited: states.len() as u64,
+                    found: Some(Component { states }),
+                }
+            }
+        })
+    }
+
+    /// A short permitted loop of the ring, from a component that a search has found.
+    pub fn short_loop(&self, component: &Component<W>) -> Result<Loop<W>, Limit> {
+        let (mode, budget) = (self.remainder.mode, self.space.budget);
+        let fairness = self.remainder.to_check(self.space.ring.options.fairness);
+        // A shortcut becomes part of a cycle, so it too consists of the core's moves.
+        let polish = |mode, found| {
+            let system = Within {
+                system: &self.ring(mode),
+                keep: |state| self.outside(state),
+            };
+            shorten(&system, fairness, found, SHORTENING, budget)
+        };
+        let found = polish(
+            mode,
+            Loop::through(&self.ring(mode), fairness, component, budget)?,
+        );
+        Ok(match mode {
+            Mode::Rotating => self.unfold(&found),
+            Mode::Real | Mode::Stuttering => found,
+        })
+    }
+
+    /// Repeats a loop that closes up to rotation until it closes exactly.
+    fn unfold(&self, classes: &Loop<W>) -> Loop<W> {
+        let (real, rotating) = (self.ring(Mode::Real), self.ring(Mode::Rotating));
+        let lap = classes.steps.len();
+        let mut steps: Vec<(W, _)> = Vec::new();
+        let mut here = classes.steps[0].0;
+        // Each lap starts at a rotation of the first configuration, so one of n repeats.
+        loop {
+            if let Some(laps) = steps
+                .iter()
+                .step_by(lap)
+                .position(|&(start, _)| start == here)
+            {
+                return Loop {
+                    steps: steps.split_off(laps * lap),
+                };
+            }
+            for &(class, _) in classes.steps.iter().cycle().skip(1).take(lap) {
+                let mut step = None;
+                real.successors(here, |next, movers| {
+                    if step.is_none() && rotating.state(&real.configuration(next)) == class {
+                        step = Some((next, movers));
+                    }
+                });
+                let (next, movers) = step.expect("rotation maps steps to steps");
+                steps.push((here, movers));
+                here = next;
+            }
+        }
+    }
+}
+
+/// A fair component among the states that are not `clean`, and the number of roots.
+fn search(
+    ring: &CoreRing<Residual>,
+    fairness: Fairness,
+    clean: &DenseMarks,
+    budget: &Budget,
+) -> Result<(Option<Component<u64>>, u64), Limit> {
+    let bound = ring.encoding.bound();
+    budget.phase("searching what the reduction leaves", Some(bound));
+    let count = AtomicU64::new(0);
+    let roots = |group: usize| {
+        let (start, buffer) = (group as u64 * GROUP, &mut [0; _]);
+        let numbers = start..bound.min(start + GROUP);
+        let size = numbers.end - start;
+        let roots: Vec<u64> = numbers
+            .filter(|&state| ring.is_representative(state, buffer))
+            .collect();
+        count.fetch_add(roots.len() as u64, Relaxed);
+        // The search reports the roots as it enters them, and notices a spent timeout itself.
+        let _ = budget.advance(size - roots.len() as u64);
+        roots
+    };
+    let groups = bound.div_ceil(GROUP) as usize;
+    let found = find_fair_component(ring, fairness, groups, roots, clean, budget)?;
+    Ok((found, count.into_inner()))
+}

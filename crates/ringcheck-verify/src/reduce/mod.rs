@@ -1,0 +1,229 @@
+//! The reduction engine: covers every configuration without visiting most of them.
+//!
+//! It first proves that almost no move lies on any cycle ([`cycle_rule`], [`weight_rule`]). A cycle
+//! then either makes no real move, or stays within a small residual that is searched in full
+//! ([`livelock`]). What concerns single configurations is decided on a [`diagram`]. All of this
+//! is for the central daemon, where a step changes two pairs of neighbours, and so for n >= 3.
+
+mod certify;
+mod cycle_rule;
+mod diagram;
+mod effort;
+mod legitimate;
+mod livelock;
+mod moves;
+mod pairs;
+mod properties;
+mod reducer;
+mod remainder;
+mod residual;
+mod system;
+mod tally;
+mod weight_rule;
+
+pub use certify::{NoCertificate, certify};
+pub(crate) use effort::Effort;
+
+use crate::ring::Ring;
+use crate::{Coverage, Engine, Options, Reduction, Report, Steps};
+use legitimate::Space;
+use livelock::Hunt;
+use properties::{Search, either};
+use reducer::Reducer;
+use remainder::Remainder;
+use residual::Residual;
+use ringcheck_base::{Budget, Limit};
+use ringcheck_model::{Daemon, Instance, Property, Tables};
+use ringcheck_state::{Packing, U1024, Word};
+use system::Mode;
+
+/// Fails unless the method applies.
+pub(crate) fn applies(instance: &Instance, options: &Options) -> Result<(), Limit> {
+    let why = match (options.daemon, instance.n()) {
+        (Daemon::Central, 3..) => return Ok(()),
+        (Daemon::Central, _) => "the reduction needs at least three processes",
+        _ => "the reduction works only for the central daemon",
+    };
+    Err(Limit::Method(why.into()))
+}
+
+/// Decides each property that `effort` allows.
+pub(crate) fn verify(
+    instance: &Instance,
+    tables: &Tables,
+    options: &Options,
+    effort: Effort,
+    budget: &Budget,
+) -> Result<Report, Limit> {
+    applies(instance, options)?;
+    let n = tables.n();
+    let states = (0..n)
+        .map(|process| tables.states(process))
+        .fold(1, usize::max);
+    if let Some(packing) = Packing::<u128>::new(n, states) {
+        run(&Space::new(
+            Ring::new(instance, tables, packing, options, budget),
+            effort,
+        )?)
+    } else if let Some(packing) = Packing::<U1024>::new(n, states) {
+        run(&Space::new(
+            Ring::new(instance, tables, packing, options, budget),
+            effort,
+        )?)
+    } else {
+        Err(Limit::Method(
+            "a configuration has more than 1,024 bits".into(),
+        ))
+    }
+}
+
+fn run<W: Word>(space: &Space<W>) -> Result<Report, Limit> {
+    let (instance, tables, budget) = (space.ring.instance, space.tables, space.budget);
+    let properties = tables.spec().properties();
+    // The quickest come first, so that a timeout leaves as many decided as it can.
+    let mut searches: Vec<Search> = Vec::new();
+    for &property in &properties {
+        budget.phase(property.name(), None);
+        searches.push(match property {
+            Property::NoDeadlock => space.deadlock(),
+            Property::Closure => space.step_out_of_l(),
+            Property::Exclusion => space.wrong_tokens(),
+            Property::Silence => space.noise(),
+            Property::NoLivelock | Property::Fairness | Property::Liveness => {
+                space.standstill(property)
+            }
+        });
+    }
+    let legitimate = space.count();
+    let mut cycles = Cycles::new(space);
+    for property in [Property::Fairness, Property::Liveness, Property::NoLivelock] {
+        let Some(index) = properties.iter().position(|&other| other == property) else {
+            continue;
+        };
+        let standstill = std::mem::replace(&mut searches[index], Ok(None));
+        searches[index] = either(standstill, || match (&mut cycles, property) {
+            (Err(limit), _) => Err(limit.clone()),
+            (Ok(cycles), Property::NoLivelock) => cycles.livelock(),
+            (Ok(cycles), _) => space.starvation(property, &cycles.remainder),
+        });
+    }
+    let no_steps = || Limit::Method("the worst-case steps need the explicit engine".into());
+    Ok(Report {
+        engine: Engine::Reduce,
+        configurations: instance.configurations(),
+        legitimate,
+        findings: properties
+            .into_iter()
+            .zip(searches.into_iter().map(Into::into))
+            .collect(),
+        coverage: cycles.map_or(Coverage::Nothing, |cycles| {
+            Coverage::Reduced(cycles.figures())
+        }),
+        steps: space.ring.options.steps.then(|| Steps::Unknown(no_steps())),
+    })
+}
+
+/// The work on cycles that make a real move.
+struct Cycles<'a, W> {
+    space: &'a Space<'a, W>,
+    reducer: Reducer<'a>,
+    remainder: Remainder,
+    moves_before: u64,
+    visited: u64,
+    exhausted: bool,
+}
+
+impl<'a, W: Word> Cycles<'a, W> {
+    fn new(space: &'a Space<'a, W>) -> Result<Self, Limit> {
+        space
+            .budget
+            .phase("dropping moves that lie on no cycle", None);
+        let mut reducer = Reducer::new(space.ring.instance, space.tables, false, space.budget)?;
+        let moves_before = reducer.moves.count();
+        reducer.run(Effort::FEW_ROWS)?;
+        Ok(Self {
+            space,
+            remainder: Remainder::new(space.tables, &reducer.moves, space.budget)?,
+            reducer,
+            moves_before,
+            visited: 0,
+            exhausted: false,
+        })
+    }
+
+    /// The size of the numbering for a search of the whole residual, if that search is affordable.
+    fn size(&self) -> Result<Option<u64>, Limit> {
+        let rotate = self.remainder.mode == Mode::Rotating;
+        Residual::count(
+            self.remainder.pairs(),
+            rotate,
+            self.space.effort.searched,
+            self.space.budget,
+        )
+    }
+
+    fn livelock(&mut self) -> Search {
+        let (space, effort, budget) = (self.space, self.space.effort, self.space.budget);
+        budget.phase("looking for a livelock", None);
+        let size = self.size()?;
+        let hunt = Hunt {
+            space,
+            remainder: &self.remainder,
+        };
+        let mut outcome =
+            hunt.probe(size.map_or(effort.probe, |size| effort.probe.min(size / 256)))?;
+        self.visited = outcome.visited;
+        if outcome.found.is_none() {
+            if size.is_none_or(|size| size > Effort::QUICK_SEARCH) && effort.rows > Effort::FEW_ROWS
+            {
+                budget.phase("dropping more moves", None);
+                self.reducer.run(effort.rows)?;
+                self.remainder = Remainder::new(space.tables, &self.reducer.moves, budget)?;
+            }
+            if self.size()?.is_none() {
+                return Err(Limit::Method(match self.remainder.frozen {
+                    Some(_) => "the reduction cannot rule out cycles on which some processes stand still",
+                    None => "the reduction leaves too many configurations to search",
+                }.into()));
+            }
+            outcome = Hunt {
+                space,
+                remainder: &self.remainder,
+            }
+            .exhaust()?;
+            self.exhausted = outcome.found.is_none();
+            self.visited = if self.exhausted {
+                outcome.visited
+            } else {
+                outcome.visited.max(self.visited)
+            };
+        }
+        let Some(component) = outcome.found else {
+            return Ok(None);
+        };
+        budget.phase("shortening a counterexample", None);
+        let found = Hunt {
+            space,
+            remainder: &self.remainder,
+        }
+        .short_loop(&component)?;
+        space.ring.livelock(&found).map(Some)
+    }
+
+    fn figures(&self) -> Reduction {
+        let tables = self.space.tables;
+        let copies = if tables.is_uniform() {
+            tables.n() as u64
+        } else {
+            1
+        };
+        Reduction {
+            moves_before: self.moves_before / copies,
+            moves_after: self.reducer.moves.count() / copies,
+            shared_moves: tables.is_uniform(),
+            visited: self.visited,
+            up_to_rotation: self.remainder.mode == Mode::Rotating,
+            exhausted: self.exhausted,
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! The real moves that may still lie on a cycle, kept in groups.
+//!
+//! Link i joins process i and its right neighbour. Places that look alike start out sharing one
+//! set of moves and one numbering of pairs. That is sound, because a numbering that suits several
+//! links at once suits each of them; it is only weaker than numbering each link on its own.
+
+use hashbrown::HashMap;
+use itertools::Itertools;
+use ringcheck_base::{Budget, Limit, Reservation};
+use ringcheck_model::{Local, Table, Tables};
+use std::hash::Hash;
+
+/// The moves from `own` to another state `next`, between any of `lefts` and any of `rights`.
+#[derive(Clone)]
+pub(super) struct Group {
+    pub own: Local,
+    pub next: Local,
+    pub lefts: Vec<Local>,
+    pub rights: Vec<Local>,
+}
+
+/// The processes that share a set of moves.
+#[derive(Clone)]
+pub(super) struct Site {
+    /// The class of the links on their left.
+    pub behind: usize,
+    /// The class of the links on their right.
+    pub ahead: usize,
+    pub groups: Vec<Group>,
+}
+
+impl Site {
+    fn count(&self) -> u64 {
+        let size = |group: &Group| (group.lefts.len() * group.rights.len()) as u64;
+        self.groups.iter().map(size).sum()
+    }
+
+    fn bytes(&self) -> u64 {
+        self.groups.iter().map(Group::bytes).sum()
+    }
+}
+
+impl Group {
+    fn bytes(&self) -> u64 {
+        (size_of::<Self>() + 32 + 2 * (self.lefts.len() + self.rights.len())) as u64
+    }
+}
+
+/// The links that share a numbering.
+pub(super) struct LinkClass {
+    pub links: Vec<usize>,
+    /// The number of states on the left of each.
+    pub height: usize,
+    /// The number of states on the right of each.
+    pub width: usize,
+}
+
+/// The moves of a whole ring.
+pub(super) struct Moves {
+    pub sites: Vec<Site>,
+    /// The site of each process.
+    pub site_of: Vec<usize>,
+    pub classes: Vec<LinkClass>,
+    memory: Reservation,
+}
+
+impl Moves {
+    /// Every move of `tables` that changes a state.
+    pub fn new(tables: &Tables, budget: &Budget) -> Result<Self, Limit> {
+        let n = tables.n();
+        let class_of = number((0..n).map(|i| (tables.kind(i), tables.kind((i + 1) % n))));
+        let ends = |i: usize| (class_of[(i + n - 1) % n], class_of[i]);
+        let mut moves = Self {
+            sites: Vec::new(),
+            site_of: number((0..n).map(ends)),
+            classes: link_classes(tables, &class_of),
+            memory: budget.reserve(0)?,
+        };
+        let mut bytes = 0;
+        for process in 0..n {
+            if moves.site_of[process] < moves.sites.len() {
+                continue;
+            }
+            let mut groups = Vec::new();
+            let grouper = Grouper::new(tables.at(process));
+            for own in 0..tables.states(process) {
+                let more = grouper.groups(own as Local);
+                bytes += more.iter().map(Group::bytes).sum::<u64>();
+                moves.memory.resize(bytes)?;
+                budget.check_time()?;
+                groups.extend(more);
+            }
+            let (behind, ahead) = ends(process);
+            moves.sites.push(Site {
+                behind,
+                ahead,
+                groups,
+            });
+        }
+        Ok(moves)
+    }
+
+    /// Gives each process its own moves and each link its own numbering.
+    pub fn unshare(&mut self, tables: &Tables) -> Result<(), Limit> {
+        let n = tables.n();
+        self.memory
+            .resize((0..n).map(|process| self.at(process).bytes()).sum())?;
+        let own_site = |process| Site {
+            behind: (process + n - 1) % n,
+            ahead: process,
+            groups: self.at(process).groups.clone(),
+        };
+        self.sites = (0..n).map(own_site).collect();
+        self.site_of = (0..n).collect();
+        self.classes = link_classes(tables, &self.site_of);
+        Ok(())
+    }
+
+    pub fn at(&self, process: usize) -> &Site {
+        &self.sites[self.site_of[process]]
+    }
+
+    /// The number of moves, summed over all processes.
+    pub fn count(&self) -> u64 {
+        let counts: Vec<u64> = self.sites.iter().map(Site::count).collect();
+        self.site_of.iter().map(|&site| counts[site]).sum()
+    }
+
+    /// Visits each change of a pair on the links of `class` that the process on the right makes.
+    /// A pair is given as its left state times the class's width, plus its right state.
+    pub fn right_member_edges(&self, class: usize, visit: &mut impl FnMut(usize, usize)) {
+        let width = self.classes[class].width;
+        let sites = self.sites.iter().filter(|site| site.behind == class);
+        for group in sites.flat_map(|site| &site.groups) {
+            for row in group.lefts.iter().map(|&left| usize::from(left) * width) {
+                visit(row + usize::from(group.own), row + usize::from(group.next));
+            }
+        }
+    }
+
+    /// As [`Moves::right_member_edges`], for the process on the left.
+    pub fn left_member_edges(&self, class: usize, visit: &mut impl FnMut(usize, usize)) {
+        let width = self.classes[class].width;
+        let sites = self.sites.iter().filter(|site| site.ahead == class);
+        for group in sites.flat_map(|site| &site.groups) {
+            let [from, to] = [group.own, group.next].map(|state| usize::from(state) * width);
+            for right in group.rights.iter().copied().map(usize::from) {
+                visit(from + right, to + right);
+            }
+        }
+    }
+}
+
+/// Numbers the distinct keys in the order of their first appearance.
+fn number<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Vec<usize> {
+    let mut numbers = HashMap::new();
+    keys.map(|key| {
+        let fresh = numbers.len();
+        *numbers.entry(key).or_insert(fresh)
+    })
+    .collect()
+}
+
+fn link_classes(tables: &Tables, class_of: &[usize]) -> Vec<LinkClass> {
+    let mut classes = Vec::new();
+    for (link, &class) in class_of.iter().enumerate() {
+        if class == classes.len() {
+            classes.push(LinkClass {
+                links: Vec::new(),
+                height: tables.states(link),
+                width: tables.states((link + 1) % tables.n()),
+            });
+        }
+        classes[class].links.push(link);
+    }
+    classes
+}
+
+/// Splits the moves of one table into groups, without listing them one by one.
+struct Grouper<'a> {
+    table: &'a Table,
+    /// The states of each class of left neighbours.
+    lefts: Vec<Vec<Local>>,
+    rights: Vec<Vec<Local>>,
+}
+
+impl<'a> Grouper<'a> {
+    fn new(table: &'a Table) -> Self {
+        let members = |classes: &[Local], count| {
+            let mut members = vec![Vec::new(); count];
+            for (state, &class) in classes.iter().enumerate() {
+                members[usize::from(class)].push(state as Local);
+            }
+            members
+        };
+        Self {
+            table,
+            lefts: members(table.left_classes(), table.left_class_count()),
+            rights: members(table.right_classes(), table.right_class_count()),
+        }
+    }
+
+    /// Disjoint groups that hold the real moves from `own`.
+    fn groups(&self, own: Local) -> Vec<Group> {
+        // Left neighbours with equal rows have equal moves.
+        let mut rows: HashMap<&[u32], Vec<Local>> = HashMap::new();
+        for (class, lefts) in self.lefts.iter().enumerate() {
+            let row = self.table.row(class as Local, own);
+            rows.entry(row).or_default().extend(lefts);
+        }
+        let mut merged: HashMap<(Local, Vec<usize>), Vec<Local>> = HashMap::new();
+        let mut targets = Vec::new();
+        for (row, lefts) in rows {
+            targets.clear();
+            for (class, &id) in row.iter().enumerate() {
+                let moves = self.table.outcomes()[id as usize].moves.iter();
+                targets.extend(moves.filter(|m| m.next != own).map(|m| (m.next, class)));
+            }
+            targets.sort_unstable();
+            targets.dedup();
+            for run in targets.chunk_by(|a, b| a.0 == b.0) {
+                let classes = run.iter().map(|&(_, class)| class).collect();
+                let group = merged.entry((run[0].0, classes));
+                group.or_default().extend(&lefts);
+            }
+        }
+        let group = |((next, classes), mut lefts): ((Local, Vec<usize>), Vec<Local>)| {
+            let rights = classes.iter().flat_map(|&class| &self.rights[class]);
+            lefts.sort_unstable();
+            Group {
+                own,
+                next,
+                lefts,
+                rights: rights.copied().collect(),
+            }
+        };
+        // Sorted, so that no later order depends on the hash function.
+        merged.into_iter().sorted_unstable().map(group).collect()
+    }
+}

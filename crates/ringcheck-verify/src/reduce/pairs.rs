@@ -1,0 +1,115 @@
+//! Sets of pairs of neighbours, and the configurations that are made of them.
+
+use super::moves::Moves;
+use ringcheck_base::{Budget, Limit, Reservation};
+use ringcheck_model::Local;
+
+/// The pairs that may stand on each link.
+pub(super) struct Pairs {
+    class_of: Vec<usize>,
+    /// By class of links and left state: the right states, ascending.
+    rights: Vec<Vec<Vec<Local>>>,
+    _memory: Reservation,
+}
+
+impl Pairs {
+    /// The pairs that some move changes. A cycle on which every process really moves changes every
+    /// pair that occurs on it, so its configurations are made of these.
+    pub fn changed_by(moves: &Moves, budget: &Budget) -> Result<Self, Limit> {
+        Self::new(moves, budget, |class, present| {
+            let mut note = |from: usize, _| present[from] = true;
+            moves.left_member_edges(class, &mut note);
+            moves.right_member_edges(class, &mut note);
+        })
+    }
+
+    /// Every pair.
+    pub fn all(moves: &Moves, budget: &Budget) -> Result<Self, Limit> {
+        Self::new(moves, budget, |_, present| present.fill(true))
+    }
+
+    fn new(
+        moves: &Moves,
+        budget: &Budget,
+        fill: impl Fn(usize, &mut [bool]),
+    ) -> Result<Self, Limit> {
+        let cells: usize = moves
+            .classes
+            .iter()
+            .map(|class| class.height * class.width)
+            .sum();
+        let memory = budget.reserve(cells as u64 * 3)?;
+        let mut rights = Vec::new();
+        for (number, class) in moves.classes.iter().enumerate() {
+            let mut present = vec![false; class.height * class.width];
+            fill(number, &mut present);
+            let list = |row: &[bool]| {
+                (0..row.len())
+                    .filter(|&s| row[s])
+                    .map(|s| s as Local)
+                    .collect()
+            };
+            rights.push(present.chunks(class.width).map(list).collect());
+        }
+        let n = moves.site_of.len();
+        Ok(Self {
+            class_of: (0..n).map(|link| moves.at(link).ahead).collect(),
+            rights,
+            _memory: memory,
+        })
+    }
+
+    pub fn n(&self) -> usize {
+        self.class_of.len()
+    }
+
+    /// For each state on the left of `link`, the states that may stand on its right.
+    pub fn on(&self, link: usize) -> &[Vec<Local>] {
+        &self.rights[self.class_of[link]]
+    }
+
+    pub fn contains(&self, link: usize, left: Local, right: Local) -> bool {
+        self.on(link)[usize::from(left)]
+            .binary_search(&right)
+            .is_ok()
+    }
+
+    /// For each position i up to `length` and each state there, the number of ways to go on to
+    /// `first` at position `length`, through states from `floor` up. The numbers saturate.
+    pub fn ways(&self, first: Local, floor: Local, length: usize) -> Vec<Vec<u64>> {
+        let mut ways = vec![Vec::new(); length + 1];
+        ways[length] = vec![0; self.on(0).len()];
+        ways[length][usize::from(first)] = 1;
+        for link in (0..length).rev() {
+            let later = &ways[link + 1];
+            let sum = |(state, rights): (usize, &Vec<Local>)| match state < usize::from(floor) {
+                true => 0,
+                false => rights
+                    .iter()
+                    .fold(0u64, |sum, &r| sum.saturating_add(later[usize::from(r)])),
+            };
+            ways[link] = self.on(link).iter().enumerate().map(sum).collect();
+        }
+        ways
+    }
+
+    /// Some configuration that starts with `first` and repeats after `period` processes, if any.
+    /// A period below n needs a uniform ring.
+    pub fn sample(
+        &self,
+        first: Local,
+        period: usize,
+        rng: &mut fastrand::Rng,
+    ) -> Option<Vec<Local>> {
+        let ways = self.ways(first, 0, period);
+        let mut walk = vec![first];
+        for link in 0..period {
+            let rights = self.on(link)[usize::from(walk[link])].iter().copied();
+            let open: Vec<_> = rights
+                .filter(|&r| ways[link + 1][usize::from(r)] > 0)
+                .collect();
+            walk.push(rng.choice(open)?);
+        }
+        Some(walk[..period].repeat(self.n() / period))
+    }
+}

@@ -1,0 +1,112 @@
+//! Applies the two rules in turn, and writes down the steps for a certificate.
+
+use super::cycle_rule;
+use super::moves::{LinkClass, Moves};
+use super::weight_rule::{Lens, Weights};
+use ringcheck_base::{Budget, Limit};
+use ringcheck_model::{Instance, Tables};
+use ringcheck_proof::ring::{PairTable, Rule, Step};
+
+/// The moves that are left, and why the others went.
+pub(super) struct Reducer<'a> {
+    instance: &'a Instance,
+    tables: &'a Tables,
+    budget: &'a Budget,
+    pub moves: Moves,
+    /// `None` unless they are asked for.
+    pub steps: Option<Vec<Step>>,
+}
+
+impl<'a> Reducer<'a> {
+    pub fn new(
+        instance: &'a Instance,
+        tables: &'a Tables,
+        record: bool,
+        budget: &'a Budget,
+    ) -> Result<Self, Limit> {
+        Ok(Self {
+            instance,
+            tables,
+            budget,
+            moves: Moves::new(tables, budget)?,
+            steps: record.then(Vec::new),
+        })
+    }
+
+    /// Drops moves until no rule drops any, solving no program of more than `max_rows` rows.
+    pub fn run(&mut self, max_rows: usize) -> Result<(), Limit> {
+        self.settle(max_rows)?;
+        let shared = self.moves.classes.len() < self.tables.n();
+        // On a uniform ring the rules would find the same for each link on its own.
+        if shared && !self.tables.is_uniform() {
+            self.moves.unshare(self.tables)?;
+            self.settle(max_rows)?;
+        }
+        Ok(())
+    }
+
+    fn settle(&mut self, max_rows: usize) -> Result<(), Limit> {
+        let lenses = Lens::all(self.instance.variables().len());
+        loop {
+            self.apply_cycle_rule()?;
+            let mut dropped = false;
+            for &lens in &lenses {
+                dropped = dropped || self.apply_weight_rule(lens, max_rows)?;
+            }
+            if !dropped {
+                return Ok(());
+            }
+        }
+    }
+
+    fn apply_cycle_rule(&mut self) -> Result<(), Limit> {
+        let mut stale = vec![true; self.moves.classes.len()];
+        while let Some(class) = stale.iter().position(|&stale| stale) {
+            stale[class] = false;
+            let ranks = cycle_rule::apply(&mut self.moves, class, &mut stale, self.budget)?;
+            if let (Some(ranks), Some(steps)) = (ranks, &mut self.steps) {
+                let class = &self.moves.classes[class];
+                let row = |row: &[u32]| row.iter().map(|&rank| rank.into()).collect();
+                steps.push(Step {
+                    rule: Rule::Cycle,
+                    tables: vec![PairTable {
+                        links: links(class, self.tables),
+                        variable: None,
+                        rows: ranks.chunks(class.width).map(row).collect(),
+                    }],
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_weight_rule(&mut self, lens: Lens, max_rows: usize) -> Result<bool, Limit> {
+        let model = (self.instance, self.tables);
+        let proposed = Weights::propose(&self.moves, lens, max_rows, model, self.budget)?;
+        let Some(weights) = proposed.filter(|weights| weights.apply(&mut self.moves)) else {
+            return Ok(false);
+        };
+        if let Some(steps) = &mut self.steps {
+            let variable = lens
+                .variable()
+                .map(|v| self.instance.variables()[v].clone());
+            let tables = self.moves.classes.iter().zip(weights.tables);
+            let tables =
+                tables.filter(|(_, rows)| rows.iter().flatten().any(|&weight| weight != 0));
+            let table = |(class, rows)| PairTable {
+                links: links(class, self.tables),
+                variable: variable.clone(),
+                rows,
+            };
+            steps.push(Step {
+                rule: Rule::Weight,
+                tables: tables.map(table).collect(),
+            });
+        }
+        Ok(true)
+    }
+}
+
+fn links(class: &LinkClass, tables: &Tables) -> Option<Vec<usize>> {
+    (class.links.len() < tables.n()).then(|| class.links.clone())
+}

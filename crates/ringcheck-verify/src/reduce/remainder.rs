@@ -1,0 +1,65 @@
+//! What the reduction leaves to be searched.
+
+use super::cycle_rule::may_freeze;
+use super::moves::Moves;
+use super::pairs::Pairs;
+use super::system::{Core, CoreRing, Mode};
+use ringcheck_base::{Budget, Fairness, Limit};
+use ringcheck_model::Tables;
+
+/// Every cycle that makes a real move uses only these moves, stutters, and these pairs.
+pub(super) struct Remainder {
+    pub core: Core,
+    /// The pairs that the core's moves change.
+    pub changing: Pairs,
+    /// Every pair, if some processes may be frozen on a cycle while others move.
+    pub frozen: Option<Pairs>,
+    pub mode: Mode,
+}
+
+impl Remainder {
+    pub fn new(tables: &Tables, moves: &Moves, budget: &Budget) -> Result<Self, Limit> {
+        let frozen = may_freeze(moves, budget)?
+            .then(|| Pairs::all(moves, budget))
+            .transpose()?;
+        Ok(Self {
+            core: Core::new(moves, budget)?,
+            changing: Pairs::changed_by(moves, budget)?,
+            // With no process frozen, all really move, so the cycle is fair without its stutters.
+            mode: match (&frozen, tables.is_uniform()) {
+                (Some(_), _) => Mode::Stuttering,
+                (None, true) => Mode::Rotating,
+                (None, false) => Mode::Real,
+            },
+            frozen,
+        })
+    }
+
+    /// The pairs of the residual.
+    pub fn pairs(&self) -> &Pairs {
+        self.frozen.as_ref().unwrap_or(&self.changing)
+    }
+
+    /// The fairness that a search has to check. A cycle on which all move is fair under any.
+    pub fn to_check(&self, fairness: Fairness) -> Fairness {
+        if self.frozen.is_some() {
+            fairness
+        } else {
+            Fairness::Unfair
+        }
+    }
+
+    pub fn ring<'a, E>(
+        &'a self,
+        tables: &'a Tables,
+        encoding: &'a E,
+        mode: Mode,
+    ) -> CoreRing<'a, E> {
+        CoreRing {
+            tables,
+            core: &self.core,
+            encoding,
+            mode,
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Numbers the configurations that are made of given pairs, so that a search needs one bit for each.
+
+use super::pairs::Pairs;
+use ringcheck_base::{Budget, Limit, Reservation};
+use ringcheck_model::Local;
+use ringcheck_state::Encoding;
+
+/// The configurations that are made of some [`Pairs`], numbered in lexicographic order.
+///
+/// For a search up to rotation it holds only those that begin with their least state. These
+/// include the least rotation of each.
+pub(super) struct Residual {
+    links: Vec<Link>,
+    /// For each first state, the number of the first configuration with it, and then the total.
+    bases: Vec<u64>,
+    /// For each first state, and each pair on each link: how many configurations, of those that
+    /// agree up to the pair's left state, come before the first one with this pair.
+    offsets: Vec<Vec<u64>>,
+    /// The right state of each pair.
+    rights: Vec<Local>,
+    _memory: Reservation,
+}
+
+/// Where the pairs of one link are in [`Residual::rights`].
+struct Link {
+    /// By left state, and then the end.
+    starts: Vec<u32>,
+    /// By left state times `width`, plus right state.
+    places: Vec<u32>,
+    width: usize,
+}
+
+impl Residual {
+    /// The number of configurations that a numbering would hold, unless it is above `most`.
+    pub fn count(
+        pairs: &Pairs,
+        rotate: bool,
+        most: u64,
+        budget: &Budget,
+    ) -> Result<Option<u64>, Limit> {
+        let mut total = 0u64;
+        for first in (0..pairs.on(0).len()).filter(|&first| !pairs.on(0)[first].is_empty()) {
+            budget.check_time()?;
+            total = total.saturating_add(ways(pairs, first, rotate)[0][first]);
+            if total > most {
+                return Ok(None);
+            }
+        }
+        Ok(Some(total))
+    }
+
+    /// The numbering. Its [`Residual::count`] must be below `u64::MAX`.
+    pub fn new(pairs: &Pairs, rotate: bool, budget: &Budget) -> Result<Self, Limit> {
+        let n = pairs.n();
+        let cells = |link: usize| pairs.on(link).len() * pairs.on(link + 1).len();
+        let mut bytes = (0..n - 1).map(cells).sum::<usize>() as u64 * 6;
+        let mut memory = budget.reserve(bytes)?;
+        if bytes > u32::MAX.into() {
+            return Err(Limit::Method(
+                "there are too many pairs of states to number".into(),
+            ));
+        }
+        // The last link closes the ring, so it offers no choice.
+        let (mut links, mut rights) = (Vec::new(), Vec::new());
+        for link in 0..n - 1 {
+            let width = pairs.on(link + 1).len();
+            let (mut starts, mut places) = (vec![rights.len() as u32], vec![0; cells(link)]);
+            for (left, row) in pairs.on(link).iter().enumerate() {
+                for &right in row {
+                    places[left * width + usize::from(right)] = rights.len() as u32;
+                    rights.push(right);
+                }
+                starts.push(rights.len() as u32);
+            }
+            links.push(Link {
+                starts,
+                places,
+                width,
+            });
+        }
+        let (mut bases, mut offsets) = (vec![0], Vec::new());
+        for first in 0..pairs.on(0).len() {
+            budget.check_time()?;
+            let ways = ways(pairs, first, rotate);
+            bases.push(bases[first] + ways[0][first]);
+            let mut table = Vec::new();
+            if ways[0][first] > 0 {
+                bytes += rights.len() as u64 * 8;
+                memory.resize(bytes)?;
+                table.reserve_exact(rights.len());
+                for (link, later) in ways[1..n].iter().enumerate() {
+                    for row in pairs.on(link) {
+                        let mut before = 0u64;
+                        for &right in row {
+                            table.push(before);
+                            // Only rows that no configuration reaches can saturate.
+                            before = before.saturating_add(later[usize::from(right)]);
+                        }
+                    }
+                }
+            }
+            offsets.push(table);
+        }
+        Ok(Self {
+            links,
+            bases,
+            offsets,
+            rights,
+            _memory: memory,
+        })
+    }
+
+    /// Every number is below this.
+    pub fn bound(&self) -> u64 {
+        self.bases[self.bases.len() - 1]
+    }
+}
+
+fn ways(pairs: &Pairs, first: usize, rotate: bool) -> Vec<Vec<u64>> {
+    let first = first as Local;
+    pairs.ways(first, if rotate { first } else { 0 }, pairs.n())
+}
+
+impl Encoding for Residual {
+    type Code = u64;
+
+    #[inline]
+    fn encode(&self, states: &[Local]) -> u64 {
+        let first = usize::from(states[0]);
+        let offsets = &self.offsets[first];
+        let mut code = self.bases[first];
+        for (link, pair) in self.links.iter().zip(states.windows(2)) {
+            let place = link.places[usize::from(pair[0]) * link.width + usize::from(pair[1])];
+            debug_assert_eq!(self.rights[place as usize], pair[1]);
+            code += offsets[place as usize];
+        }
+        code
+    }
+
+    #[inline]
+    fn decode(&self, code: u64, states: &mut [Local]) {
+        let mut state = self.bases.partition_point(|&base| base <= code) - 1;
+        let offsets = &self.offsets[state];
+        let mut rest = code - self.bases[state];
+        states[0] = state as Local;
+        for (link, out) in self.links.iter().zip(&mut states[1..]) {
+            let (start, end) = (link.starts[state] as usize, link.starts[state + 1] as usize);
+            let place = start + offsets[start + 1..end].partition_point(|&offset| offset <= rest);
+            rest -= offsets[place];
+            *out = self.rights[place];
+            state = usize::from(*out);
+        }
+    }
+
+    fn replace(&self, code: u64, position: usize, _: Local, new: Local) -> u64 {
+        let mut states = vec![0; self.links.len() + 1];
+        self.decode(code, &mut states);
+        states[position] = new;
+        self.encode(&states)
+    }
+}

@@ -1,0 +1,338 @@
+//! The weight rule: if no move raises the total weight of the pairs, one that lowers it is on no cycle.
+//!
+//! A linear program proposes the weights. It computes in floating point, so it is only a source of
+//! guesses: they are rounded to integers, and [`Weights::apply`] checks them exactly.
+
+use super::moves::{Group, Moves, Site};
+use hashbrown::{HashMap, HashSet};
+use itertools::{Itertools, iproduct};
+use microlp::{ComparisonOp, OptimizationDirection, Problem};
+use ringcheck_base::{Budget, Limit};
+use ringcheck_model::{Instance, Local, Tables};
+
+/// What a weight may depend on. A coarser lens gives a smaller program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Lens {
+    /// Whether the two values of this variable are equal.
+    Equality(usize),
+    /// Their difference, modulo the number of values.
+    Difference(usize),
+    /// Both values.
+    Values(usize),
+    /// Both whole states.
+    States,
+}
+
+impl Lens {
+    /// Every lens for a model with so many variables, the coarsest first.
+    pub fn all(variables: usize) -> Vec<Self> {
+        let kinds = [Self::Equality, Self::Difference, Self::Values];
+        let of_one = iproduct!(kinds, 0..variables).map(|(kind, variable)| kind(variable));
+        of_one
+            .chain((variables > 1).then_some(Self::States))
+            .collect()
+    }
+
+    pub fn variable(self) -> Option<usize> {
+        match self {
+            Self::Equality(v) | Self::Difference(v) | Self::Values(v) => Some(v),
+            Self::States => None,
+        }
+    }
+}
+
+/// One class of links, seen through a lens.
+struct Sight {
+    /// For each state on the left, the index of what the lens sees of it.
+    left: Vec<usize>,
+    right: Vec<usize>,
+    height: usize,
+    width: usize,
+}
+
+impl Sight {
+    fn new(lens: Lens, link: usize, instance: &Instance, tables: &Tables) -> Self {
+        let project = |process: usize| -> (Vec<usize>, usize) {
+            let states = tables.states(process);
+            let Some(variable) = lens.variable() else {
+                return ((0..states).collect(), states);
+            };
+            // States are mixed-radix numbers, with the first variable most significant.
+            let size = |v| instance.domain(process, v).len() as usize;
+            let unit = states / (0..=variable).map(size).product::<usize>();
+            let values = size(variable);
+            ((0..states).map(|s| s / unit % values).collect(), values)
+        };
+        let ((left, height), (right, width)) = (project(link), project((link + 1) % tables.n()));
+        Self {
+            left,
+            right,
+            height,
+            width,
+        }
+    }
+
+    /// Pairs with equal keys share a weight.
+    fn key(&self, lens: Lens, row: usize, column: usize) -> usize {
+        let modulus = self.height.max(self.width);
+        match lens {
+            Lens::Equality(_) => usize::from(row == column),
+            Lens::Difference(_) if column >= row => column - row,
+            Lens::Difference(_) => column + modulus - row,
+            Lens::Values(_) | Lens::States => row * self.width + column,
+        }
+    }
+}
+
+/// An unknown of the program: a class of links, and a key.
+type Unknown = (usize, usize);
+/// What a move does to the total: two weights that it adds, and two that it takes away.
+type Change = [Unknown; 4];
+
+/// Integer weights for every class of links.
+pub(super) struct Weights {
+    sights: Vec<Sight>,
+    /// By class, row and column.
+    pub tables: Vec<Vec<Vec<i64>>>,
+}
+
+impl Weights {
+    /// Weights that seem to lower the total for as many moves as possible. `None` if there are
+    /// none, or if the program would have more than `max_rows` rows.
+    pub fn propose(
+        moves: &Moves,
+        lens: Lens,
+        max_rows: usize,
+        (instance, tables): (&Instance, &Tables),
+        budget: &Budget,
+    ) -> Result<Option<Self>, Limit> {
+        let classes = moves.classes.iter();
+        let sights: Vec<_> = classes
+            .map(|c| Sight::new(lens, c.links[0], instance, tables))
+            .collect();
+        let Some(changes) = changes(moves, lens, &sights, max_rows) else {
+            return Ok(None);
+        };
+        let Some(solution) = solve(&changes, budget)? else {
+            return Ok(None);
+        };
+        let cells: usize = sights.iter().map(|sight| sight.height * sight.width).sum();
+        let _memory = budget.reserve(cells as u64 * 8)?;
+        let table = |(class, sight): (usize, &Sight)| {
+            let weight = |row, column| {
+                solution
+                    .get(&(class, sight.key(lens, row, column)))
+                    .map_or(0, |&w| w)
+            };
+            let row = |row| (0..sight.width).map(|column| weight(row, column)).collect();
+            (0..sight.height).map(row).collect()
+        };
+        let tables = sights.iter().enumerate().map(table).collect();
+        Ok(Some(Self { sights, tables }))
+    }
+
+    /// Drops the moves that lower the total, provided that none raises it. Says whether any went.
+    pub fn apply(&self, moves: &mut Moves) -> bool {
+        let weight = |class: usize, left: Local, right: Local| {
+            let sight = &self.sights[class];
+            self.tables[class][sight.left[usize::from(left)]][sight.right[usize::from(right)]]
+        };
+        let behind =
+            |class, g: &Group, left| weight(class, left, g.next) - weight(class, left, g.own);
+        let ahead =
+            |class, g: &Group, right| weight(class, g.next, right) - weight(class, g.own, right);
+        // The two changes of a move are independent, so a group's worst move makes the worst of each.
+        let worst = |site: &Site, g: &Group| {
+            let first = g
+                .lefts
+                .iter()
+                .map(|&left| behind(site.behind, g, left))
+                .max();
+            let second = g
+                .rights
+                .iter()
+                .map(|&right| ahead(site.ahead, g, right))
+                .max();
+            first.zip(second).expect("a group is not empty")
+        };
+        let worsts = |site: &Site| site.groups.iter().map(|g| worst(site, g)).collect_vec();
+        let worsts = moves.sites.iter().map(worsts).collect_vec();
+        if worsts
+            .iter()
+            .flatten()
+            .any(|(first, second)| first + second > 0)
+        {
+            return false;
+        }
+        let before = moves.count();
+        for (site, worsts) in moves.sites.iter_mut().zip(worsts) {
+            let groups = std::mem::take(&mut site.groups).into_iter().zip(worsts);
+            for (mut g, (first, second)) in groups.filter(|(_, (a, b))| a + b == 0) {
+                let (mut lefts, mut rights) =
+                    (std::mem::take(&mut g.lefts), std::mem::take(&mut g.rights));
+                lefts.retain(|&left| behind(site.behind, &g, left) == first);
+                rights.retain(|&right| ahead(site.ahead, &g, right) == second);
+                site.groups.push(Group { lefts, rights, ..g });
+            }
+        }
+        moves.count() < before
+    }
+}
+
+/// The distinct changes that the moves make, sorted, unless there are more than `max_rows`.
+fn changes(moves: &Moves, lens: Lens, sights: &[Sight], max_rows: usize) -> Option<Vec<Change>> {
+    let mut changes = HashSet::new();
+    let (mut firsts, mut seconds) = (Vec::new(), Vec::new());
+    for site in &moves.sites {
+        let (behind, ahead) = (&sights[site.behind], &sights[site.ahead]);
+        for group in &site.groups {
+            let [own, next] = [group.own, group.next].map(|state| ahead.left[usize::from(state)]);
+            if own == next {
+                continue;
+            }
+            distinct(&mut firsts, &group.lefts, &behind.left, |row| {
+                [next, own].map(|column| behind.key(lens, row, column))
+            });
+            distinct(&mut seconds, &group.rights, &ahead.right, |column| {
+                [next, own].map(|row| ahead.key(lens, row, column))
+            });
+            for (first, second) in iproduct!(&firsts, &seconds) {
+                let [a, b] = [0, 1].map(|i| [(site.behind, first[i]), (site.ahead, second[i])]);
+                // A move and its mirror image often change the total alike.
+                changes.insert([
+                    a[0].min(a[1]),
+                    a[0].max(a[1]),
+                    b[0].min(b[1]),
+                    b[0].max(b[1]),
+                ]);
+                if changes.len() > max_rows {
+                    return None;
+                }
+            }
+        }
+    }
+    Some(changes.into_iter().sorted_unstable().collect())
+}
+
+/// Fills `keys` with the distinct keys of `states`.
+fn distinct(
+    keys: &mut Vec<[usize; 2]>,
+    states: &[Local],
+    seen_as: &[usize],
+    key: impl Fn(usize) -> [usize; 2],
+) {
+    keys.clear();
+    let values = states.iter().map(|&state| seen_as[usize::from(state)]);
+    keys.extend(values.dedup().map(key).dedup());
+    keys.sort_unstable();
+    keys.dedup();
+}
+
+/// Maximises the sum of s over the changes, with change + s <= 0 and 0 <= s <= 1. Weights can be
+/// scaled up at will, so the optimum has s = 1 for every change that any weights can lower.
+fn solve(changes: &[Change], budget: &Budget) -> Result<Option<HashMap<Unknown, i64>>, Limit> {
+    budget.check_time()?;
+    let mut program = Problem::new(OptimizationDirection::Maximize);
+    // Adding a constant to all weights changes nothing, so they need not be negative.
+    let unknowns = changes
+        .iter()
+        .flatten()
+        .copied()
+        .sorted_unstable()
+        .dedup()
+        .collect_vec();
+    let weights = unknowns
+        .iter()
+        .map(|_| program.add_var(0.0, (0.0, f64::INFINITY)))
+        .collect_vec();
+    for change in changes {
+        let terms = change
+            .iter()
+            .zip([1.0, 1.0, -1.0, -1.0])
+            .sorted_by_key(|term| term.0);
+        let terms = terms.coalesce(|a, b| {
+            if a.0 == b.0 {
+                Ok((a.0, a.1 + b.1))
+            } else {
+                Err((a, b))
+            }
+        });
+        let weight = |unknown| weights[unknowns.partition_point(|other| other < unknown)];
+        let mut row = terms
+            .filter(|term| term.1 != 0.0)
+            .map(|(u, factor)| (weight(u), factor))
+            .collect_vec();
+        if !row.is_empty() {
+            row.push((program.add_var(1.0, (0.0, 1.0)), 1.0));
+            program.add_constraint(row, ComparisonOp::Le, 0.0);
+        }
+    }
+    if let Some(time) = budget.time_left() {
+        program.set_time_limit(time);
+    }
+    let solution = program
+        .solve()
+        .ok()
+        .and_then(|outcome| outcome.into_solution().ok());
+    budget.check_time()?;
+    let Some(solution) = solution.filter(|solution| solution.objective() > 0.5) else {
+        return Ok(None);
+    };
+    let reals = weights
+        .iter()
+        .map(|&weight| solution.var_value(weight))
+        .collect_vec();
+    Ok(integers(&reals).map(|integers| unknowns.into_iter().zip(integers).collect()))
+}
+
+/// The least multiple of `reals` that is all but integral, if it is small enough that no sum of
+/// four weights can overflow.
+fn integers(reals: &[f64]) -> Option<Vec<i64>> {
+    const MAX_DENOMINATOR: u32 = 10_000;
+    const MAX_WEIGHT: f64 = 1e12;
+    let mut scale = 1.0;
+    for real in reals {
+        let integral = |&factor: &f64| {
+            let scaled = real * scale * factor;
+            (scaled - scaled.round()).abs() < 1e-5
+        };
+        scale *= (1..=MAX_DENOMINATOR).map(f64::from).find(integral)?;
+    }
+    let scaled = reals.iter().map(|real| (real * scale).round());
+    scaled
+        .map(|weight| (weight.abs() <= MAX_WEIGHT).then_some(weight as i64))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ringcheck_model::Model;
+
+    #[test]
+    fn rationals_are_scaled_to_the_least_integers() {
+        assert_eq!(integers(&[0.5, 2.0 / 3.0 + 1e-9, 0.0]), Some(vec![3, 4, 0]));
+        assert_eq!(integers(&[1e300]), None);
+        assert_eq!(integers(&[f64::NAN]), None);
+    }
+
+    #[test]
+    fn weights_that_some_move_raises_are_not_used() {
+        let source = "model copy var x: 0..1 rule Copy: left.x != x -> x := left.x privileges 1";
+        let instance = Model::parse("copy", source)
+            .unwrap()
+            .instantiate(3, &[])
+            .unwrap();
+        let budget = Budget::default();
+        let tables = instance.tabulate(&budget).unwrap();
+        let mut moves = Moves::new(&tables, &budget).unwrap();
+        let weigh = |rows: [[i64; 2]; 2]| Weights {
+            sights: vec![Sight::new(Lens::States, 0, &instance, &tables)],
+            tables: vec![rows.map(Vec::from).into()],
+        };
+        assert!(!weigh([[0, 1], [1, 1]]).apply(&mut moves));
+        assert_eq!(moves.count(), 3 * 4);
+        assert!(weigh([[0, 1], [1, 0]]).apply(&mut moves));
+        assert_eq!(moves.count(), 3 * 2);
+    }
+}
