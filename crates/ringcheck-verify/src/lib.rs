@@ -29,7 +29,8 @@ pub fn verify(
     options: &Options,
     budget: &Budget,
 ) -> Result<Report, Diagnostic> {
-    let report = match run(instance, options, budget) {
+    // From outside the pool, each of many short parallel steps would wake a thread and wait for it.
+    let report = match rayon::scope(|_| run(instance, options, budget)) {
         Ok(report) => report,
         Err(TabulateError::Limit(limit)) => Report::unknown(instance, options, &limit),
         Err(TabulateError::Model(fault)) => return Err(fault),

@@ -4,7 +4,7 @@
 //! is exact by itself, has the last word on whatever they leave.
 
 use super::Run;
-use super::bits::{Moves, Query, Set, Test};
+use super::bits::{Direction, Moves, Query, Set, Test};
 use ringcheck_base::{Fairness, Limit};
 use ringcheck_explore::{
     Component, DenseMarks, Loop, Probe, SparseMarks, Within, find_fair_component,
@@ -111,7 +111,7 @@ impl<'a> Run<'a> {
             // A weakly fair loop passes a configuration where the process moves or is unprivileged.
             // A strongly fair one passes one where it moves, or has it unprivileged throughout.
             let mut served = region.copy()?;
-            Moves::new(self.space, |mover| mover == process)?
+            Moves::new(self.space, Direction::Forward, |mover| mover == process)?
                 .retain_predecessors(&mut served, region)?;
             add(&mut served, &|_, own, outcome| {
                 stutters(own, outcome) || !(strong || outcome.privileged())

@@ -12,7 +12,7 @@ mod steps;
 use crate::ring::Ring;
 use crate::{Coverage, Engine, Options, Report, Steps};
 pub(crate) use bits::Layout;
-use bits::{Moves, Query, Set, Space};
+use bits::{Direction, Moves, Query, Set, Space};
 use ringcheck_base::{Budget, Finding, Limit};
 use ringcheck_model::{Counterexample, Daemon, Instance, Property, Tables};
 use ringcheck_state::Radix;
@@ -45,7 +45,7 @@ pub(crate) fn verify(
     let ring = Ring::new(instance, tables, layout.radix.clone(), options, budget);
     let space = Space::new(layout, tables, budget);
     let moves = (options.daemon == Daemon::Central)
-        .then(|| Moves::new(&space, |_| true))
+        .then(|| Moves::new(&space, if std::env::var("BACK").is_ok() {Direction::Backward} else {Direction::Forward}, |_| true))
         .transpose()?;
     let run = Run {
         ring,

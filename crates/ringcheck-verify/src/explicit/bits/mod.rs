@@ -16,7 +16,7 @@ mod sweep;
 mod tile;
 
 pub(crate) use layout::Layout;
-pub(super) use moves::Moves;
+pub(super) use moves::{Direction, Moves};
 pub(super) use query::{Query, Test};
 pub(super) use set::Set;
 pub(super) use space::Space;

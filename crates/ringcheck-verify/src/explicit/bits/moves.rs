@@ -5,9 +5,19 @@ use super::space::{MaskId, Masks, Space, index};
 use super::tile::Tile;
 use hashbrown::HashMap;
 use ringcheck_base::{Limit, Reservation};
-use ringcheck_model::Local;
-use std::collections::BTreeMap;
 use std::ops::Range;
+
+/// Which way moves are followed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::explicit) enum Direction {
+    /// From a configuration to its successors.
+    Forward,
+    /// From a configuration to its predecessors, as if every move were turned round.
+    Backward,
+}
+
+/// For each context of a process, its moves in order, as the change of its state and the pattern.
+type Changes = Vec<Vec<(i32, u32)>>;
 
 /// The moves of a high process to one state: from the bits of `mask` to those of another block.
 #[derive(Clone, Copy)]
@@ -59,6 +69,7 @@ impl<T> Lists<T> {
 /// The moves of some of the processes.
 pub(in crate::explicit) struct Moves<'a> {
     pub(super) space: &'a Space<'a>,
+    direction: Direction,
     /// One list for each context of each high process.
     jumps: Lists<Jump>,
     /// Each high process that moves, with its first list.
@@ -75,9 +86,10 @@ pub(in crate::explicit) struct Moves<'a> {
 
 impl<'a> Moves<'a> {
     /// The moves of the processes that `moving` accepts.
-    pub fn new(space: &'a Space<'a>, moving: impl Fn(usize) -> bool) -> Result<Self, Limit> {
+    pub fn new(space: &'a Space<'a>, direction: Direction, moving: impl Fn(usize) -> bool) -> Result<Self, Limit> {
         let mut moves = Self {
             space,
+            direction,
             jumps: Lists::new(),
             jumpers: Vec::new(),
             jump_masks: Masks::new(space)?,
@@ -121,19 +133,32 @@ impl<'a> Moves<'a> {
         })
     }
 
-    /// For each amount by which a move changes the state at `position`, the patterns that allow it.
-    fn changes(&self, position: usize, context: usize) -> BTreeMap<isize, Vec<u32>> {
-        let mut changes = BTreeMap::<isize, Vec<u32>>::new();
-        let change = |own: Local, next: Local| next as isize - own as isize;
-        for (pattern, (own, outcome)) in (0..).zip(self.space.views(position, context)) {
-            for step in outcome.moves.iter().filter(|step| step.next != own) {
-                let patterns = changes.entry(change(own, step.next)).or_default();
-                if patterns.last() != Some(&pattern) {
-                    patterns.push(pattern);
+    fn changes(&self, position: usize) -> Result<(Changes, Reservation), Limit> {
+        let site = &self.space.sites[position];
+        let mut bytes = site.contexts * size_of::<Vec<u32>>();
+        let mut memory = self.space.budget.reserve(bytes as u64)?;
+        let mut changes: Changes = vec![Vec::new(); site.contexts];
+        for context in 0..site.contexts {
+            for (pattern, (own, outcome)) in self.space.views(position, context).enumerate() {
+                for step in outcome.moves.iter().filter(|step| step.next != own) {
+                    let change = i32::from(step.next) - i32::from(own);
+                    let after = |number: usize, weight: usize| number.strict_add_signed(change as isize * weight as isize);
+                    match self.direction {
+                        Direction::Forward => changes[context].push((change, pattern as u32)),
+                        Direction::Backward => changes[after(context, site.own_weights.0)]
+                            .push((-change, after(pattern, site.own_weights.1) as u32)),
+                    }
+                    bytes += 4 * size_of::<(i32, u32)>();
                 }
             }
+            memory.resize(bytes as u64)?;
+            self.space.budget.check_time()?;
         }
-        changes
+        for list in &mut changes {
+            list.sort_unstable();
+            list.dedup();
+        }
+        Ok((changes, memory))
     }
 
     fn add_jumps(&mut self, position: usize) -> Result<(), Limit> {
@@ -145,9 +170,10 @@ impl<'a> Moves<'a> {
             stride / layout.group_blocks as isize
         };
         self.jumpers.push((position, self.jumps.starts.len() - 1));
-        for context in 0..self.space.sites[position].contexts {
-            for (change, patterns) in self.changes(position, context) {
-                let mask = self.jump_masks.of(position, patterns)?;
+        let (changes, _memory) = self.changes(position)?;
+        for list in &changes {
+            for (change, patterns) in by_change(list) {
+                let mask = self.jump_masks.of(position, patterns.collect())?;
                 self.jumps.items.push(Jump {
                     blocks: change * stride,
                     groups: change * group_stride,
@@ -169,14 +195,14 @@ impl<'a> Moves<'a> {
         let (layout, sites) = (&self.space.layout, &self.space.sites);
         self.shifters
             .push((positions[0], self.shifts.starts.len() - 1));
+        let changes = positions.iter().map(|&position| self.changes(position));
+        let changes: Vec<(Changes, Reservation)> = changes.collect::<Result<_, _>>()?;
         for context in 0..sites[positions[0]].contexts {
             let mut program: Vec<Vec<(isize, Tile)>> = vec![Vec::new(); layout.tiles];
-            for &position in positions.iter().rev() {
-                for (change, patterns) in self.changes(position, context) {
+            for (&position, (changes, _)) in positions.iter().zip(&changes).rev() {
+                for (change, patterns) in by_change(&changes[context]) {
                     let distance = change * layout.radix.weight(position) as isize;
-                    for &bit in patterns
-                        .iter()
-                        .flat_map(|&pattern| &sites[position].patterns[pattern as usize].1)
+                    for &bit in patterns.flat_map(|pattern| &sites[position].patterns[pattern as usize].1)
                     {
                         let list = &mut program[bit as usize / Tile::BITS];
                         // Moves of different processes never lead equally far.
@@ -213,4 +239,10 @@ impl<'a> Moves<'a> {
         self.memory.resize(2 * bytes as u64)?;
         self.space.budget.check_time()
     }
+}
+
+/// Each change in one context, with the patterns that allow it.
+fn by_change(list: &[(i32, u32)]) -> impl Iterator<Item = (isize, impl Iterator<Item = u32>)> {
+    let runs = list.chunk_by(|first, second| first.0 == second.0);
+    runs.map(|run| (run[0].0 as isize, run.iter().map(|&(_, pattern)| pattern)))
 }

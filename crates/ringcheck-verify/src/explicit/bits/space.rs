@@ -24,6 +24,8 @@ pub(super) struct Site {
     /// What each of the three adds to the number of the context, per unit.
     context_weights: [usize; 3],
     pub contexts: usize,
+    /// What a unit of the own state adds to the number of the context, and to that of the pattern.
+    pub own_weights: (usize, usize),
     /// For each pattern, the three states (0 for a high process) and the bits that show it.
     pub patterns: Vec<([Local; 3], Vec<u32>)>,
 }
@@ -69,6 +71,7 @@ impl Site {
         Self {
             view,
             context_weights,
+            own_weights: (context_weights[1], pattern_weights[1]),
             contexts,
             patterns,
         }
