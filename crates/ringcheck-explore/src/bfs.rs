@@ -4,19 +4,19 @@
 //! threads sort the successors of fixed chunks by shard, then each shard takes in its share in
 //! chunk order. No lock is needed, and no order depends on the number of threads.
 
+mod shard;
+
 use crate::System;
 use crate::marks::{SHARDS, locate};
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 use rayon::prelude::*;
 use ringcheck_base::{Budget, Limit, Reservation};
+use shard::{Arrival, Shard};
 use std::hash::Hash;
-use std::ops::Range;
 
 /// The states that one thread expands in one go.
 const CHUNK: usize = 1024;
 /// The chunks whose successors are held at one time.
-const BATCH: usize = 32;
+const BATCH: usize = 64;
 
 /// A state that a [`Bfs`] has reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,53 +35,6 @@ impl Node {
     }
 }
 
-struct Shard<T> {
-    states: Vec<T>,
-    parents: Vec<Node>,
-    table: HashTable<u32>,
-    /// The indices of the deepest complete level.
-    level: Range<usize>,
-    memory: Reservation,
-}
-
-impl<T: Copy + Eq + Hash> Shard<T> {
-    #[inline]
-    fn insert(&mut self, state: T, parent: Node) -> Result<(), Limit> {
-        if self.states.len() == self.states.capacity().min(self.table.capacity()) {
-            self.grow()?;
-        }
-        let states = &self.states;
-        let same = |&index: &u32| states[index as usize] == state;
-        let rehash = |&index: &u32| locate(&states[index as usize]).0;
-        if let Entry::Vacant(entry) = self.table.entry(locate(&state).0, same, rehash) {
-            entry.insert(states.len() as u32);
-            self.states.push(state);
-            self.parents.push(parent);
-        }
-        Ok(())
-    }
-
-    #[cold]
-    fn grow(&mut self) -> Result<(), Limit> {
-        let more = self.states.len() / 4 + 32;
-        let room = self.states.len() + more;
-        if room > Node::MOST_IN_A_SHARD {
-            return Err(Limit::Method(
-                "a search holds at most three billion states".into(),
-            ));
-        }
-        let arrays = room * (size_of::<T>() + size_of::<Node>());
-        self.memory
-            .resize((arrays + 3 * self.table.allocation_size()) as u64)?;
-        self.states.reserve_exact(more);
-        self.parents.reserve_exact(more);
-        self.table
-            .reserve(more, |&index| locate(&self.states[index as usize]).0);
-        self.memory
-            .resize((arrays + self.table.allocation_size()) as u64)
-    }
-}
-
 /// The states within some number of steps of the roots, each with a shortest path to it.
 pub struct Bfs<'a, S: System> {
     system: &'a S,
@@ -97,19 +50,11 @@ impl<'a, S: System> Bfs<'a, S> {
         roots: impl IntoIterator<Item = S::State>,
         budget: &'a Budget,
     ) -> Result<Self, Limit> {
-        let mut shards = Vec::with_capacity(SHARDS);
-        for _ in 0..SHARDS {
-            let (states, parents, table) = Default::default();
-            shards.push(Shard {
-                states,
-                parents,
-                table,
-                level: 0..0,
-                memory: budget.reserve(0)?,
-            });
-        }
+        let shards = (0..SHARDS).map(|_| Shard::new(budget));
+        let mut shards = shards.collect::<Result<Vec<_>, _>>()?;
         for root in roots {
-            shards[locate(&root).1].insert(root, Node::NONE)?;
+            let (number, arrival) = arrive(root, Node::NONE, 0);
+            shards[number].insert(&[arrival])?;
         }
         let mut search = Self {
             system,
@@ -123,10 +68,7 @@ impl<'a, S: System> Bfs<'a, S> {
 
     /// The number of states reached so far.
     pub fn count(&self) -> u64 {
-        self.shards
-            .iter()
-            .map(|shard| shard.states.len() as u64)
-            .sum()
+        self.shards.iter().map(|shard| shard.count() as u64).sum()
     }
 
     /// The distance of the current level from the roots.
@@ -136,19 +78,14 @@ impl<'a, S: System> Bfs<'a, S> {
 
     /// Every state reached so far.
     pub fn states(&self) -> impl Iterator<Item = S::State> {
-        self.shards
-            .iter()
-            .flat_map(|shard| shard.states.iter().copied())
+        self.shards.iter().flat_map(Shard::states)
     }
 
     /// The node of `state`, if it has been reached.
     pub fn node(&self, state: S::State) -> Option<Node> {
         let (hash, number) = locate(&state);
-        let shard = &self.shards[number];
-        let index = shard
-            .table
-            .find(hash, |&index| shard.states[index as usize] == state)?;
-        Some(Node::new(number, *index as usize))
+        let index = self.shards[number].find(state, hash as u32).ok()?;
+        Some(Node::new(number, index))
     }
 
     /// A shortest path from a root to `node`, with both ends.
@@ -156,8 +93,8 @@ impl<'a, S: System> Bfs<'a, S> {
         let mut path = Vec::new();
         while node != Node::NONE {
             let (shard, index) = node.split();
-            path.push(self.shards[shard].states[index]);
-            node = self.shards[shard].parents[index];
+            path.push(self.shards[shard].state(index));
+            node = self.shards[shard].parent(index);
         }
         path.reverse();
         path
@@ -169,7 +106,7 @@ impl<'a, S: System> Bfs<'a, S> {
             let index = shard
                 .level
                 .clone()
-                .find(|&index| goal(shard.states[index]))?;
+                .find(|&index| goal(shard.state(index)))?;
             Some(Node::new(number, index))
         };
         let shards = self.shards.par_iter().enumerate();
@@ -194,27 +131,42 @@ impl<'a, S: System> Bfs<'a, S> {
     /// Goes one level deeper, and says whether it holds any state. After an error the search can
     /// be read, but not continued.
     pub fn advance(&mut self) -> Result<bool, Limit> {
+        self.deepen().map_err(|limit| match limit {
+            // Which thread is refused first is a matter of timing. That one is refused is not.
+            Limit::Memory { allowed, .. } => Limit::Memory {
+                needed: allowed.saturating_add(1),
+                allowed,
+            },
+            other => other,
+        })
+    }
+
+    fn deepen(&mut self) -> Result<bool, Limit> {
         let grain = self.grain();
-        let level = self.shards.iter().enumerate();
-        let level = level.flat_map(|(number, shard)| {
-            shard
-                .level
-                .clone()
-                .map(move |index| Node::new(number, index))
-        });
+        let width = self.width();
         let _level_memory = self
             .budget
-            .reserve((self.width() * size_of::<Node>()) as u64)?;
-        let level: Vec<Node> = level.collect();
+            .reserve((width * size_of::<(Node, u64)>()) as u64)?;
+        let mut level = Vec::with_capacity(width);
+        for (number, shard) in self.shards.iter_mut().enumerate() {
+            let nodes = shard.level.clone().map(|index| Node::new(number, index));
+            level.extend(nodes.zip(shard.asleep.drain(..)));
+        }
+        let mut buffers = Vec::new();
+        for _ in 0..width.div_ceil(CHUNK).min(BATCH) {
+            buffers.push(Expansion {
+                by_shard: Default::default(),
+                memory: self.budget.reserve(0)?,
+            });
+        }
         for batch in level.chunks(CHUNK * BATCH) {
-            let expanded: Vec<Expansion<S::State>> = batch
-                .par_chunks(CHUNK)
-                .map(|chunk| self.expand(chunk))
-                .collect::<Result<_, _>>()?;
+            let expanded = &mut buffers[..batch.len().div_ceil(CHUNK)];
+            let chunks = batch.par_chunks(CHUNK).zip(&mut *expanded);
+            chunks.try_for_each(|(chunk, into)| self.expand(chunk, into))?;
             let shards = self.shards.par_iter_mut().enumerate().with_min_len(grain);
             shards.try_for_each(|(number, shard)| {
-                let mut share = expanded.iter().flat_map(|chunk| &chunk.by_shard[number]);
-                share.try_for_each(|&(state, parent)| shard.insert(state, parent))
+                let mut share = expanded.iter().map(|chunk| &chunk.by_shard[number]);
+                share.try_for_each(|arrivals| shard.insert(arrivals))
             })?;
             self.budget.advance(batch.len() as u64)?;
         }
@@ -223,32 +175,31 @@ impl<'a, S: System> Bfs<'a, S> {
         Ok(self.width() > 0)
     }
 
-    fn expand(&self, chunk: &[Node]) -> Result<Expansion<S::State>, Limit> {
-        let mut by_shard: [Vec<(S::State, Node)>; SHARDS] = Default::default();
-        let mut memory = self.budget.reserve(0)?;
-        let (mut held, mut reserved) = (0, 0);
-        for &node in chunk {
-            let (shard, index) = node.split();
-            self.system
-                .successors(self.shards[shard].states[index], |next, _| {
-                    by_shard[locate(&next).1].push((next, node));
-                    held += 1;
-                });
-            if held > reserved + CHUNK {
-                reserved = held;
-                memory.resize((2 * held * size_of::<(S::State, Node)>()) as u64)?;
+    fn expand(&self, chunk: &[(Node, u64)], into: &mut Expansion<S::State>) -> Result<(), Limit> {
+        into.by_shard.iter_mut().for_each(Vec::clear);
+        let mut unreserved = 0;
+        for &(parent, asleep) in chunk {
+            let (shard, index) = parent.split();
+            let from = self.shards[shard].state(index);
+            self.system.successors_awake(from, asleep, |state, asleep| {
+                let (number, arrival) = arrive(state, parent, asleep);
+                into.by_shard[number].push(arrival);
+                unreserved += 1;
+            });
+            if unreserved > CHUNK {
+                unreserved = 0;
+                let room: usize = into.by_shard.iter().map(Vec::capacity).sum();
+                into.memory
+                    .resize((room * size_of::<Arrival<S::State>>()) as u64)?;
                 self.budget.check_time()?;
             }
         }
-        Ok(Expansion {
-            by_shard,
-            _memory: memory,
-        })
+        Ok(())
     }
 
     fn close_level(&mut self) {
         for shard in &mut self.shards {
-            shard.level = shard.level.end..shard.states.len();
+            shard.level = shard.level.end..shard.count();
         }
     }
 
@@ -262,8 +213,24 @@ impl<'a, S: System> Bfs<'a, S> {
     }
 }
 
-/// The successors of one chunk, each with its parent.
+/// The shard of `state`, and what that shard needs to know.
+#[inline]
+fn arrive<T: Hash>(state: T, parent: Node, asleep: u64) -> (usize, Arrival<T>) {
+    let (hash, number) = locate(&state);
+    let hash = hash as u32;
+    (
+        number,
+        Arrival {
+            state,
+            hash,
+            parent,
+            asleep,
+        },
+    )
+}
+
+/// The successors of one chunk.
 struct Expansion<T> {
-    by_shard: [Vec<(T, Node)>; SHARDS],
-    _memory: Reservation,
+    by_shard: [Vec<Arrival<T>>; SHARDS],
+    memory: Reservation,
 }

@@ -16,6 +16,23 @@ pub trait System: Sync {
     /// Calls `visit` with the target of each step from `state` and the processes that move in it,
     /// always in the same order. Only the fair searches look at the movers.
     fn successors(&self, state: Self::State, visit: impl FnMut(Self::State, Actors));
+
+    /// Like [`Self::successors`], for a system that spares a [`Bfs`](crate::Bfs) the different
+    /// orders of steps that commute. It leaves out the steps that `asleep` stands for, and passes
+    /// each target with its own sleep set. The bits mean what the system wants.
+    ///
+    /// A root has the empty set, and any other state the intersection of those that it was passed
+    /// with from the level before. The system must see to it that, even so, each state is reached
+    /// by some shortest path.
+    #[inline]
+    fn successors_awake(
+        &self,
+        state: Self::State,
+        _asleep: u64,
+        mut visit: impl FnMut(Self::State, u64),
+    ) {
+        self.successors(state, |next, _| visit(next, 0));
+    }
 }
 
 /// A system whose processes are owed fairness.
