@@ -2,11 +2,19 @@
 //!
 //! A channel is a row of digits, the oldest message lowest. A digit is never 0, so that an empty
 //! channel is 0. An unordered channel keeps its digits sorted, so that equal contents are equal.
+//!
+//! Steps of different processes commute: neither disables the other, and both orders end in the
+//! same state. So most orders can be left out, with sleep sets. Each step has a *source*, which is
+//! a requester's own move or a channel, and the sources are in a fixed order. After a step, the
+//! earlier sources that had a step to offer are asleep, until their process acts. A path with a
+//! sleeping step can be reordered to an equally long one that is earlier in dictionary order, so the
+//! earliest shortest path to a state has none. Its prefixes are earliest shortest paths too, and the
+//! search keeps at most their sleep sets. Hence every state is still reached, at its true depth.
 
 use crate::protocol::{
     Event, Field, Letter, MAX_WORDS, Machine, Phase, Store, TooWide, Traffic, bits_for,
 };
-use crate::{Channels, Kind, Property};
+use crate::{Channels, Kind, Process, Property};
 use ringcheck_explore::{Actors, System};
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
@@ -33,10 +41,20 @@ impl<const W: usize> Hash for State<W> {
     }
 }
 
+/// Where a step comes from, in terms of sleep sets.
+#[derive(Clone, Copy, Default)]
+struct Source {
+    /// Its bit. Only 64 sources have one, and the rest never sleep.
+    bit: u64,
+    /// The sources that sleep on through its step.
+    undisturbed: u64,
+}
+
 /// The channel from one process to another.
 #[derive(Clone, Copy)]
 struct Channel {
     field: Field,
+    source: Source,
     /// A digit has a code in its low bits, and above them a clock.
     code_bits: u8,
     digit_bits: u8,
@@ -60,6 +78,8 @@ enum Route {
 /// A machine with its channels laid out.
 pub struct Packing<'a> {
     pub machine: &'a Machine,
+    /// The source of each requester's request and exit.
+    moves: Vec<Source>,
     channels: Vec<Channel>,
     routes: Vec<[Route; Kind::ALL.len()]>,
     /// The bits that belong to channels.
@@ -80,11 +100,11 @@ impl<'a> Packing<'a> {
         for link in (0..net.links.len()).filter(|&link| !net.links[link].is_local) {
             routes[link].fill(Route::Unforeseen);
             let ((requester, arbiter), traffic) = (net.ends(link), traffic(link));
-            for (ends, goes_up, room) in [
-                ((requester, arbiter), true, traffic.up),
-                ((arbiter, requester), false, traffic.down),
+            for (to, from, goes_up, room) in [
+                (arbiter, requester, true, traffic.up),
+                (requester, arbiter, false, traffic.down),
             ] {
-                let (capacity, meanings) = needs.entry(ends).or_default();
+                let (capacity, meanings) = needs.entry((to, from)).or_default();
                 let kinds = traffic
                     .kinds
                     .iter()
@@ -93,6 +113,13 @@ impl<'a> Packing<'a> {
                 *capacity += room;
             }
         }
+        let movers = net
+            .requesters
+            .iter()
+            .map(|requester| (requester.process, requester.process));
+        let ends: Vec<_> = movers.chain(needs.keys().copied()).collect();
+        let mut moves = sources(&ends, machine.channels);
+        let receipts = moves.split_off(net.requesters.len());
         let mut layout = machine.layout.clone();
         let mut channels = Vec::new();
         let (mut channel_bits, mut channel_at) = ([0; MAX_WORDS], [[0; 64]; MAX_WORDS]);
@@ -108,6 +135,7 @@ impl<'a> Packing<'a> {
             }
             channels.push(Channel {
                 field,
+                source: receipts[channel as usize],
                 code_bits: code_bits as u8,
                 digit_bits: digit_bits as u8,
                 meanings: std::array::from_fn(|code| meanings[code % meanings.len()]),
@@ -115,6 +143,7 @@ impl<'a> Packing<'a> {
         }
         Ok(Self {
             machine,
+            moves,
             channels,
             routes,
             channel_bits,
@@ -128,6 +157,23 @@ impl<'a> Packing<'a> {
     pub fn overflowed(&self) -> bool {
         self.overflowed.load(Relaxed)
     }
+}
+
+/// A source for each pair of the process that acts and the process that sends.
+fn sources(ends: &[(Process, Process)], channels: Channels) -> Vec<Source> {
+    let bit = |index: usize| 1u64.unbounded_shl(index as u32);
+    let source = |(index, &(actor, _)): (usize, &(Process, Process))| {
+        // What is sent to an unordered channel can be received at once, and has not been tried.
+        let is_apart = |&(_, &(to, from)): &(usize, &(Process, Process))| {
+            to != actor && (from != actor || channels == Channels::Fifo)
+        };
+        let apart = ends.iter().enumerate().filter(is_apart);
+        Source {
+            bit: bit(index),
+            undisturbed: apart.map(|(other, _)| bit(other)).sum(),
+        }
+    };
+    ends.iter().enumerate().map(source).collect()
 }
 
 /// A state that a step is changing.
@@ -179,11 +225,16 @@ impl<const W: usize> Store for Draft<'_, W> {
 pub struct Packed<'a, const W: usize>(pub &'a Packing<'a>);
 
 impl<const W: usize> Packed<'_, W> {
-    /// Visits each step from `state` with its result.
+    /// Visits each step from `state` that is not `asleep`, with its result and the new sleep set.
     #[inline]
-    pub fn steps(&self, state: State<W>, mut visit: impl FnMut(Event, State<W>)) {
+    pub fn steps(
+        &self,
+        state: State<W>,
+        mut asleep: u64,
+        mut visit: impl FnMut(Event, State<W>, u64),
+    ) {
         let packing = self.0;
-        let mut take = |event: Event, state: State<W>| {
+        let mut take = |event: Event, state: State<W>, asleep: u64| {
             let mut draft = Draft {
                 packing,
                 state,
@@ -191,15 +242,20 @@ impl<const W: usize> Packed<'_, W> {
             };
             packing.machine.fire(&mut draft, event);
             match draft.excess {
-                0 => visit(event, draft.state),
+                0 => visit(event, draft.state, asleep),
                 _ => packing.overflowed.store(true, Relaxed),
             }
         };
         for (index, requester) in packing.machine.net.requesters.iter().enumerate() {
-            match Phase::from_bits(state.get(requester.phase)) {
-                Phase::Idle => take(Event::Request(index), state),
-                Phase::Inside => take(Event::Exit(index), state),
-                Phase::Waiting | Phase::Done => {}
+            let event = match Phase::from_bits(state.get(requester.phase)) {
+                Phase::Idle => Event::Request(index),
+                Phase::Inside => Event::Exit(index),
+                Phase::Waiting | Phase::Done => continue,
+            };
+            let source = packing.moves[index];
+            if asleep & source.bit == 0 {
+                asleep |= source.bit;
+                take(event, state, asleep & source.undisturbed);
             }
         }
         for word in 0..W {
@@ -209,8 +265,11 @@ impl<const W: usize> Packed<'_, W> {
                 let channel = &packing.channels[channel as usize];
                 let field = channel.field;
                 busy &= !(field.max << field.shift);
-                let content = state.get(field);
-                let (mut rest, mut place) = (content, 0);
+                if asleep & channel.source.bit != 0 {
+                    continue;
+                }
+                asleep |= channel.source.bit;
+                let (mut rest, mut place) = (state.get(field), 0);
                 loop {
                     let digit = rest & ((1 << channel.digit_bits) - 1);
                     let code = digit & ((1 << channel.code_bits) - 1);
@@ -223,7 +282,11 @@ impl<const W: usize> Packed<'_, W> {
                     let after = rest >> channel.digit_bits;
                     let mut without = state;
                     without.0[word] ^= (rest ^ after) << place << field.shift;
-                    take(Event::Receive(letter), without);
+                    take(
+                        Event::Receive(letter),
+                        without,
+                        asleep & channel.source.undisturbed,
+                    );
                     (rest, place) = (after, place + channel.digit_bits);
                     if rest == 0 || packing.machine.channels == Channels::Fifo {
                         break;
@@ -258,6 +321,11 @@ impl<const W: usize> System for Packed<'_, W> {
     /// Both properties are about single states, so it does not matter who acts.
     #[inline]
     fn successors(&self, state: State<W>, mut visit: impl FnMut(State<W>, Actors)) {
-        self.steps(state, |_, next| visit(next, 0));
+        self.steps(state, 0, |_, next, _| visit(next, 0));
+    }
+
+    #[inline]
+    fn successors_awake(&self, state: State<W>, asleep: u64, mut visit: impl FnMut(State<W>, u64)) {
+        self.steps(state, asleep, |_, next, asleep| visit(next, asleep));
     }
 }

@@ -30,7 +30,9 @@ impl Store for Execution<'_> {
             (from, to) = (to, from);
         }
         let stamp = match letter.kind {
-            Kind::Request => self.get(net.requesters[net.links[letter.link].requester].stamp),
+            Kind::Request if self.machine.numbered => {
+                self.get(net.requesters[net.links[letter.link].requester].stamp) + 1
+            }
             _ => letter.clock,
         };
         let message = Message {

@@ -25,6 +25,8 @@ pub struct Search {
     pub depth: usize,
     /// Why a property without a counterexample is not proved.
     pub limit: Option<Limit>,
+    /// Whether that limit is the patience.
+    pub cut_short: bool,
 }
 
 impl From<TooWide> for Limit {
@@ -54,11 +56,10 @@ impl Search {
         budget: &Budget,
     ) -> Result<(), Limit> {
         let levels = match packing.words {
-            ..=1 => Self::levels::<1>,
-            2 => Self::levels::<2>,
+            ..=2 => Self::levels::<2>,
             3 => Self::levels::<3>,
             4 => Self::levels::<4>,
-            5..=8 => Self::levels::<8>,
+            5 | 6 => Self::levels::<6>,
             _ => Self::levels::<MAX_WORDS>,
         };
         levels(self, packing, patience, budget)
@@ -100,6 +101,7 @@ impl Search {
                 _ => return Ok(()),
             };
             if self.states + width * width / previous_width > allowed {
+                self.cut_short = true;
                 let why = "the other property has failed, and the search was cut short";
                 return Err(Limit::Method(why.into()));
             }
@@ -111,7 +113,7 @@ impl Search {
 fn tell<const W: usize>(system: &Packed<W>, path: &[State<W>], property: Property) -> Trace {
     let events = path.iter().tuple_windows().map(|(&from, &to)| {
         let mut taken = None;
-        system.steps(from, |event, next| {
+        system.steps(from, 0, |event, next, _| {
             taken = taken.or((next == to).then_some(event));
         });
         taken.expect("a path is made of steps")

@@ -26,6 +26,8 @@ pub struct Report {
     pub states: u64,
     /// Every state within this many steps of the start was examined.
     pub depth: usize,
+    /// Whether the search stopped at [`Options::patience`].
+    pub cut_short: bool,
 }
 
 impl Report {
@@ -75,6 +77,7 @@ pub fn verify(quorums: &Quorums, options: &Options, budget: &Budget) -> Report {
         findings: Property::ALL.map(finding),
         states: full.states,
         depth: full.depth,
+        cut_short: full.cut_short,
     }
 }
 

@@ -9,7 +9,11 @@ pub struct Maekawa {
     corrected: bool,
     /// Whether requests have sequence numbers.
     numbered: bool,
-    /// For each arbiter, the holder's slot + 1, or 0.
+    /// Each requester's links, those to shared arbiters first. A set of links has them in this order.
+    order: Vec<usize>,
+    /// The bit of each link in such a set.
+    bits: Vec<u64>,
+    /// For each shared arbiter, the holder's slot + 1, or 0.
     holder: Vec<Field>,
     /// For each arbiter, the set of slots that wait. Priority gives their order.
     queue: Vec<Field>,
@@ -30,16 +34,30 @@ impl Maekawa {
         corrected: bool,
         numbered: bool,
     ) -> Result<Self, TooWide> {
-        // An arbiter with one client never queues or inquires.
+        // An arbiter with one client always grants, so it needs no variables, and never inquires.
         let shared = |clients: usize| usize::from(clients > 1);
+        let is_shared = |&link: &usize| net.nodes[net.links[link].arbiter].clients.len() > 1;
+        let granted = net.requester_fields(layout, |arbiters| arbiters)?;
+        let (mut order, mut bits, mut inquired) =
+            (Vec::new(), vec![0; net.links.len()], Vec::new());
+        for requester in &net.requesters {
+            let (first, last): (Vec<_>, Vec<_>) = requester.links.clone().partition(is_shared);
+            inquired.push(layout.bits(first.len())?);
+            for (place, link) in first.into_iter().chain(last).enumerate() {
+                order.push(link);
+                bits[link] = 1 << place;
+            }
+        }
         Ok(Self {
             corrected,
             numbered,
-            holder: net.node_fields(layout, bits_for)?,
+            order,
+            bits,
+            holder: net.node_fields(layout, |clients| shared(clients) * bits_for(clients))?,
             queue: net.node_fields(layout, |clients| shared(clients) * clients)?,
             inquiring: net.node_fields(layout, shared)?,
-            granted: net.requester_fields(layout, |arbiters| arbiters)?,
-            inquired: net.requester_fields(layout, |arbiters| arbiters)?,
+            granted,
+            inquired,
             failed: net.requester_fields(layout, |_| 1)?,
         })
     }
@@ -59,7 +77,9 @@ impl Maekawa {
             turn.observe(new);
         }
         let Some(holder) = self.holder(turn, arbiter) else {
-            turn.set(self.holder[arbiter], link.slot as u64 + 1);
+            if turn.net.nodes[arbiter].clients.len() > 1 {
+                turn.set(self.holder[arbiter], link.slot as u64 + 1);
+            }
             return turn.send(new, Kind::Grant);
         };
         let head = best(turn, arbiter, turn.get(self.queue[arbiter]));
@@ -89,8 +109,8 @@ impl Maekawa {
         turn.send(next, Kind::Grant);
     }
 
-    /// When the last arbiter is released, nobody will read the request's number again. Clearing it
-    /// merges states that behave alike.
+    /// When no shared arbiter holds a finished request, nobody will read its number again. Clearing
+    /// it merges states that behave alike.
     #[inline]
     fn forget_number(&self, turn: &mut Turn<impl Store>, requester: usize) {
         let requester = &turn.net.requesters[requester];
@@ -107,8 +127,8 @@ impl Maekawa {
         let fields = [&self.granted, &self.inquired, &self.failed].map(|field| field[requester]);
         let [mut granted, mut inquired, mut failed] = fields.map(|field| turn.get(field));
         match letter.kind {
-            Kind::Grant => granted |= 1 << (letter.link - links.start),
-            Kind::Inquire => inquired |= 1 << (letter.link - links.start),
+            Kind::Grant => granted |= self.bits[letter.link],
+            Kind::Inquire => inquired |= self.bits[letter.link],
             _ => failed = 1,
         }
         if granted == (1 << links.len()) - 1 {
@@ -119,7 +139,7 @@ impl Maekawa {
             let given_up = granted & inquired;
             (granted, inquired) = (granted ^ given_up, inquired ^ given_up);
             for k in members(given_up) {
-                turn.send(links.start + k, Kind::Relinquish);
+                turn.send(self.order[links.start + k], Kind::Relinquish);
             }
         }
         turn.set(fields[0], granted);
@@ -141,8 +161,8 @@ fn best(turn: &Turn<impl Store>, arbiter: usize, queue: u64) -> Option<usize> {
 }
 
 impl Rules for Maekawa {
-    /// A requester sends once for each GRANT, and an arbiter one GRANT and one INQUIRE until it
-    /// hears back. Each FAILED is due to another request that precedes this one.
+    /// A requester sends once for each GRANT, and an arbiter one GRANT until it hears back. Each
+    /// FAILED and each INQUIRE is due to a different request that precedes this one.
     fn traffic(&self, net: &Network, link: usize) -> Traffic {
         use Kind::*;
         let link = net.links[link];
@@ -150,21 +170,21 @@ impl Rules for Maekawa {
             true => net.nodes[link.arbiter].clients.len() - 1,
             false => link.slot,
         };
-        let (kinds, down): (&[_], _) = match rivals {
-            0 => (&[Request, Grant, Release], 1),
-            _ => (
-                &[Request, Relinquish, Release, Grant, Failed, Inquire],
-                2 + if self.corrected { rivals } else { 1 },
-            ),
+        let kinds: &[_] = match rivals {
+            0 => &[Request, Grant, Release],
+            _ => &[Request, Relinquish, Release, Grant, Failed, Inquire],
+        };
+        // Without the correction, one FAILED and one INQUIRE are the most.
+        let down = 1 + if self.corrected {
+            rivals
+        } else {
+            rivals.min(2)
         };
         Traffic { kinds, up: 1, down }
     }
 
     #[inline]
     fn request(&self, turn: &mut Turn<impl Store>, requester: usize) {
-        if self.numbered {
-            turn.take_number(requester);
-        }
         turn.send_all(requester, Kind::Request, 0);
     }
 

@@ -76,6 +76,8 @@ pub struct Machine {
     pub channels: Channels,
     /// The largest [`Letter::clock`].
     pub largest_clock: usize,
+    /// Whether a REQUEST has a sequence number.
+    pub numbered: bool,
     asks_everyone: bool,
     family: Family,
 }
@@ -85,12 +87,15 @@ impl Machine {
         use Protocol as P;
         let protocol = options.protocol;
         let requests = options.requesters.len();
-        let numbered = protocol.has_priority() && options.priority == Priority::Sequence;
+        let numbered = protocol == P::RicartAgrawala
+            || protocol.has_priority() && options.priority == Priority::Sequence;
         // Each step raises the highest clock by 1 at most, and each request the highest number.
-        let (largest_stamp, largest_clock) = match protocol {
-            P::Lamport => [requests * (2 + 3 * (quorums.n() - 1)); 2].into(),
-            P::RicartAgrawala => (requests, 0),
-            _ => (if numbered { requests } else { 0 }, 0),
+        let steps = requests * (2 + 3 * (quorums.n() - 1));
+        let largest_clock = if protocol == P::Lamport { steps } else { 0 };
+        let largest_stamp = if numbered {
+            requests.saturating_sub(1)
+        } else {
+            largest_clock
         };
         let mut layout = Layout::default();
         let net = Network::new(quorums, options, largest_stamp, &mut layout)?;
@@ -110,6 +115,7 @@ impl Machine {
             layout,
             channels: options.channels,
             largest_clock,
+            numbered,
             asks_everyone: protocol.asks_everyone(),
             family,
         })

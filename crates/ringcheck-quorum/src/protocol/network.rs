@@ -22,7 +22,7 @@ pub struct Requester {
     pub links: Range<usize>,
     /// Holds a [`Phase`](super::Phase).
     pub phase: Field,
-    /// The sequence number or timestamp of its request.
+    /// The timestamp of its request, or its sequence number less 1.
     ///
     /// It asks once, so the number never changes while a REQUEST is under way or queued. Whoever
     /// has received the REQUEST reads the number here, and no copy takes up bits.

@@ -43,7 +43,6 @@ impl Rules for RicartAgrawala {
 
     #[inline]
     fn request(&self, turn: &mut Turn<impl Store>, requester: usize) {
-        turn.take_number(requester);
         turn.send_all(requester, Kind::Request, 0);
         self.count(turn, requester, 0);
     }

@@ -99,24 +99,17 @@ impl<'a, S: Store> Turn<'a, S> {
 
     /// Notes the sequence number of a REQUEST that arrives on `link`.
     ///
-    /// The highest number seen matters only until a process makes its one request, so it is kept
-    /// in the field that will hold the request's number.
+    /// The highest number seen matters only until a process makes its one request, and then stays
+    /// in its stamp.
     #[inline]
     pub fn observe(&mut self, link: usize) {
         let link = &self.net.links[link];
         if let Some(own) = self.net.nodes[link.arbiter].requester
             && self.phase(own) == Phase::Idle
         {
-            let highest = self.rank(own).0.max(self.rank(link.requester).0);
+            let highest = self.rank(own).0.max(self.rank(link.requester).0 + 1);
             self.set(self.net.requesters[own].stamp, highest);
         }
-    }
-
-    /// Gives a new request the highest sequence number seen, plus 1.
-    #[inline]
-    pub fn take_number(&mut self, requester: usize) {
-        let stamp = self.net.requesters[requester].stamp;
-        self.set(stamp, self.get(stamp) + 1);
     }
 
     #[inline]

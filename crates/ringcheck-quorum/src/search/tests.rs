@@ -85,7 +85,7 @@ fn whatever_does_not_fit_stops_the_search() {
     assert!(overflows(&machine, |full| Traffic { down: 1, ..full }));
     let kinds = &[Kind::Request, Kind::Grant, Kind::Release];
     assert!(overflows(&machine, |full| Traffic { kinds, ..full }));
-    machine.net.requesters[0].stamp.max = 1;
+    machine.net.requesters[0].stamp.max = 0;
     assert!(overflows(&machine, |traffic| traffic));
 
     let quorums = Scheme::All.build(2).unwrap().quorums;

@@ -216,6 +216,7 @@ fn a_system_out_of_reach_still_shows_the_deadlock_of_a_few() {
         options.patience = 10_000
     });
     assert_eq!(report.finding(Exclusion).verdict(), Verdict::Unknown);
+    assert!(report.cut_short);
     let found = report.finding(NoDeadlock).counterexample().unwrap();
     assert_eq!((found.trace.steps.len(), found.shortest), (18, false));
 }

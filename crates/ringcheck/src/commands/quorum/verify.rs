@@ -155,7 +155,12 @@ impl Verified {
             return format!("Examined all {states} that can be reached, in {time}.");
         }
         let depth = counted(self.report.depth, "step");
-        format!("Examined the {states} within {depth} of the start, in {time}.")
+        let cure = if self.report.cut_short {
+            " With --keep-going it goes on."
+        } else {
+            ""
+        };
+        format!("Examined the {states} within {depth} of the start, in {time}.{cure}")
     }
 
     fn counterexamples(&self) -> impl Iterator<Item = (Property, &Counterexample)> {
