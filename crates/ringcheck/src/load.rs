@@ -124,13 +124,12 @@ pub struct Size {
     pub instance: std::result::Result<Instance, Diagnostic>,
 }
 
-/// Puts each model on a ring of its size. It is an error if `require` lines rule them all out.
-pub fn sizes(
-    models: impl IntoIterator<Item = (Model, usize)>,
-    set: &[(String, i64)],
+/// Gives each model its size and its consts. It is an error if `require` lines rule them all out.
+pub fn sizes<'a>(
+    rings: impl IntoIterator<Item = (Model, usize, &'a [(String, i64)])>,
 ) -> Result<Vec<Size>> {
     let mut sizes = Vec::new();
-    for (model, n) in models {
+    for (model, n, set) in rings {
         let instance = match model.instantiate(n, set) {
             Err(InstanceError::Require(unmet)) => Err(unmet),
             instance => Ok(instance?),

@@ -7,6 +7,7 @@
 use crate::status::Status;
 use crate::{files, progress};
 use anstyle::{AnsiColor, Reset, Style};
+use itertools::Itertools;
 use ringcheck_base::Verdict;
 use std::fmt::{Display, Write as _};
 use std::io::{ErrorKind, Write};
@@ -95,11 +96,15 @@ pub fn print_json(value: &serde_json::Value) {
 
 /// Writes to standard error.
 pub fn eprint(text: &str) {
-    eprint_styled(&encode(text));
+    write_error(&encode(text));
 }
 
-/// Writes to standard error text that has its own escape codes, and none from a user.
+/// Writes to standard error text that has its own escape codes. No ESC in it may be a user's.
 pub fn eprint_styled(text: &str) {
+    write_error(&text.split('\x1b').map(encode).join("\x1b"));
+}
+
+fn write_error(text: &str) {
     progress::clear();
     // There is nowhere left to report a failure.
     let _ = anstream::stderr().write_all(text.as_bytes());

@@ -6,11 +6,15 @@ mod export;
 mod models;
 mod quorum;
 mod simulate;
+mod test;
+mod verify;
 
 use crate::status::{Result, Status};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Verify(verify::Args),
+    Test(test::Args),
     CheckProof(check_proof::Args),
     Models(models::Args),
     Simulate(simulate::Args),
@@ -22,6 +26,8 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
+            Self::Verify(args) => verify::run(args),
+            Self::Test(args) => test::run(args),
             Self::CheckProof(args) => check_proof::run(args),
             Self::Models(args) => models::run(args),
             Self::Simulate(args) => simulate::run(args),

@@ -1,8 +1,13 @@
 //! End-to-end tests of the `ringcheck` binary.
 
+mod bad_input;
 mod export;
 mod help;
+mod manual;
 mod models;
+mod output;
 mod quorum;
 mod simulate;
 mod support;
+mod test;
+mod verify;

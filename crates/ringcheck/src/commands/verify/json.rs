@@ -1,0 +1,94 @@
+//! The result for one size, as JSON.
+
+use super::Run;
+use crate::load::Size;
+use ringcheck_base::Finding;
+use ringcheck_model::{Counterexample, Diagnostic};
+use ringcheck_verify::{Coverage, Steps};
+use serde_json::{Map, Value, json};
+
+pub fn report(run: &Run) -> Value {
+    let Run {
+        instance,
+        options,
+        report,
+        time,
+    } = run;
+    let consts = instance
+        .consts()
+        .into_iter()
+        .map(|(name, value)| (name, value.into()));
+    let mut line = json!({
+        "model": instance.model().name(),
+        "n": instance.n(),
+        "consts": consts.collect::<Map<_, _>>(),
+        "daemon": options.daemon,
+        "fairness": options.fairness,
+        "engine": report.engine.name(),
+        "configurations": report.configurations.to_string(),
+        "legitimate": report.legitimate.as_ref().map(ToString::to_string),
+        "legitimate_inferred": !instance.spec().declared_legitimate,
+        "privileges": instance.spec().privileges,
+        "verdict": report.verdict(),
+        "seconds": time.as_micros() as f64 / 1e6,
+    });
+    if let Coverage::Reduced(reduction) = &report.coverage {
+        line["reduction"] = json!({
+            "moves_before": reduction.moves_before.to_string(),
+            "moves_after": reduction.moves_after.to_string(),
+            "visited": reduction.visited.to_string(),
+            "up_to_rotation": reduction.up_to_rotation,
+        });
+    }
+    match &report.steps {
+        None => {}
+        Some(Steps::Bounded { histogram, .. }) => {
+            line["worst_case_steps"] = json!(histogram.len() - 1);
+            line["steps_histogram"] = histogram.iter().map(u64::to_string).collect();
+        }
+        Some(Steps::Unbounded) => line["worst_case_steps"] = Value::Null,
+        // Null means unbounded, and many readers take a missing field for null.
+        Some(Steps::Unknown(limit)) => {
+            line["worst_case_steps"] = json!("unknown");
+            line["steps_reason"] = json!(limit.to_string());
+        }
+    }
+    line["notes"] = json!(instance.model().notes());
+    let findings = report.findings.iter();
+    line["properties"] = findings
+        .map(|(property, found)| (property.name(), finding(found)))
+        .collect();
+    line
+}
+
+pub fn skipped(size: &Size, unmet: &Diagnostic) -> Value {
+    json!({
+        "model": size.model.name(),
+        "n": size.n,
+        "verdict": "skipped",
+        "reason": unmet.message(),
+        "properties": {},
+    })
+}
+
+fn finding(finding: &Finding<Counterexample>) -> Value {
+    let mut object = json!({ "verdict": finding.verdict() });
+    match finding {
+        Finding::Pass => {}
+        Finding::Unknown(limit) => object["reason"] = json!(limit.to_string()),
+        Finding::Fail(Counterexample {
+            trace,
+            process,
+            escape,
+        }) => {
+            object["trace"] = json!(trace);
+            if let Some(process) = process {
+                object["process"] = json!(process);
+            }
+            if let Some(escape) = escape {
+                object["escape"] = json!(escape);
+            }
+        }
+    }
+    object
+}

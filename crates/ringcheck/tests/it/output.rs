@@ -1,0 +1,133 @@
+//! Colour, pipes, output files and pages.
+
+use crate::support::{Run, Scratch, ringcheck};
+use std::process::Stdio;
+
+const HOSTILE: &str = "model m
+# </pre><script>alert(1)</script> \x1b[2J \x1b]0;title\x07 \u{9b} \u{202e}
+note \"<img src=x onerror=alert(2)>\"
+var x: 0..1 rule A: true -> skip legitimate false";
+
+#[test]
+fn colour_follows_the_environment() {
+    let coloured = |variables: &[(&str, &str)]| {
+        let here = Scratch::new();
+        let mut command = here.command("verify --n 3");
+        Run::of(command.envs(variables.iter().copied()))
+            .exits(0)
+            .stdout
+            .contains('\x1b')
+    };
+    assert!(!coloured(&[]));
+    assert!(coloured(&[("CLICOLOR_FORCE", "1")]));
+    assert!(!coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
+}
+
+#[test]
+fn a_models_text_stays_text() {
+    let here = Scratch::new()
+        .with("m.ring", HOSTILE)
+        .with("bad.ring", "model m # \n var \x1b[2J \u{9b} \x07");
+    for arguments in [
+        "verify m.ring --n 3 --html m.html",
+        "verify m.ring --n 3 --json",
+        "models m.ring",
+        "verify bad.ring --n 3",
+        "verify '\x1b[2J' --n 3",
+    ] {
+        let run = Run::of(here.command(arguments).env("CLICOLOR_FORCE", "1"));
+        let shown = run.stdout + &run.stderr;
+        for code in ["\x1b[2J", "\x1b]", "\x07", "\u{9b}", "\u{202e}"] {
+            assert!(!shown.contains(code), "{arguments}: {shown:?}");
+        }
+    }
+    let page = here.read("m.html");
+    assert!(page.contains("&lt;img src=x") && page.contains("&lt;script&gt;alert(1)"));
+    assert_eq!(
+        (
+            page.matches("<script").count(),
+            page.matches("<img").count()
+        ),
+        (1, 0)
+    );
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_loses_no_file() {
+    let here = Scratch::new();
+    let into_closed_pipe = |arguments| {
+        let (_, writer) = std::io::pipe().unwrap();
+        // A child that another test is starting may hold the reading end for a moment.
+        while std::io::Write::write(&mut &writer, b"x").is_ok() {}
+        let run = Run::of(here.command(arguments).stdout(Stdio::from(writer)));
+        assert_eq!(run.stderr, "");
+        run.status
+    };
+    assert_eq!(into_closed_pipe("verify --n 2..4"), 141);
+    assert_eq!(into_closed_pipe("verify --n 2..5 --html r.html"), 1);
+    assert!(here.read("r.html").ends_with("</html>"));
+}
+
+#[test]
+fn an_output_never_replaces_an_input() {
+    let source = ringcheck("models dijkstra-k-state").stdout;
+    let here = Scratch::new()
+        .with("m.txt", &source)
+        .with("m.ring", &source);
+    here.run("verify m.txt --n 3 --html ./m.txt")
+        .refuses("it is an input");
+    here.run("verify --html m.ring --n 3")
+        .refuses("a name for a model");
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("m.txt", here.path("link")).unwrap();
+        here.run("verify m.txt --n 3 --html link")
+            .refuses("it is an input");
+    }
+    assert_eq!([here.read("m.txt"), here.read("m.ring")], [&*source; 2]);
+}
+
+#[test]
+fn an_unwritable_path_is_refused_before_the_work() {
+    for path in ["missing/r.html", ".", "r/"] {
+        let run = ringcheck(&format!("verify --n 3 --html {path}")).refuses("cannot write");
+        assert_eq!(run.stdout, "");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_run_leaves_the_old_file_and_no_other() {
+    use std::io::Read;
+    let here = Scratch::new().with("r.html", "old");
+    let mut command = here.command("verify dijkstra-3-state --n 3..18 --threads 1 --html r.html");
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    child.kill().unwrap();
+    assert!(!child.wait().unwrap().success());
+    assert_eq!(
+        (here.files(), here.read("r.html")),
+        (vec!["r.html".into()], "old".into())
+    );
+}
+
+#[test]
+fn a_page_holds_every_size_and_needs_no_network() {
+    let here = Scratch::new();
+    here.run("verify dijkstra-k-state --n 3..5 --set K=3 --steps --html r.html")
+        .exits(1);
+    let page = here.read("r.html");
+    for part in [
+        "id=\"n3\"",
+        "id=\"n5\"",
+        "Counterexample to no-livelock",
+        "A worst execution, of 13 steps",
+        "class=\"chart\"",
+    ] {
+        assert!(page.contains(part), "{part}");
+    }
+    for outside in ["src=", "http:", "https:", "@import", "url("] {
+        assert!(!page.contains(outside), "{outside}");
+    }
+    assert_eq!(here.files(), ["r.html"]);
+}
