@@ -26,7 +26,7 @@ impl<'a> Legitimate<'a> {
     pub fn contains(&mut self, x: &[Local]) -> Result<bool, Rejection> {
         let ring = self.ring;
         if let Some(formula) = ring.tables.legitimacy() {
-            return Ok(formula.holds(&ring.sums(x).terms[..formula.terms()]));
+            return Ok(formula.holds(&ring.sums(x).terms.map(u32::from)[..formula.terms()]));
         }
         let mut reached = HashSet::new();
         let mut open = vec![x.to_vec()];
@@ -34,7 +34,7 @@ impl<'a> Legitimate<'a> {
             if self.closed.contains(&y) || reached.contains(&y) {
                 continue;
             }
-            if Some(ring.sums(&y).tokens) != ring.tables.spec().privileges {
+            if Some(ring.sums(&y).tokens.into()) != ring.tables.spec().privileges {
                 return Ok(false);
             }
             open.extend(ring.steps(&y).map(|(_, next)| next));
@@ -57,20 +57,26 @@ impl<'a> Legitimate<'a> {
         mut visit: impl FnMut(&mut Self, &[Local]) -> Result<(), Rejection>,
     ) -> Result<(), Rejection> {
         let ring = self.ring;
-        let possible = |sums: &Sums, rest: usize| match ring.tables.legitimacy() {
+        let judge = |sums: &Sums, rest: usize| match ring.tables.legitimacy() {
             Some(formula) => {
-                let (terms, high) = (formula.terms(), sums.terms.map(|low| low + rest as u32));
-                formula.decide(&sums.terms[..terms], &high[..terms]) != Some(!inside)
+                let (terms, low) = (formula.terms(), sums.terms.map(u32::from));
+                let high = low.map(|low| low + rest as u32);
+                formula
+                    .decide(&low[..terms], &high[..terms])
+                    .map(|holds| holds == inside)
             }
-            None => {
-                let within_reach = |k| (sums.tokens..=sums.tokens + rest).contains(&k);
-                !inside || ring.tables.spec().privileges.is_some_and(within_reach)
+            // Tokens can only rule a configuration out of an inferred L. `contains` has the last word.
+            None if inside => {
+                let possible = usize::from(sums.tokens)..=usize::from(sums.tokens) + rest;
+                let k = ring.tables.spec().privileges;
+                k.is_none_or(|k| !possible.contains(&k)).then_some(false)
             }
+            None => Some(true),
         };
         let wanted = Wanted {
             every,
             some,
-            possible: &possible,
+            judge: &judge,
         };
         ring.each(&wanted, &mut |x| match self.contains(x)? == inside {
             true => visit(self, x),

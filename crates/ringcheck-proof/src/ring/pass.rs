@@ -8,7 +8,7 @@ use crate::Rejection;
 use ringcheck_base::{Budget, Fairness, Limit};
 use ringcheck_model::{Instance, Local, Outcome, Property, TabulateError};
 
-/// The largest ring. It bounds the depth of the walk round the ring.
+/// The largest ring. It bounds the depth of the walk round the ring, and lets counts fit a byte.
 const MAX_N: usize = 128;
 
 /// Whether a process has what it is owed.
@@ -55,7 +55,7 @@ pub(super) fn check(
         let deadlocks = Wanted {
             every: &unprivileged,
             some: &anyone,
-            possible: &|_, _| true,
+            judge: &|_, _| Some(true),
         };
         ring.each(&deadlocks, &mut |x| fails(Property::NoDeadlock, x))?;
     }
@@ -64,7 +64,7 @@ pub(super) fn check(
     if spec.declared_legitimate {
         if let Some(k) = spec.privileges {
             l.each(true, &anyone, &anyone, |_, x| {
-                match ring.sums(x).tokens == k {
+                match usize::from(ring.sums(x).tokens) == k {
                     true => Ok(()),
                     false => fails(Property::Exclusion, x),
                 }

@@ -2,7 +2,8 @@
 
 use super::steps::states;
 use crate::Rejection;
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
+use itertools::{Itertools, iproduct};
 use ringcheck_base::{Budget, Reservation};
 use ringcheck_model::{Local, Outcome, Tables};
 
@@ -24,21 +25,20 @@ pub(super) fn view(x: &[Local], process: usize) -> [Local; 3] {
     [x[left], x[process], x[right]]
 }
 
-/// What the views of some processes add up to.
+/// What the views of some processes add up to. A ring has at most 128.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Sums {
     /// How many count for each term of `legitimate`.
-    pub terms: [u32; 32],
-    pub tokens: usize,
-    witnessed: bool,
+    pub terms: [u8; 32],
+    pub tokens: u8,
 }
 
 impl Sums {
     pub fn add(&mut self, outcome: &Outcome) {
         for (term, count) in self.terms.iter_mut().enumerate() {
-            *count += outcome.terms >> term & 1;
+            *count += (outcome.terms >> term & 1) as u8;
         }
-        self.tokens += usize::from(outcome.token);
+        self.tokens += u8::from(outcome.token);
     }
 }
 
@@ -51,8 +51,9 @@ pub(super) struct Wanted<'a> {
     pub every: Test<'a>,
     /// Some process passes this one.
     pub some: Test<'a>,
-    /// False if no configuration is wanted that has these sums with so many views still to add.
-    pub possible: &'a dyn Fn(&Sums, usize) -> bool,
+    /// Whether a configuration with these sums, and so many views still to add, is wanted. `None`
+    /// if that depends on those views.
+    pub judge: &'a dyn Fn(&Sums, usize) -> Option<bool>,
 }
 
 pub(super) type Visit<'a> = &'a mut dyn FnMut(&[Local]) -> Result<(), Rejection>;
@@ -82,45 +83,122 @@ impl Ring<'_> {
 
     /// Visits every configuration that is wanted.
     pub fn each(&self, wanted: &Wanted, visit: Visit) -> Result<(), Rejection> {
+        let (rights, _memory) = self.rights(wanted)?;
         let mut walk = Walk {
             ring: self,
             wanted,
+            rights: &rights,
             visit,
             x: vec![0; self.n],
             listed: 0,
             dead_ends: HashSet::new(),
             memory: self.budget.reserve(0)?,
         };
-        for start in itertools::iproduct!(states(self.tables, 0), states(self.tables, 1)) {
+        for start in iproduct!(states(self.tables, 0), states(self.tables, 1)) {
             (walk.x[0], walk.x[1]) = start;
             walk.dead_ends = HashSet::new();
-            walk.extend(1, Sums::default())?;
+            walk.extend(1, Progress::start())?;
         }
         Ok(())
+    }
+
+    /// The views that are not unwanted on their own.
+    fn rights(&self, wanted: &Wanted) -> Result<(Rights, Reservation), Rejection> {
+        let (n, tables) = (self.n, self.tables);
+        let (mut rights, mut memory, mut bytes) = (Rights::new(), self.budget.reserve(0)?, 0);
+        for process in (0..n).unique_by(|&process| tables.kind(process)) {
+            let table = tables.at(process);
+            let mut by_own = Vec::new();
+            for own in states(tables, process) {
+                let mut allowed = HashMap::new();
+                let mut by_left = Vec::new();
+                for left in states(tables, (process + n - 1) % n) {
+                    let mut list: Vec<Local> = states(tables, (process + 1) % n).collect();
+                    list.retain(|&right| {
+                        let id = table.outcome_id(left, own, right);
+                        *allowed.entry(id).or_insert_with(|| {
+                            let outcome = table.outcome(left, own, right);
+                            Progress::start().add(wanted, outcome, own, n - 1).is_some()
+                        })
+                    });
+                    list.shrink_to_fit();
+                    bytes += 40 + 2 * list.len() as u64;
+                    by_left.push(list);
+                }
+                self.budget.check_time()?;
+                memory.resize(bytes)?;
+                by_own.push(by_left);
+            }
+            rights.push(by_own);
+        }
+        Ok((rights, memory))
+    }
+}
+
+/// By kind of process, own state and left state: some right states.
+type Rights = Vec<Vec<Vec<Vec<Local>>>>;
+
+/// What matters of the views that a walk has passed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Progress {
+    /// `None` once the judge has accepted them.
+    sums: Option<Sums>,
+    witnessed: bool,
+}
+
+impl Progress {
+    fn start() -> Self {
+        Self {
+            sums: Some(Sums::default()),
+            witnessed: false,
+        }
+    }
+
+    /// Adds a view, after which `rest` remain, unless that ends the walk.
+    fn add(mut self, wanted: &Wanted, outcome: &Outcome, own: Local, rest: usize) -> Option<Self> {
+        if !(wanted.every)(outcome, own) {
+            return None;
+        }
+        self.witnessed |= (wanted.some)(outcome, own);
+        if let Some(sums) = &mut self.sums {
+            sums.add(outcome);
+            match (wanted.judge)(sums, rest) {
+                Some(false) => return None,
+                Some(true) => self.sums = None,
+                None => {}
+            }
+        }
+        Some(self)
     }
 }
 
 struct Walk<'a, 'v> {
     ring: &'a Ring<'a>,
     wanted: &'a Wanted<'a>,
+    rights: &'a Rights,
     visit: Visit<'v>,
     x: Vec<Local>,
     listed: usize,
     /// Once the first two states are fixed, how a walk can go on depends on this key alone.
-    dead_ends: HashSet<(usize, Local, Local, Sums)>,
+    dead_ends: HashSet<(usize, Local, Local, Progress)>,
     memory: Reservation,
 }
 
 impl Walk<'_, '_> {
-    /// Completes `x[..=last]` in every way, and says whether there was one. `sums` covers the
+    /// Completes `x[..=last]` in every way, and says whether there was one. `progress` covers the
     /// processes `1..last`. The depth is at most n, which the caller has bounded.
-    fn extend(&mut self, last: usize, sums: Sums) -> Result<bool, Rejection> {
+    fn extend(&mut self, last: usize, progress: Progress) -> Result<bool, Rejection> {
         let (n, tables) = (self.ring.n, self.ring.tables);
+        let (left, own) = (self.x[last - 1], self.x[last]);
+        let rights = &self.rights[tables.kind(last)][usize::from(own)][usize::from(left)];
+        if rights.is_empty() {
+            return Ok(false);
+        }
         if last == n - 1 {
-            let sums = self
-                .add(sums, last, 1)
-                .and_then(|sums| self.add(sums, 0, 0));
-            let found = sums.is_some_and(|sums| sums.witnessed);
+            let whole = self
+                .add(progress, last, 1)
+                .and_then(|progress| self.add(progress, 0, 0));
+            let found = whole.is_some_and(|whole| whole.witnessed);
             if found {
                 self.listed += 1;
                 super::check_listed(self.listed)?;
@@ -128,39 +206,35 @@ impl Walk<'_, '_> {
             }
             return Ok(found);
         }
-        let key = (last, self.x[last - 1], self.x[last], sums);
+        let key = (last, left, own, progress);
         if self.dead_ends.contains(&key) {
             return Ok(false);
         }
         self.ring.budget.check_time()?;
         let mut found = false;
-        // States with one outcome tend to come in a row, so the last answer is kept.
-        let mut latest = None;
-        for next in states(tables, last + 1) {
-            self.x[last + 1] = next;
-            let id = tables.at(last).outcome_id(key.1, key.2, next);
-            if latest.as_ref().is_none_or(|(known, _)| *known != id) {
-                latest = Some((id, self.add(sums, last, n - last)));
-            }
-            if let Some((_, Some(sums))) = latest {
-                found |= self.extend(last + 1, sums)?;
+        let outcome = |&right: &Local| tables.at(last).outcome_id(left, own, right);
+        for alike in rights.chunk_by(|a, b| outcome(a) == outcome(b)) {
+            self.x[last + 1] = alike[0];
+            if let Some(progress) = self.add(progress, last, n - last) {
+                for &right in alike {
+                    self.x[last + 1] = right;
+                    found |= self.extend(last + 1, progress)?;
+                }
             }
         }
         if !found {
-            self.memory.resize(self.dead_ends.len() as u64 * 500)?;
+            self.memory.resize(self.dead_ends.len() as u64 * 200)?;
             self.dead_ends.insert(key);
         }
         Ok(found)
     }
 
-    /// Adds the view of `process`, after which `rest` views remain, unless that ends the walk.
-    fn add(&self, mut sums: Sums, process: usize, rest: usize) -> Option<Sums> {
-        let (outcome, own) = (self.ring.outcome(&self.x, process), self.x[process]);
-        if !(self.wanted.every)(outcome, own) {
-            return None;
-        }
-        sums.add(outcome);
-        sums.witnessed |= (self.wanted.some)(outcome, own);
-        (self.wanted.possible)(&sums, rest).then_some(sums)
+    fn add(&self, progress: Progress, process: usize, rest: usize) -> Option<Progress> {
+        progress.add(
+            self.wanted,
+            self.ring.outcome(&self.x, process),
+            self.x[process],
+            rest,
+        )
     }
 }

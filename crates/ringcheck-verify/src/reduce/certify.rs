@@ -1,9 +1,9 @@
 //! Writes down a verdict so that it can be checked without this crate.
 
-use super::effort::Effort;
 use super::reducer::Reducer;
 use super::remainder::Remainder;
 use super::residual::Residual;
+use super::weight_rule::Size;
 use crate::{Options, Report};
 use num_bigint::BigUint;
 use ringcheck_base::{Budget, Finding, Limit, Verdict};
@@ -102,8 +102,8 @@ fn reduction(
     let turns = if tables.is_uniform() { tables.n() } else { 1 };
     let most = (MAX_SEARCHED / 100 * 99 * turns) as u64;
     let mut reducer = Reducer::new(instance, &tables, true, budget)?;
-    for rows in [Effort::FEW_ROWS, Effort::FULL.rows] {
-        reducer.run(rows)?;
+    for size in [Size::SMALL, Size::LARGE] {
+        reducer.run(size)?;
         let remainder = Remainder::new(&tables, &reducer.moves, budget)?;
         if Residual::count(remainder.pairs(), false, most, budget)?.is_some() {
             return Ok(Reduction {

@@ -8,7 +8,7 @@
 use super::pairs::Pairs;
 use super::tally::{Mark, Query, Tallies, Tally};
 use hashbrown::HashMap;
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 use num_bigint::BigUint;
 use ringcheck_base::{Budget, Limit, Reservation};
 use ringcheck_model::{Local, Tables};
@@ -118,16 +118,17 @@ impl Diagram {
 struct Row {
     /// By class of that neighbour. `None` where the query rules the view out.
     marks: Vec<Option<Mark>>,
-    /// The neighbours that are not ruled out.
-    open: Vec<(Local, Mark)>,
     distinct: Vec<Mark>,
 }
+
+type Fan = Vec<(u32, Vec<Local>)>;
 
 /// The distinct rows of all tables.
 struct Rows {
     rows: Vec<Row>,
-    /// By kind of table, class of left neighbour, and own state.
-    ids: HashMap<usize, Vec<Vec<u32>>>,
+    /// By kind of table and class of left neighbour: the own states that have each row, for the
+    /// rows that leave some view.
+    fans: Vec<Vec<Fan>>,
     _memory: Reservation,
 }
 
@@ -138,55 +139,61 @@ impl Rows {
         tallies: &mut Tallies,
         budget: &Budget,
     ) -> Result<Self, Limit> {
-        let (mut rows, mut ids) = (Vec::new(), HashMap::new());
+        let (mut rows, mut fans) = (Vec::<Row>::new(), Vec::new());
         let (mut memory, mut bytes) = (budget.reserve(0)?, 0);
         for process in (0..tables.n()).unique_by(|&process| tables.kind(process)) {
             let (table, states) = (tables.at(process), tables.states(process));
-            bytes += table.left_class_count() * states * 4;
-            memory.resize(bytes as u64)?;
-            let mut by_class = vec![vec![0; states]; table.left_class_count()];
+            let mut by_class = vec![Vec::new(); table.left_class_count()];
             let mut interned: HashMap<Vec<Option<Mark>>, u32> = HashMap::new();
-            let mut marks = Vec::new();
             for own in (0..states).map(|own| own as Local) {
                 budget.check_time()?;
-                let mut mark_of = HashMap::new();
-                for (class, ids) in by_class.iter_mut().enumerate() {
-                    marks.clear();
-                    for run in table.row(class as Local, own).chunk_by(|a, b| a == b) {
-                        let work_out =
-                            || tallies.mark(query, &table.outcomes()[run[0] as usize], own);
-                        let mark = *mark_of.entry(run[0]).or_insert_with(work_out);
-                        marks.resize(marks.len() + run.len(), mark);
-                    }
-                    if !interned.contains_key(&marks) {
-                        let classes = table.right_classes().iter().enumerate();
-                        let open = classes
-                            .filter_map(|(s, &c)| Some((s as Local, marks[usize::from(c)]?)));
-                        let row = Row {
-                            marks: marks.clone(),
-                            open: open.collect(),
-                            distinct: marks.iter().flatten().copied().unique().collect(),
+                let (mut mark_of, mut row_of) = (HashMap::new(), HashMap::new());
+                for (class, states) in by_class.iter_mut().enumerate() {
+                    let ids = table.row(class as Local, own);
+                    let row = *row_of.entry(ids).or_insert_with(|| {
+                        let mark = |&id: &u32| {
+                            let outcome = &table.outcomes()[id as usize];
+                            *mark_of
+                                .entry(id)
+                                .or_insert_with(|| tallies.mark(query, outcome, own))
                         };
-                        bytes += 200 + 16 * marks.len() + 16 * row.open.len();
-                        memory.resize(bytes as u64)?;
-                        interned.insert(marks.clone(), rows.len() as u32);
-                        rows.push(row);
+                        *interned
+                            .entry(ids.iter().map(mark).collect())
+                            .or_insert_with_key(|marks| {
+                                bytes += 200 + 20 * marks.len();
+                                let distinct = marks.iter().flatten().copied().unique().collect();
+                                rows.push(Row {
+                                    marks: marks.clone(),
+                                    distinct,
+                                });
+                                rows.len() as u32 - 1
+                            })
+                    });
+                    if !rows[row as usize].distinct.is_empty() {
+                        bytes += 64;
+                        states.push((row, own));
                     }
-                    ids[usize::from(own)] = interned[&marks];
                 }
+                memory.resize(bytes as u64)?;
             }
-            ids.insert(tables.kind(process), by_class);
+            let fan = |mut states: Vec<(u32, Local)>| {
+                states.sort_unstable();
+                let runs = states.chunk_by(|a, b| a.0 == b.0);
+                runs.map(|run| (run[0].0, run.iter().map(|&(_, own)| own).collect()))
+                    .collect()
+            };
+            fans.push(by_class.into_iter().map(fan).collect());
         }
         Ok(Self {
             rows,
-            ids,
+            fans,
             _memory: memory,
         })
     }
 
-    /// The row of each state of `process`, when its left neighbour is of this class.
-    fn after(&self, tables: &Tables, process: usize, left_class: Local) -> &[u32] {
-        &self.ids[&tables.kind(process)][usize::from(left_class)]
+    /// The states of `process` after a left neighbour of this class, by row.
+    fn after(&self, tables: &Tables, process: usize, left_class: Local) -> &Fan {
+        &self.fans[tables.kind(process)][usize::from(left_class)]
     }
 }
 
@@ -213,14 +220,16 @@ impl Builder<'_> {
     /// Process 0 sees the last state, which is chosen last. So each class of it is assumed in turn.
     fn start(&mut self) -> Result<(), Limit> {
         let (tables, rows) = (self.tables, self.rows);
-        for (class, first) in iproduct!(0..tables.at(0).left_class_count(), 0..tables.states(0)) {
-            if first == 0 {
-                self.known.clear();
-            }
-            (self.last_class, self.first) = (class as Local, first as Local);
-            let row = rows.after(tables, 0, self.last_class)[first];
-            if self.follow(0, self.first, row, Tallies::EMPTY)? {
-                break;
+        for class in (0..tables.at(0).left_class_count()).map(|class| class as Local) {
+            self.known.clear();
+            self.last_class = class;
+            for (row, states) in rows.after(tables, 0, class) {
+                for &first in states {
+                    self.first = first;
+                    if self.follow(0, first, *row, Tallies::EMPTY)? {
+                        return Ok(());
+                    }
+                }
             }
         }
         Ok(())
@@ -235,16 +244,9 @@ impl Builder<'_> {
         row: u32,
         tally: Tally,
     ) -> Result<bool, Limit> {
-        let marks = &self.rows.rows[row as usize].distinct;
-        if marks
-            .iter()
-            .any(|&mark| self.tallies.add(tally, mark).is_some())
-            && let Some(child) = self.extend(process, state, row, tally)?
-        {
-            self.pending.push((state, child));
-            return Ok(self.one);
-        }
-        Ok(false)
+        let child = self.extend(process, state, row, tally)?;
+        self.pending.extend(child.map(|child| (state, child)));
+        Ok(self.one && child.is_some())
     }
 
     /// The node for the ways to go on after `state` at `process`, whose view is `row`, with `tally`
@@ -277,24 +279,44 @@ impl Builder<'_> {
         if let Some(&node) = self.known.get(&key) {
             return Ok(node);
         }
-        let open = &rows.rows[row as usize].open;
-        self.spend(open.len())?;
+        let (row, right_classes) = (&rows.rows[row as usize], tables.at(process).right_classes());
         let class = tables.at(process + 1).left_classes()[usize::from(state)];
-        let next_rows = rows.after(tables, process + 1, class);
-        let from = self.pending.len();
-        for &(next, mark) in open {
-            if let Some(tally) = self.tallies.add(tally, mark)
-                && self
-                    .pairs
-                    .is_none_or(|pairs| pairs.contains(process, state, next))
-                && self.follow(process + 1, next, next_rows[usize::from(next)], tally)?
+        let (from, mut steps) = (self.pending.len(), 0);
+        'search: for (next_row, states) in rows.after(tables, process + 1, class) {
+            // Looking one view ahead rules out all the states with this row at once.
+            let ahead = &rows.rows[*next_row as usize].distinct;
+            steps += 1;
+            if let [mark] = row.distinct[..]
+                && !self.may_go_on(tally, mark, ahead)
             {
-                break;
+                continue;
+            }
+            steps += states.len();
+            for &next in states {
+                if let Some(mark) = row.marks[usize::from(right_classes[usize::from(next)])]
+                    && self
+                        .pairs
+                        .is_none_or(|pairs| pairs.contains(process, state, next))
+                    && let Some(tally) = self.tallies.add(tally, mark)
+                    && self.follow(process + 1, next, *next_row, tally)?
+                {
+                    break 'search;
+                }
             }
         }
+        self.spend(steps)?;
         let node = (self.pending.len() > from).then(|| self.node(from));
         self.known.insert(key, node);
         Ok(node)
+    }
+
+    fn may_go_on(&mut self, tally: Tally, mark: Mark, ahead: &[Mark]) -> bool {
+        let sum = self.tallies.add(tally, mark);
+        sum.is_some_and(|sum| {
+            ahead
+                .iter()
+                .any(|&mark| self.tallies.add(sum, mark).is_some())
+        })
     }
 
     /// Makes a node of the pending edges from this index on.

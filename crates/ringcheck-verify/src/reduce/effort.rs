@@ -10,14 +10,11 @@ pub(crate) struct Effort {
     pub probe: u64,
     /// The views that are looked at to build one diagram, or to list one set.
     pub views: u64,
-    /// The rows of a linear program, if small ones have left too much to search.
-    pub rows: usize,
+    /// Whether to solve large linear programs, if small ones have left too much to search.
+    pub large_programs: bool,
 }
 
 impl Effort {
-    /// The rows of a linear program that is solved without first asking whether it is needed.
-    pub const FEW_ROWS: usize = 2_500;
-
     /// A residual up to this size is searched sooner than a large linear program is solved.
     pub const QUICK_SEARCH: u64 = 1 << 26;
 
@@ -26,7 +23,7 @@ impl Effort {
         searched: 1 << 40,
         probe: 1 << 22,
         views: 1 << 31,
-        rows: 12_000,
+        large_programs: true,
     };
 
     /// About as much as the explicit engine does for so many configurations. It spends some forty
@@ -37,11 +34,7 @@ impl Effort {
             searched: full.searched.min(configurations / 40),
             probe: full.probe.min(configurations / 400),
             views: full.views.min(configurations / 8),
-            rows: if configurations > 1 << 32 {
-                full.rows
-            } else {
-                Self::FEW_ROWS
-            },
+            large_programs: configurations > 1 << 34,
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::legitimate::Space;
 use super::remainder::Remainder;
 use super::residual::Residual;
-use super::system::{CoreRing, Mode};
+use super::system::{CoreRing, Mode, least_turn};
 use super::tally::Query;
 use itertools::iproduct;
 use ringcheck_base::{Budget, Fairness, Limit};
@@ -203,12 +203,16 @@ fn search(
     budget.phase("searching what the reduction leaves", Some(bound));
     let count = AtomicU64::new(0);
     let roots = |group: usize| {
-        let (start, buffer) = (group as u64 * GROUP, &mut [0; _]);
-        let numbers = start..bound.min(start + GROUP);
-        let size = numbers.end - start;
-        let roots: Vec<u64> = numbers
-            .filter(|&state| ring.is_representative(state, buffer))
-            .collect();
+        let numbers = group as u64 * GROUP..bound.min((group as u64 + 1) * GROUP);
+        let size = numbers.end - numbers.start;
+        let mut roots = Vec::new();
+        ring.encoding.each(numbers, |state, x| {
+            // Each begins with a least state, so only a second one makes another rotation a rival.
+            let rival = ring.mode == Mode::Rotating && x[1..].contains(&x[0]);
+            if !rival || least_turn(&x.repeat(2)) == 0 {
+                roots.push(state);
+            }
+        });
         count.fetch_add(roots.len() as u64, Relaxed);
         // The search reports the roots as it enters them, and notices a spent timeout itself.
         let _ = budget.advance(size - roots.len() as u64);

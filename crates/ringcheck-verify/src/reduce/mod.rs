@@ -36,6 +36,7 @@ use ringcheck_base::{Budget, Limit};
 use ringcheck_model::{Daemon, Instance, Property, Tables};
 use ringcheck_state::{Packing, U1024, Word};
 use system::Mode;
+use weight_rule::Size;
 
 /// Fails unless the method applies.
 pub(crate) fn applies(instance: &Instance, options: &Options) -> Result<(), Limit> {
@@ -140,7 +141,7 @@ impl<'a, W: Word> Cycles<'a, W> {
             .phase("dropping moves that lie on no cycle", None);
         let mut reducer = Reducer::new(space.ring.instance, space.tables, false, space.budget)?;
         let moves_before = reducer.moves.count();
-        reducer.run(Effort::FEW_ROWS)?;
+        reducer.run(Size::SMALL)?;
         Ok(Self {
             space,
             remainder: Remainder::new(space.tables, &reducer.moves, space.budget)?,
@@ -174,10 +175,9 @@ impl<'a, W: Word> Cycles<'a, W> {
             hunt.probe(size.map_or(effort.probe, |size| effort.probe.min(size / 256)))?;
         self.visited = outcome.visited;
         if outcome.found.is_none() {
-            if size.is_none_or(|size| size > Effort::QUICK_SEARCH) && effort.rows > Effort::FEW_ROWS
-            {
+            if size.is_none_or(|size| size > Effort::QUICK_SEARCH) && effort.large_programs {
                 budget.phase("dropping more moves", None);
-                self.reducer.run(effort.rows)?;
+                self.reducer.run(Size::LARGE)?;
                 self.remainder = Remainder::new(space.tables, &self.reducer.moves, budget)?;
             }
             if self.size()?.is_none() {

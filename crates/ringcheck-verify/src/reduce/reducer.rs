@@ -2,7 +2,7 @@
 
 use super::cycle_rule;
 use super::moves::{LinkClass, Moves};
-use super::weight_rule::{Lens, Weights};
+use super::weight_rule::{Lens, Size, Weights};
 use ringcheck_base::{Budget, Limit};
 use ringcheck_model::{Instance, Tables};
 use ringcheck_proof::ring::{PairTable, Rule, Step};
@@ -33,25 +33,25 @@ impl<'a> Reducer<'a> {
         })
     }
 
-    /// Drops moves until no rule drops any, solving no program of more than `max_rows` rows.
-    pub fn run(&mut self, max_rows: usize) -> Result<(), Limit> {
-        self.settle(max_rows)?;
+    /// Drops moves until no rule drops any, solving no program larger than `size`.
+    pub fn run(&mut self, size: Size) -> Result<(), Limit> {
+        self.settle(size)?;
         let shared = self.moves.classes.len() < self.tables.n();
         // On a uniform ring the rules would find the same for each link on its own.
         if shared && !self.tables.is_uniform() {
             self.moves.unshare(self.tables)?;
-            self.settle(max_rows)?;
+            self.settle(size)?;
         }
         Ok(())
     }
 
-    fn settle(&mut self, max_rows: usize) -> Result<(), Limit> {
+    fn settle(&mut self, size: Size) -> Result<(), Limit> {
         let lenses = Lens::all(self.instance.variables().len());
         loop {
             self.apply_cycle_rule()?;
             let mut dropped = false;
             for &lens in &lenses {
-                dropped = dropped || self.apply_weight_rule(lens, max_rows)?;
+                dropped = dropped || self.apply_weight_rule(lens, size)?;
             }
             if !dropped {
                 return Ok(());
@@ -80,9 +80,9 @@ impl<'a> Reducer<'a> {
         Ok(())
     }
 
-    fn apply_weight_rule(&mut self, lens: Lens, max_rows: usize) -> Result<bool, Limit> {
+    fn apply_weight_rule(&mut self, lens: Lens, size: Size) -> Result<bool, Limit> {
         let model = (self.instance, self.tables);
-        let proposed = Weights::propose(&self.moves, lens, max_rows, model, self.budget)?;
+        let proposed = Weights::propose(&self.moves, lens, size, model, self.budget)?;
         let Some(weights) = proposed.filter(|weights| weights.apply(&mut self.moves)) else {
             return Ok(false);
         };

@@ -4,6 +4,7 @@ use super::pairs::Pairs;
 use ringcheck_base::{Budget, Limit, Reservation};
 use ringcheck_model::Local;
 use ringcheck_state::Encoding;
+use std::ops::Range;
 
 /// The configurations that are made of some [`Pairs`], numbered in lexicographic order.
 ///
@@ -28,6 +29,17 @@ struct Link {
     /// By left state times `width`, plus right state.
     places: Vec<u32>,
     width: usize,
+}
+
+impl Link {
+    /// The pair after `left` whose configurations hold the one `rest` places in, and whether it is
+    /// the last pair after `left`.
+    #[inline]
+    fn choose(&self, offsets: &[u64], left: Local, rest: u64) -> (usize, bool) {
+        let [start, end] = [0, 1].map(|i| self.starts[usize::from(left) + i] as usize);
+        let place = start + offsets[start + 1..end].partition_point(|&offset| offset <= rest);
+        (place, place + 1 == end)
+    }
 }
 
 impl Residual {
@@ -110,6 +122,43 @@ impl Residual {
         })
     }
 
+    /// Visits the configurations with these numbers. Each is worked out from the first state in
+    /// which it differs from the one before.
+    #[inline]
+    pub fn each(&self, numbers: Range<u64>, mut visit: impl FnMut(u64, &[Local])) {
+        let n = self.links.len() + 1;
+        let mut x = vec![0; n];
+        // For each process, the numbers of the configurations that agree with `x` up to there.
+        let mut spans = vec![0..0; n];
+        for code in numbers {
+            let kept = spans
+                .iter()
+                .rposition(|span| code < span.end)
+                .unwrap_or_else(|| {
+                    let first = self.first_state(code);
+                    (x[0], spans[0]) = (first as Local, self.bases[first]..self.bases[first + 1]);
+                    0
+                });
+            let offsets = &self.offsets[usize::from(x[0])];
+            for (i, link) in self.links.iter().enumerate().skip(kept) {
+                let Range { start, end } = spans[i];
+                let (place, is_last) = link.choose(offsets, x[i], code - start);
+                x[i + 1] = self.rights[place];
+                spans[i + 1] = start + offsets[place]..if is_last {
+                    end
+                } else {
+                    start + offsets[place + 1]
+                };
+            }
+            visit(code, &x);
+        }
+    }
+
+    #[inline]
+    fn first_state(&self, code: u64) -> usize {
+        self.bases.partition_point(|&base| base <= code) - 1
+    }
+
     /// Every number is below this.
     pub fn bound(&self) -> u64 {
         self.bases[self.bases.len() - 1]
@@ -139,16 +188,17 @@ impl Encoding for Residual {
 
     #[inline]
     fn decode(&self, code: u64, states: &mut [Local]) {
-        let mut state = self.bases.partition_point(|&base| base <= code) - 1;
-        let offsets = &self.offsets[state];
-        let mut rest = code - self.bases[state];
-        states[0] = state as Local;
+        let first = self.first_state(code);
+        let (offsets, mut rest, mut state) = (
+            &self.offsets[first],
+            code - self.bases[first],
+            first as Local,
+        );
+        states[0] = state;
         for (link, out) in self.links.iter().zip(&mut states[1..]) {
-            let (start, end) = (link.starts[state] as usize, link.starts[state + 1] as usize);
-            let place = start + offsets[start + 1..end].partition_point(|&offset| offset <= rest);
-            rest -= offsets[place];
-            *out = self.rights[place];
-            state = usize::from(*out);
+            let (place, _) = link.choose(offsets, state, rest);
+            (rest, state) = (rest - offsets[place], self.rights[place]);
+            *out = state;
         }
     }
 

@@ -132,34 +132,26 @@ impl<E: Encoding> CoreRing<'_, E> {
         self.encoding.decode(state, &mut x);
         x
     }
-
-    /// Whether `state` is the one that stands for its configuration.
-    #[inline]
-    pub fn is_representative(&self, state: E::Code, buffer: &mut Buffer) -> bool {
-        self.mode != Mode::Rotating || least_turn(self.decode_twice(state, buffer)) == 0
-    }
-
-    #[inline]
-    fn decode_twice<'b>(&self, state: E::Code, buffer: &'b mut Buffer) -> &'b mut [Local] {
-        let n = self.tables.n();
-        self.encoding.decode(state, &mut buffer[..n]);
-        buffer.copy_within(..n, n);
-        &mut buffer[..2 * n]
-    }
 }
 
-/// Room for a configuration written twice, in which each rotation is a slice.
-pub(super) type Buffer = [Local; 2 * MAX_ACTORS];
-
-/// Where the least rotation first starts.
+/// Where the least rotation first starts, in a configuration that is written twice in a row.
 #[inline]
-fn least_turn(twice: &[Local]) -> usize {
+pub(super) fn least_turn(twice: &[Local]) -> usize {
     let n = twice.len() / 2;
-    let least = twice[..n].iter().copied().fold(Local::MAX, Local::min);
-    let starts = (0..n).filter(|&turn| twice[turn] == least);
-    starts
-        .min_by_key(|&turn| &twice[turn..turn + n])
-        .unwrap_or(0)
+    // Three states nearly always decide, and comparing them as one number needs no branch.
+    let (mut first, mut last) = (u64::MAX, u64::MAX);
+    let mut three = u64::from(twice[0]) << 32 | u64::from(twice[1]) << 16;
+    for (turn, &third) in (0..).zip(&twice[2..n + 2]) {
+        three = (three | u64::from(third)) << 16;
+        (first, last) = (first.min(three | turn), last.min(three | (turn ^ 0xffff)));
+    }
+    let (first, last) = (usize::from(first as u16), usize::from(!last as u16));
+    if first == last {
+        return first;
+    }
+    let tied = (first..=last).filter(|&turn| twice[turn] == twice[first]);
+    tied.min_by_key(|&turn| &twice[turn..turn + n])
+        .unwrap_or(first)
 }
 
 impl<E: Encoding> System for CoreRing<'_, E> {
@@ -168,8 +160,10 @@ impl<E: Encoding> System for CoreRing<'_, E> {
     #[inline]
     fn successors(&self, state: E::Code, mut visit: impl FnMut(E::Code, Actors)) {
         let n = self.tables.n();
-        let buffer = &mut [0; _];
-        let x = self.decode_twice(state, buffer);
+        // Written twice in a row, so that each rotation is a slice.
+        let x = &mut [0; 2 * MAX_ACTORS][..2 * n];
+        self.encoding.decode(state, &mut x[..n]);
+        x.copy_within(..n, n);
         for process in 0..n {
             let view @ [left, own, right] = [x[process + n - 1], x[process], x[process + 1]];
             for next in self.core.moves(process, view) {
@@ -218,4 +212,21 @@ fn outcome<'a>(tables: &'a Tables, x: &[Local], process: usize) -> &'a Outcome {
 #[inline]
 pub(super) fn outcomes<'a>(tables: &'a Tables, x: &[Local]) -> impl Iterator<Item = &'a Outcome> {
     (0..x.len()).map(move |process| outcome(tables, x, process))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_rotation_is_found_among_ties() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..5000 {
+            let (n, states) = (rng.usize(3..14), [0, 1, Local::MAX]);
+            let x: Vec<Local> = (0..n).map(|_| states[rng.usize(..5) % 3]).collect();
+            let twice = x.repeat(2);
+            let least = (0..n).min_by_key(|&turn| &twice[turn..turn + n]);
+            assert_eq!(Some(least_turn(&twice)), least, "{x:?}");
+        }
+    }
 }

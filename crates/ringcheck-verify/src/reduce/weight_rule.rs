@@ -10,6 +10,27 @@ use microlp::{ComparisonOp, OptimizationDirection, Problem};
 use ringcheck_base::{Budget, Limit};
 use ringcheck_model::{Instance, Local, Tables};
 
+/// A cap on the size of a linear program.
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    rows: usize,
+    /// The rows times the weights.
+    cells: usize,
+}
+
+impl Size {
+    /// Solved without first asking whether it is needed.
+    pub const SMALL: Self = Self {
+        rows: 4_096,
+        cells: 1 << 18,
+    };
+    /// Solved in seconds.
+    pub const LARGE: Self = Self {
+        rows: 12_000,
+        cells: 1 << 25,
+    };
+}
+
 /// What a weight may depend on. A coarser lens gives a smaller program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Lens {
@@ -98,11 +119,11 @@ pub(super) struct Weights {
 
 impl Weights {
     /// Weights that seem to lower the total for as many moves as possible. `None` if there are
-    /// none, or if the program would have more than `max_rows` rows.
+    /// none, or if the program would be larger than `size`.
     pub fn propose(
         moves: &Moves,
         lens: Lens,
-        max_rows: usize,
+        size: Size,
         (instance, tables): (&Instance, &Tables),
         budget: &Budget,
     ) -> Result<Option<Self>, Limit> {
@@ -110,10 +131,10 @@ impl Weights {
         let sights: Vec<_> = classes
             .map(|c| Sight::new(lens, c.links[0], instance, tables))
             .collect();
-        let Some(changes) = changes(moves, lens, &sights, max_rows) else {
+        let Some(changes) = changes(moves, lens, &sights, size.rows) else {
             return Ok(None);
         };
-        let Some(solution) = solve(&changes, budget)? else {
+        let Some(solution) = solve(&changes, size.cells, budget)? else {
             return Ok(None);
         };
         let cells: usize = sights.iter().map(|sight| sight.height * sight.width).sum();
@@ -230,7 +251,11 @@ fn distinct(
 
 /// Maximises the sum of s over the changes, with change + s <= 0 and 0 <= s <= 1. Weights can be
 /// scaled up at will, so the optimum has s = 1 for every change that any weights can lower.
-fn solve(changes: &[Change], budget: &Budget) -> Result<Option<HashMap<Unknown, i64>>, Limit> {
+fn solve(
+    changes: &[Change],
+    max_cells: usize,
+    budget: &Budget,
+) -> Result<Option<HashMap<Unknown, i64>>, Limit> {
     budget.check_time()?;
     let mut program = Problem::new(OptimizationDirection::Maximize);
     // Adding a constant to all weights changes nothing, so they need not be negative.
@@ -241,6 +266,9 @@ fn solve(changes: &[Change], budget: &Budget) -> Result<Option<HashMap<Unknown, 
         .sorted_unstable()
         .dedup()
         .collect_vec();
+    if unknowns.len() * changes.len() > max_cells {
+        return Ok(None);
+    }
     let weights = unknowns
         .iter()
         .map(|_| program.add_var(0.0, (0.0, f64::INFINITY)))
