@@ -16,4 +16,4 @@ legitimate any(x != left.x)
 
 expect n = 3: pass
 expect n = 3, fairness = unfair: fail fairness
-expect n = 3, daemon = distributed: fail closure, no-livelock
+expect n = 3, daemon = distributed: fail no-livelock
