@@ -233,7 +233,10 @@ function start(viewer) {
   /** @param {boolean} playing */
   function play(playing) {
     clearInterval(timer);
-    const tick = () => (following() === step ? play(false) : show(following()));
+    const tick = () => {
+      show(following());
+      if (following() === step) play(false);
+    };
     timer = playing ? setInterval(tick, PLAY_MILLISECONDS) : 0;
     button("play").textContent = playing ? "Pause" : "Play";
   }
@@ -243,7 +246,8 @@ function start(viewer) {
     play(action === "play" && timer === 0);
     /** @type {Record<string, number>} */
     const targets = { first: 0, back: Math.max(step - 1, 0), next: following(), last };
-    show(targets[action] ?? (following() === step ? 0 : step));
+    const replays = timer !== 0 && following() === step;
+    show(targets[action] ?? (replays ? 0 : step));
   }
 
   for (const action of ["first", "back", "play", "next", "last"]) {

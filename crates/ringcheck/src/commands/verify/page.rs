@@ -20,7 +20,7 @@ pub fn report(overview: &Overview, sizes: &[Size], runs: &[Run]) -> Result<Strin
     let body = html! {
         @if several { (table(overview, sizes, runs)) }
         @for run in runs {
-            @if several { h2.size id={ "n" (run.instance.n()) } { (run.title()) } }
+            @if several { h2 id={ "n" (run.instance.n()) } { (run.title()) } }
             (sections(run)?)
         }
         @for model in models {

@@ -79,9 +79,12 @@ impl Run<'_> {
     pub fn inference(&self) -> Option<String> {
         let spec = self.instance.spec();
         let k = spec.privileges.filter(|_| !spec.declared_legitimate)?;
+        let consequence = match &self.report.legitimate {
+            Some(count) if count.bits() == 0 => "It is empty, so closure and exclusion hold by construction, and vacuously.",
+            _ => "Closure and exclusion hold by construction.",
+        };
         Some(format!(
-            "The legitimate set is inferred: the largest closed set with exactly {}. \
-             Closure and exclusion hold by construction.",
+            "The legitimate set is inferred: the largest closed set with exactly {}. {consequence}",
             holders(k, spec)
         ))
     }
