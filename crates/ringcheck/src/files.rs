@@ -209,4 +209,33 @@ mod tests {
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(directory.path()).unwrap().count(), 1);
     }
+
+    /// Runs itself again as a child, which sends itself Ctrl-C in the middle of a write.
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn an_interrupted_write_leaves_no_file() {
+        use std::process::Command;
+        const TARGET: &str = "RINGCHECK_TEST_INTERRUPTED_FILE";
+        if let Some(path) = std::env::var_os(TARGET) {
+            let _ = OutputFile::new(path.as_ref()).unwrap().write_with(|file| {
+                file.write_all(&[b'x'; 100_000])?;
+                Command::new("sh")
+                    .args(["-c", "kill -INT $PPID"])
+                    .status()?;
+                std::thread::sleep(std::time::Duration::from_secs(60));
+                Ok(())
+            });
+            return;
+        }
+        let directory = tempfile::tempdir().unwrap();
+        // A test run in the background would otherwise hand down an ignored signal.
+        let child = Command::new("env")
+            .arg("--default-signal")
+            .arg(std::env::current_exe().unwrap())
+            .arg("an_interrupted_write_leaves_no_file")
+            .env(TARGET, directory.path().join("report"))
+            .output();
+        assert_eq!(child.unwrap().status.code(), Some(INTERRUPTED));
+        assert_eq!(fs::read_dir(directory.path()).unwrap().count(), 0);
+    }
 }

@@ -5,11 +5,13 @@ use crate::status::{Error, Result};
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
-use ringcheck_base::Fairness;
+use ringcheck_base::{Fairness, Limit};
 use ringcheck_model::{Builtin, Daemon, Diagnostic, Instance, InstanceError, Model};
 use std::path::Path;
 
 const LARGEST_MODEL: ByteSize = ByteSize(ringcheck_model::limits::SOURCE_BYTES as u64);
+/// Past this size, even to count a ring's configurations for a report would take seconds.
+const LARGEST_COUNTED: usize = 100_000;
 
 /// Reads the file `name`, or else takes the built-in model of that name. The file comes first, so
 /// that an edited copy of a built-in model is never passed over for the original.
@@ -134,6 +136,12 @@ pub fn sizes<'a>(
             Err(InstanceError::Require(unmet)) => Err(unmet),
             instance => Ok(instance?),
         };
+        if n > LARGEST_COUNTED {
+            let why = format!(
+                "a ring of {n} is far too large to verify; `ringcheck simulate` can run it"
+            );
+            return Err(Limit::Method(why).into());
+        }
         sizes.push(Size { model, n, instance });
     }
     match sizes.first().map(|size| &size.instance) {

@@ -84,14 +84,17 @@ impl Work {
             None => "{spinner} {elapsed:>3} {msg}",
         };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
-        let bar = self
-            .bar
-            .get_or_insert_with(|| ProgressBar::no_length().with_elapsed(self.started.elapsed()));
+        let message = crate::terminal::encode(&self.phase);
+        let bar = self.bar.get_or_insert_with(|| {
+            ProgressBar::no_length()
+                .with_elapsed(self.started.elapsed())
+                .with_message(message.clone())
+        });
         bar.set_style(style.progress_chars("=> "));
         bar.update(|state| {
             state.set_len(self.total.unwrap_or(u64::MAX));
             state.set_pos(done);
         });
-        bar.set_message(crate::terminal::encode(&self.phase));
+        bar.set_message(message);
     }
 }

@@ -97,7 +97,7 @@ fn an_unwritable_path_is_refused_before_the_work() {
 
 #[cfg(unix)]
 #[test]
-fn an_interrupted_run_leaves_the_old_file_and_no_other() {
+fn a_killed_run_leaves_the_old_file_and_no_other() {
     use std::io::Read;
     let here = Scratch::new().with("r.html", "old");
     let mut command = here.command("verify dijkstra-3-state --n 3..18 --threads 1 --html r.html");

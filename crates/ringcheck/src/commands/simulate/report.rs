@@ -62,7 +62,7 @@ pub fn print_text(args: &Args, ring: &Ring, record: &Record, end: &End) -> Resul
         Tone::Faint,
         "This is one execution; `ringcheck verify` covers them all.",
     ));
-    outln!("{text}\n{}", sentences.join("\n"));
+    outln!("{}\n\n{}", text.trim_end(), sentences.join("\n"));
     Ok(())
 }
 

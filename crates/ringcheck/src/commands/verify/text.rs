@@ -63,17 +63,9 @@ pub fn summary(runs: &[Run]) -> String {
         };
         model.notes().iter().map(move |text| note(&label, text))
     });
-    let inferred = runs
-        .iter()
-        .filter_map(|run| Some((run.inference()?, run.instance.n())));
-    let inferred = inferred.collect_vec();
-    let inferences = inferred.chunk_by(|a, b| a.0 == b.0).map(|same| {
-        let sizes = same.iter().map(|(_, n)| *n).collect_vec();
-        format!("n = {}: {}", abridged(&sizes), same[0].0)
-    });
     let remarks = notes
-        .chain(inferences)
-        .chain(runs.iter().flat_map(Run::limits))
+        .chain(by_size(runs, Run::inference))
+        .chain(by_size(runs, Run::limits))
         .chain(runs.iter().filter_map(Run::inevitable));
 
     let verdicts = [Verdict::Pass, Verdict::Unknown, Verdict::Fail].map(|verdict| {
@@ -87,6 +79,22 @@ pub fn summary(runs: &[Run]) -> String {
         })
     });
     "\n".to_owned() + &joined(vec![lines(remarks), lines(verdicts.into_iter().flatten())])
+}
+
+/// Each remark once, after the sizes that it is made of.
+fn by_size<'a, Remarks: IntoIterator<Item = String>>(
+    runs: &[Run<'a>],
+    remarks: fn(&Run<'a>) -> Remarks,
+) -> impl Iterator<Item = String> {
+    let made = runs.iter().flat_map(|run| {
+        remarks(run)
+            .into_iter()
+            .map(|remark| (remark, run.instance.n()))
+    });
+    let grouped = made.into_group_map().into_iter();
+    grouped
+        .sorted_by(|a, b| (a.1[0], &a.0).cmp(&(b.1[0], &b.0)))
+        .map(|(remark, sizes)| format!("n = {}: {remark}", abridged(&sizes)))
 }
 
 fn note(label: &str, text: &str) -> String {

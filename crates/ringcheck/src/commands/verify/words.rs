@@ -80,7 +80,9 @@ impl Run<'_> {
         let spec = self.instance.spec();
         let k = spec.privileges.filter(|_| !spec.declared_legitimate)?;
         let consequence = match &self.report.legitimate {
-            Some(count) if count.bits() == 0 => "It is empty, so closure and exclusion hold by construction, and vacuously.",
+            Some(count) if count.bits() == 0 => {
+                "It is empty, so closure and exclusion hold by construction, and vacuously."
+            }
             _ => "Closure and exclusion hold by construction.",
         };
         Some(format!(
@@ -121,11 +123,7 @@ impl Run<'_> {
                 false => String::new(),
             };
             let limit = same[0].1;
-            format!(
-                "Undecided at n = {}{what}: {limit}. Try {}.",
-                self.instance.n(),
-                self.cures(limit)
-            )
+            format!("Undecided{what}: {limit}. Try {}.", self.cures(limit))
         };
         undecided
             .chunk_by(|a, b| a.1 == b.1)
