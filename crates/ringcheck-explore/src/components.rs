@@ -167,61 +167,65 @@ impl<'a, S: FairSystem, M: Marks<S::State>> Search<'a, S, M> {
         roots: &mut dyn Iterator<Item = S::State>,
         give_up: &dyn Fn(u64) -> bool,
     ) -> Result<Probe<S::State>, Limit> {
-        for root in roots {
-            if !self.clean.contains(root) {
-                self.enter(root, 0);
+        loop {
+            if self.work >= self.next_look {
+                if give_up(self.work) {
+                    return Ok(Probe::GaveUp);
+                }
+                self.look_at_budget()?;
             }
-            while let Some(&Frame { number, untried }) = self.path.last() {
-                if self.work >= self.next_look {
-                    if give_up(self.work) {
-                        return Ok(Probe::GaveUp);
-                    }
-                    self.look_at_budget()?;
-                }
-                let found = if self.steps.len() > untried {
-                    self.take_step()
-                } else {
-                    self.leave(number)?
-                };
-                if let Some(component) = found {
-                    return Ok(Probe::Found(component));
-                }
+            let found = match self.path.last() {
+                Some(frame) if self.steps.len() == frame.untried => self.leave(frame.number)?,
+                _ => match self
+                    .steps
+                    .pop()
+                    .or_else(|| roots.next().map(|root| (root, 0)))
+                {
+                    Some((next, movers)) => self.take_step(next, movers)?,
+                    None => return Ok(Probe::Clean),
+                },
+            };
+            if let Some(component) = found {
+                return Ok(Probe::Found(component));
             }
         }
-        Ok(Probe::Clean)
     }
 
-    fn enter(&mut self, state: S::State, entry: Actors) {
-        let number = self.open.len();
+    fn enter(&mut self, state: S::State, entry: Actors) -> Result<(), Limit> {
+        let (number, untried) = (self.open.len(), self.steps.len());
+        let mut work = 1;
+        self.system.successors(state, |next, movers| {
+            work += 1;
+            if !self.clean.contains(next) {
+                self.steps.push((next, movers));
+            }
+        });
+        self.work += work;
+        self.unreported += 1;
+        if self.steps.len() == untried {
+            return self.clean.insert(state);
+        }
         self.open.push(state);
         self.numbers.insert(state, number);
-        self.path.push(Frame {
-            number,
-            untried: self.steps.len(),
-        });
+        self.path.push(Frame { number, untried });
         self.partials.push(Partial {
             first: number,
             entry,
             tally: Tally::EMPTY,
         });
-        self.system.successors(state, |next, movers| {
-            self.work += 1;
-            if !self.clean.contains(next) {
-                self.steps.push((next, movers));
-            }
-        });
-        self.work += 1;
-        self.unreported += 1;
+        Ok(())
     }
 
-    fn take_step(&mut self) -> Option<Component<S::State>> {
-        let (next, movers) = self.steps.pop()?;
+    fn take_step(
+        &mut self,
+        next: S::State,
+        movers: Actors,
+    ) -> Result<Option<Component<S::State>>, Limit> {
         if self.clean.contains(next) {
-            return None;
+            return Ok(None);
         }
         let Some(&number) = self.numbers.get(&next) else {
-            self.enter(next, movers);
-            return None;
+            return self.enter(next, movers).map(|()| None);
         };
         // The step closes a cycle through every component from that of `next` to the last.
         let mut tally = Tally::EMPTY;
@@ -236,9 +240,9 @@ impl<'a, S: FairSystem, M: Marks<S::State>> Search<'a, S, M> {
             if last.first <= number {
                 self.partials.push(Partial { tally, ..last });
                 let fair = tally.debt(self.fairness) == 0;
-                return fair.then(|| Component {
+                return Ok(fair.then(|| Component {
                     states: self.open[last.first..].to_vec(),
-                });
+                }));
             }
             tally.step(last.entry);
         }

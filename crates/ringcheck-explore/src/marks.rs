@@ -5,7 +5,7 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use ringcheck_base::{Budget, Limit, Reservation};
 use std::hash::{BuildHasher, Hash};
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 
 /// A set that only grows.
@@ -25,9 +25,19 @@ pub struct DenseMarks {
 impl DenseMarks {
     /// An empty set of numbers below `bound`.
     pub fn new(bound: u64, budget: &Budget) -> Result<Self, Limit> {
+        Self::from_words(bound, |_| 0, budget)
+    }
+
+    /// A set of numbers below `bound` that holds 64 i + j if bit j of `word(i)` is set.
+    pub fn from_words(
+        bound: u64,
+        word: impl Fn(usize) -> u64,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
         let memory = budget.reserve(bound / 8)?;
+        let words = (0..bound.div_ceil(64) as usize).map(|index| AtomicU64::new(word(index)));
         Ok(Self {
-            bits: BitVec::repeat(false, bound as usize),
+            bits: BitVec::from_vec(words.collect()),
             _memory: memory,
         })
     }
@@ -36,7 +46,7 @@ impl DenseMarks {
 impl Marks<u64> for DenseMarks {
     #[inline]
     fn contains(&self, state: u64) -> bool {
-        self.bits[state as usize]
+        self.bits.as_raw_slice()[state as usize / 64].load(Relaxed) >> (state % 64) & 1 == 1
     }
 
     #[inline]

@@ -17,14 +17,6 @@ pub(crate) struct Ring<'a, E> {
     at: Vec<&'a Table>,
 }
 
-/// What one privileged process can do in a step of several.
-struct Choice {
-    position: usize,
-    own: Local,
-    targets: SmallVec<[Local; 8]>,
-    may_rest: bool,
-}
-
 impl<'a, E: Encoding> Ring<'a, E> {
     pub fn new(
         instance: &'a Instance,
@@ -81,36 +73,6 @@ impl<'a, E: Encoding> Ring<'a, E> {
             .count_ones();
         self.tables.spec().privileges == Some(tokens as usize)
     }
-
-    /// Visits every way to extend a step by `choices`. The depth is at most the number of processes.
-    #[inline]
-    fn combine(
-        &self,
-        choices: &[Choice],
-        code: E::Code,
-        movers: Actors,
-        visit: &mut impl FnMut(E::Code, Actors),
-    ) {
-        let Some((choice, rest)) = choices.split_last() else {
-            return;
-        };
-        let mut extend = |code, movers| {
-            if !rest.is_empty() {
-                self.combine(rest, code, movers, visit);
-            } else if movers != 0 {
-                visit(code, movers);
-            }
-        };
-        if choice.may_rest {
-            extend(code, movers);
-        }
-        for &target in &choice.targets {
-            let next = self
-                .encoding
-                .replace(code, choice.position, choice.own, target);
-            extend(next, movers | 1 << choice.position);
-        }
-    }
 }
 
 impl<E: Encoding> System for Ring<'_, E> {
@@ -129,23 +91,43 @@ impl<E: Encoding> System for Ring<'_, E> {
                 }
             });
         }
-        let mut choices = SmallVec::<[Choice; 32]>::new();
+        // The steps of the processes so far. Each next one multiplies them by its choices.
+        let mut steps = SmallVec::<[(E::Code, Actors); 64]>::new();
+        steps.push((code, 0));
         self.each_process(code, |position, own, outcome| {
-            if outcome.privileged() {
-                let mut targets: SmallVec<_> = outcome.moves.iter().map(|step| step.next).collect();
-                targets.sort_unstable();
-                targets.dedup();
-                // A stutter leads where resting does, and is at least as fair, so it stands for both.
-                let may_rest = daemon == Daemon::Distributed && !targets.contains(&own);
-                choices.push(Choice {
-                    position,
-                    own,
-                    targets,
-                    may_rest,
-                });
+            let moved = |(code, movers): (E::Code, Actors), next| {
+                (
+                    self.encoding.replace(code, position, own, next),
+                    movers | 1 << position,
+                )
+            };
+            // A stutter leads where resting does, and is at least as fair, so it stands for both.
+            let stutter = outcome.moves.iter().find(|step| step.next == own);
+            let in_place = stutter.or(outcome
+                .moves
+                .first()
+                .filter(|_| daemon == Daemon::Synchronous));
+            let before = steps.len();
+            for (index, step) in outcome.moves.iter().enumerate() {
+                let mut earlier = outcome.moves[..index].iter().chain(in_place);
+                if earlier.all(|other| other.next != step.next) {
+                    let end = steps.len();
+                    steps.resize(end + before, (code, 0));
+                    let (old, new) = steps.split_at_mut(end);
+                    new.iter_mut()
+                        .zip(old)
+                        .for_each(|(new, old)| *new = moved(*old, step.next));
+                }
+            }
+            if let Some(step) = in_place {
+                steps[..before]
+                    .iter_mut()
+                    .for_each(|old| *old = moved(*old, step.next));
             }
         });
-        self.combine(&choices, code, 0, &mut visit);
+        for &(next, movers) in steps.iter().filter(|step| step.1 != 0) {
+            visit(next, movers);
+        }
     }
 }
 

@@ -26,9 +26,10 @@ impl<'a> Run<'a> {
         self.ring
             .budget
             .phase(property.name(), Some(region.count()));
-        let found = match &self.moves {
-            Some(moves) => self.narrow_down(moves, &mut region, property)?,
-            None => self.search(&region)?,
+        let found = if self.is_central() {
+            self.narrow_down(&mut region, property)?
+        } else {
+            self.search(&region)?
         };
         found
             .map(|found| self.ring.short_loop(&found, &|code| region.contains(code)))
@@ -55,7 +56,6 @@ impl<'a> Run<'a> {
 
     fn narrow_down(
         &self,
-        moves: &Moves<'a>,
         region: &mut Set<'a>,
         property: Property,
     ) -> Result<Option<Component<u64>>, Limit> {
@@ -64,29 +64,44 @@ impl<'a> Run<'a> {
             return Ok(Some(Component { states: vec![code] }));
         }
         // Every other fair loop has two configurations or more, and each of them has a real move
-        // to the next. So from here on the sweeps can ignore stutters.
+        // to the next and one from the last. So from here on the sweeps can ignore stutters.
         let mut effort = self.shortcut_effort();
-        let mut trimmed = false;
-        loop {
+        let mut probe = |region: &Set<'a>| {
             let system = Within {
                 system: &self.ring,
                 keep: |code| region.contains(code),
             };
             let clean = SparseMarks::new(budget)?;
-            match probe_fair_component(&system, fairness, region.members(), effort, &clean, budget)?
-            {
-                Probe::Found(component) => return Ok(Some(component)),
-                Probe::Clean => return Ok(None),
-                Probe::GaveUp => drop(clean),
+            let probe =
+                probe_fair_component(&system, fairness, region.members(), effort, &clean, budget)?;
+            effort += effort / 2;
+            Ok::<_, Limit>(match probe {
+                Probe::Found(component) => Some(Some(component)),
+                Probe::Clean => Some(None),
+                Probe::GaveUp => None,
+            })
+        };
+        if let Some(answer) = probe(region)? {
+            return Ok(answer);
+        }
+        // Backwards first: in a ring that converges, most configurations are far from the end of
+        // their longest execution, but close to the start of the longest one that leads to them.
+        let backward = self.moves(Direction::Backward)?;
+        backward.trim(region)?;
+        if region.first().is_none() {
+            return Ok(None);
+        }
+        let forward = self.moves(Direction::Forward)?;
+        forward.trim(region)?;
+        loop {
+            if let Some(answer) = probe(region)? {
+                return Ok(answer);
             }
-            let before = region.count();
-            budget.phase(property.name(), Some(before));
-            if trimmed && (fairness == Fairness::Unfair || !self.drop_unfair(moves, region)?) {
+            budget.phase(property.name(), Some(region.count()));
+            if fairness == Fairness::Unfair || !self.drop_unfair(&forward, region)? {
                 return self.search(region);
             }
-            moves.trim(region)?;
-            trimmed = true;
-            effort += effort / 2;
+            backward.trim(region)?;
         }
     }
 
@@ -131,14 +146,15 @@ impl<'a> Run<'a> {
 
     fn search(&self, region: &Set<'a>) -> Result<Option<Component<u64>>, Limit> {
         let (ring, layout) = (&self.ring, &self.space.layout);
-        let system = Within {
-            system: ring,
-            keep: |code| region.contains(code),
-        };
-        let clean = DenseMarks::new(layout.radix.bound(), ring.budget)?;
+        // The search never enters a marked configuration, so these marks confine it to `region`.
+        let clean = DenseMarks::from_words(
+            layout.radix.bound(),
+            |index| !region.word(index),
+            ring.budget,
+        )?;
         let roots = |block| region.members_of(block);
         find_fair_component(
-            &system,
+            ring,
             ring.options.fairness,
             layout.blocks,
             roots,

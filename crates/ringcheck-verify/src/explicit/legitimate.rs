@@ -1,7 +1,7 @@
 //! The legitimate set, and its own properties.
 
 use super::Run;
-use super::bits::{Query, Set, Test};
+use super::bits::{Direction, Query, Set, Test};
 use crate::inside;
 use ringcheck_base::Limit;
 use ringcheck_model::{Counterexample, Outcome, Property};
@@ -20,9 +20,9 @@ impl<'a> Run<'a> {
             return Ok(set);
         }
         self.has_k_tokens(true)?.retain(&mut set)?;
-        if let Some(moves) = &self.moves {
+        if self.is_central() {
             set.invert();
-            moves.grow(&mut set, None)?;
+            self.moves(Direction::Forward)?.grow(&mut set, None)?;
             set.invert();
             return Ok(set);
         }
@@ -95,11 +95,12 @@ impl<'a> Run<'a> {
     /// The members of `set` with a step that leaves it.
     fn leavers(&self, set: &Set<'a>) -> Result<Set<'a>, Limit> {
         let mut leavers = set.copy()?;
-        match &self.moves {
-            Some(moves) => moves.retain_predecessors(&mut leavers, &set.complement()?)?,
-            None => leavers.retain(|code| {
-                inside::way_out(&self.ring, code, |next| set.contains(next)).is_some()
-            })?,
+        if self.is_central() {
+            self.moves(Direction::Forward)?
+                .retain_predecessors(&mut leavers, &set.complement()?)?;
+        } else {
+            let inside = |next| set.contains(next);
+            leavers.retain(|code| inside::way_out(&self.ring, code, inside).is_some())?;
         }
         Ok(leavers)
     }

@@ -44,13 +44,9 @@ pub(crate) fn verify(
     let _widest = budget.reserve(widest_step_bytes(tables, options.daemon))?;
     let ring = Ring::new(instance, tables, layout.radix.clone(), options, budget);
     let space = Space::new(layout, tables, budget);
-    let moves = (options.daemon == Daemon::Central)
-        .then(|| Moves::new(&space, if std::env::var("BACK").is_ok() {Direction::Backward} else {Direction::Forward}, |_| true))
-        .transpose()?;
     let run = Run {
         ring,
         space: &space,
-        moves,
     };
 
     let legitimate = run.legitimate_set()?;
@@ -104,7 +100,7 @@ fn widest_step_bytes(tables: &Tables, daemon: Daemon) -> u64 {
         choices.clamp(1, tables.states(position)) as u64
     };
     (0..tables.n()).map(choices).fold(
-        64 * rayon::current_num_threads() as u64,
+        128 * rayon::current_num_threads() as u64,
         u64::saturating_mul,
     )
 }
@@ -113,11 +109,18 @@ fn widest_step_bytes(tables: &Tables, daemon: Daemon) -> u64 {
 struct Run<'a> {
     ring: Ring<'a, Radix>,
     space: &'a Space<'a>,
-    /// The steps in the form that sweeps need, under the central daemon.
-    moves: Option<Moves<'a>>,
 }
 
 impl<'a> Run<'a> {
+    /// Whether the steps can be swept. Those of several processes at once cannot.
+    fn is_central(&self) -> bool {
+        self.ring.options.daemon == Daemon::Central
+    }
+
+    fn moves(&self, direction: Direction) -> Result<Moves<'a>, Limit> {
+        Moves::new(self.space, direction, |_| true)
+    }
+
     fn deadlock(&self, legitimate: &Set<'a>) -> Result<Option<Counterexample>, Limit> {
         self.ring.budget.phase("no-deadlock", None);
         let suspects = self

@@ -1,7 +1,7 @@
 //! The worst-case steps to the legitimate set.
 
 use super::Run;
-use super::bits::{Moves, Set};
+use super::bits::{Direction, Set};
 use crate::Steps;
 use ringcheck_base::{Fairness, Limit};
 use ringcheck_explore::{System, Within, heights};
@@ -16,30 +16,25 @@ impl<'a> Run<'a> {
         if self.deadlocks()?.first(Some(&outside))?.is_some() {
             return Ok(Steps::Unbounded);
         }
-        // A stutter is a cycle under the central daemon, and the sweeps do not see it.
-        match &self.moves {
-            Some(_)
-                if self
-                    .standstills(Fairness::Unfair)?
-                    .first(Some(&outside))?
-                    .is_some() =>
-            {
-                Ok(Steps::Unbounded)
-            }
-            Some(moves) => self.steps_by_sweeps(moves, outside, legitimate.count()),
-            None => self.steps_by_search(&outside, legitimate.count()),
+        if !self.is_central() {
+            return self.steps_by_search(&outside, legitimate.count());
         }
+        // A stutter is a cycle, and the sweeps do not see it.
+        if self
+            .standstills(Fairness::Unfair)?
+            .first(Some(&outside))?
+            .is_some()
+        {
+            return Ok(Steps::Unbounded);
+        }
+        self.steps_by_sweeps(outside, legitimate.count())
     }
 
     /// Peels `outside`: after t rounds it holds the configurations whose worst case is above t.
-    fn steps_by_sweeps(
-        &self,
-        moves: &Moves<'a>,
-        outside: Set<'a>,
-        legitimate: u64,
-    ) -> Result<Steps, Limit> {
+    fn steps_by_sweeps(&self, outside: Set<'a>, legitimate: u64) -> Result<Steps, Limit> {
         let mut histogram = vec![legitimate];
         let mut left = outside.count();
+        let moves = self.moves(Direction::Forward)?;
         let mut peeler = moves.peeler(outside)?;
         // The bits of each configuration's worst case in Gray code, which changes one bit a round.
         let mut planes = self.ring.options.worst_execution.then(Vec::<Set<'a>>::new);

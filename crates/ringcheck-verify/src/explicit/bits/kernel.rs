@@ -1,5 +1,6 @@
 //! The inner loops, compiled once for each vector instruction set and chosen at run time.
 
+use super::layout::Layout;
 use super::moves::Moves;
 use super::tile::Tile;
 use multiversion::multiversion;
@@ -46,13 +47,37 @@ pub(super) struct Exits<'a> {
     /// For each jump, the target set's block at its end, and its mask.
     pub jumps: &'a [(&'a [Tile], &'a [Tile])],
     /// The first list of each program of shifts.
-    pub programs: &'a [usize],
+    pub programs: [Option<usize>; 3],
+}
+
+/// The words of the longest block, with a tile of slack before it and two after, rounded up so
+/// that a mask on an index can stand in for a bounds check.
+const WORDS: usize = ((Layout::MOST_BLOCK_BITS + 3 * Tile::BITS) / 64).next_power_of_two();
+
+#[repr(align(64))]
+struct Words([u64; WORDS + Tile::WORDS]);
+
+impl Words {
+    #[inline(always)]
+    fn store(&mut self, index: usize, tile: Tile) {
+        self.0[(index + 1) * Tile::WORDS % WORDS..][..Tile::WORDS].copy_from_slice(&tile.0);
+    }
+
+    /// The bits that start at `from`.
+    #[inline(always)]
+    fn load(&self, from: u32) -> Tile {
+        let (window, by) = (
+            &self.0[from as usize / 64 % WORDS..][..=Tile::WORDS],
+            from % 64,
+        );
+        Tile::from_fn(|word| window[word] >> by | window[word + 1] << 1 << (63 - by))
+    }
 }
 
 /// Scratch space for [`update`].
 pub(super) struct Scratch {
-    /// The target set's block, with a tile of slack before it and two after.
-    words: Vec<u64>,
+    /// The target set's block.
+    words: Box<Words>,
     /// The result.
     pub block: Vec<Tile>,
     /// The configurations in question that have no jump to the target set.
@@ -63,7 +88,7 @@ impl Scratch {
     pub fn new(tiles: usize) -> Self {
         let block = vec![Tile::EMPTY; tiles];
         Self {
-            words: vec![0; (tiles + 3) * Tile::WORDS],
+            words: Box::new(Words([0; _])),
             doubtful: block.clone(),
             block,
         }
@@ -80,6 +105,9 @@ pub(super) struct Updated {
     pub settled: bool,
 }
 
+/// How often a trim goes over a block while it has it in the cache. More passes mean fewer sweeps.
+const TRIM_PASSES: usize = 2;
+
 /// Updates `own`, a block of the target set, into `scratch.block`.
 #[multiversion(targets("x86_64+avx2+popcnt"))]
 pub(super) fn update(
@@ -91,52 +119,54 @@ pub(super) fn update(
 ) -> Updated {
     let tiles = own.len();
     let (block, doubtful) = (&mut scratch.block[..tiles], &mut scratch.doubtful[..tiles]);
-    let words = &mut scratch.words[..];
+    let words = &mut *scratch.words;
     for index in 0..tiles {
-        let (start, mut open) = match how {
+        (block[index], doubtful[index]) = match how {
             Update::Trim => (own[index], own[index]),
             Update::Grow(among) => (own[index] | among[index], among[index] & !own[index]),
             Update::Once(among) => (among[index], among[index]),
         };
-        if !open.is_empty() {
-            for &(target, mask) in exits.jumps {
-                open = open & !(target[index] & mask[index]);
-            }
-        }
-        (block[index], doubtful[index]) = (start, open);
-        words[(index + 1) * Tile::WORDS..][..Tile::WORDS].copy_from_slice(&own[index].0);
+        words.store(index, own[index]);
     }
-    let passes = if matches!(how, Update::Trim) { 2 } else { 1 };
-    let mut changed = 0;
-    for _ in 0..passes {
-        let mut again = false;
-        for index in (0..tiles).rev() {
+    for &(target, mask) in exits.jumps {
+        for ((doubtful, &target), &mask) in doubtful.iter_mut().zip(target).zip(mask) {
+            *doubtful = *doubtful & !(target & mask);
+        }
+    }
+    for _ in 0..if matches!(how, Update::Trim) {
+        TRIM_PASSES
+    } else {
+        1
+    } {
+        let mut lost = Tile::EMPTY;
+        for step in 0..tiles {
+            let index = if moves.lead_upwards() {
+                tiles - 1 - step
+            } else {
+                step
+            };
             let mut stuck = doubtful[index];
             if stuck.is_empty() {
                 continue;
             }
-            for &program in exits.programs {
+            for program in exits.programs.into_iter().flatten() {
                 for shift in moves.shifts.get(program + index) {
-                    let (first, by) = (shift.from as usize / 64, shift.from % 64);
-                    let window = &words[first..][..Tile::WORDS + 1];
-                    let target = Tile::from_fn(|word| {
-                        window[word] >> by | window[word + 1] << 1 << (63 - by)
-                    });
-                    stuck = stuck & !(target & moves.shift_masks[shift.mask as usize]);
+                    stuck =
+                        stuck & !(words.load(shift.from) & moves.shift_masks[shift.mask as usize]);
                 }
             }
             block[index] = block[index] & !stuck;
-            if !matches!(how, Update::Once(_)) {
-                words[(index + 1) * Tile::WORDS..][..Tile::WORDS].copy_from_slice(&block[index].0);
-            }
             doubtful[index] = doubtful[index] & !stuck;
-            again |= !stuck.is_empty();
+            lost = lost | stuck;
+            if !matches!(how, Update::Once(_)) {
+                words.store(index, block[index]);
+            }
         }
-        if !again {
+        if lost.is_empty() {
             break;
         }
     }
-    let (mut members, mut open) = (Tile::EMPTY, Tile::EMPTY);
+    let (mut members, mut open, mut changed) = (Tile::EMPTY, Tile::EMPTY, 0);
     for index in 0..tiles {
         let (before, undecided) = match how {
             Update::Trim => (own[index], block[index]),

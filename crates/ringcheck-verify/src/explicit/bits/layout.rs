@@ -33,14 +33,17 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    /// No block is longer. One process has no more states than this.
+    pub(super) const MOST_BLOCK_BITS: usize = 1 << Local::BITS;
+
     /// The layout for processes with these numbers of states, if the codes fit 64 bits.
     pub fn new(sizes: Vec<usize>, tuning: &Tuning) -> Option<Self> {
         let (mut low, mut block_bits) = (1, sizes[0]);
         while let Some(&size) = sizes.get(low) {
             let larger = block_bits.checked_mul(size)?;
             // A block far below the aim wastes more than one far above it.
-            if larger > tuning.block
-                && (block_bits >= tuning.block / 16 || larger > 8 * tuning.block)
+            if larger > Self::MOST_BLOCK_BITS
+                || (larger > tuning.block && block_bits >= tuning.block / 16)
             {
                 break;
             }
@@ -95,6 +98,18 @@ impl Layout {
                 return;
             }
             *digit = 0;
+        }
+    }
+
+    /// Turns the digits of one block into those of the one before.
+    #[inline]
+    pub(super) fn previous_block(&self, digits: &mut Digits) {
+        for (digit, &size) in digits.iter_mut().zip(&self.sizes).skip(self.low) {
+            if *digit > 0 {
+                *digit -= 1;
+                return;
+            }
+            *digit = (size - 1) as Local;
         }
     }
 

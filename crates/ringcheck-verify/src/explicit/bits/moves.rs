@@ -1,7 +1,7 @@
 //! The real moves of the central daemon, compiled to operations on blocks. Stutters are left out.
 
 use super::layout::Digits;
-use super::space::{MaskId, Masks, Space, index};
+use super::space::{Context, MaskId, Masks, Space, index};
 use super::tile::Tile;
 use hashbrown::HashMap;
 use ringcheck_base::{Limit, Reservation};
@@ -70,26 +70,33 @@ impl<T> Lists<T> {
 pub(in crate::explicit) struct Moves<'a> {
     pub(super) space: &'a Space<'a>,
     direction: Direction,
+    /// The moves that raise a state, less those that lower one.
+    upwards: i64,
     /// One list for each context of each high process.
     jumps: Lists<Jump>,
-    /// Each high process that moves, with its first list.
-    jumpers: Vec<(usize, usize)>,
+    /// The context of each high process that moves, with its first list.
+    jumpers: Vec<(Context, usize)>,
     pub(super) jump_masks: Masks<'a>,
     /// A *program* is one list for each tile of a block.
     pub(super) shifts: Lists<Shift>,
-    /// For the first low process, the last, and those between: a position with their context, and
-    /// their first list. They have one program for each context.
-    shifters: Vec<(usize, usize)>,
+    /// For the first low process, the last, and those between: their context and their first list.
+    /// They have one program for each context.
+    shifters: Vec<(Context, usize)>,
     pub(super) shift_masks: Vec<Tile>,
     memory: Reservation,
 }
 
 impl<'a> Moves<'a> {
     /// The moves of the processes that `moving` accepts.
-    pub fn new(space: &'a Space<'a>, direction: Direction, moving: impl Fn(usize) -> bool) -> Result<Self, Limit> {
+    pub fn new(
+        space: &'a Space<'a>,
+        direction: Direction,
+        moving: impl Fn(usize) -> bool,
+    ) -> Result<Self, Limit> {
         let mut moves = Self {
             space,
             direction,
+            upwards: 0,
             jumps: Lists::new(),
             jumpers: Vec::new(),
             jump_masks: Masks::new(space)?,
@@ -115,25 +122,31 @@ impl<'a> Moves<'a> {
 
     /// Calls `visit` with each jump from the block with these digits.
     #[inline(always)]
-    pub(super) fn each_jump(&self, digits: &Digits, mut visit: impl FnMut(Jump)) {
-        for &(position, first) in &self.jumpers {
-            let jumps = self
-                .jumps
-                .get(first + self.space.sites[position].context(digits));
-            jumps.iter().for_each(|&jump| visit(jump));
+    pub(super) fn each_jump(&self, digits: &Digits, mut visit: impl FnMut(&Jump)) {
+        for (context, first) in &self.jumpers {
+            self.jumps
+                .get(first + context.at(digits))
+                .iter()
+                .for_each(&mut visit);
         }
     }
 
-    /// The first list of each program for the block with these digits.
+    /// The programs for the block with these digits.
     #[inline(always)]
-    pub(super) fn programs(&self, digits: &Digits) -> impl Iterator<Item = usize> {
-        let tiles = self.space.layout.tiles;
-        self.shifters.iter().map(move |&(position, first)| {
-            first + self.space.sites[position].context(digits) * tiles
-        })
+    pub(super) fn programs(&self, digits: &Digits) -> [Option<usize>; 3] {
+        let program = |(context, first): &(Context, usize)| {
+            first + context.at(digits) * self.space.layout.tiles
+        };
+        [0, 1, 2].map(|part| self.shifters.get(part).map(program))
     }
 
-    fn changes(&self, position: usize) -> Result<(Changes, Reservation), Limit> {
+    /// Whether most moves lead to higher codes. A sweep then does best to start from the top, as it
+    /// has already updated their ends when it comes to them.
+    pub(super) fn lead_upwards(&self) -> bool {
+        self.upwards > 0
+    }
+
+    fn changes(&mut self, position: usize) -> Result<(Changes, Reservation), Limit> {
         let site = &self.space.sites[position];
         let mut bytes = site.contexts * size_of::<Vec<u32>>();
         let mut memory = self.space.budget.reserve(bytes as u64)?;
@@ -142,7 +155,9 @@ impl<'a> Moves<'a> {
             for (pattern, (own, outcome)) in self.space.views(position, context).enumerate() {
                 for step in outcome.moves.iter().filter(|step| step.next != own) {
                     let change = i32::from(step.next) - i32::from(own);
-                    let after = |number: usize, weight: usize| number.strict_add_signed(change as isize * weight as isize);
+                    let after = |number: usize, weight: usize| {
+                        number.strict_add_signed(change as isize * weight as isize)
+                    };
                     match self.direction {
                         Direction::Forward => changes[context].push((change, pattern as u32)),
                         Direction::Backward => changes[after(context, site.own_weights.0)]
@@ -157,6 +172,10 @@ impl<'a> Moves<'a> {
         for list in &mut changes {
             list.sort_unstable();
             list.dedup();
+            self.upwards += list
+                .iter()
+                .map(|&(change, _)| i64::from(change.signum()))
+                .sum::<i64>();
         }
         Ok((changes, memory))
     }
@@ -169,7 +188,10 @@ impl<'a> Moves<'a> {
         } else {
             stride / layout.group_blocks as isize
         };
-        self.jumpers.push((position, self.jumps.starts.len() - 1));
+        self.jumpers.push((
+            self.space.sites[position].context,
+            self.jumps.starts.len() - 1,
+        ));
         let (changes, _memory) = self.changes(position)?;
         for list in &changes {
             for (change, patterns) in by_change(list) {
@@ -194,7 +216,7 @@ impl<'a> Moves<'a> {
     ) -> Result<(), Limit> {
         let (layout, sites) = (&self.space.layout, &self.space.sites);
         self.shifters
-            .push((positions[0], self.shifts.starts.len() - 1));
+            .push((sites[positions[0]].context, self.shifts.starts.len() - 1));
         let changes = positions.iter().map(|&position| self.changes(position));
         let changes: Vec<(Changes, Reservation)> = changes.collect::<Result<_, _>>()?;
         for context in 0..sites[positions[0]].contexts {
@@ -202,7 +224,8 @@ impl<'a> Moves<'a> {
             for (&position, (changes, _)) in positions.iter().zip(&changes).rev() {
                 for (change, patterns) in by_change(&changes[context]) {
                     let distance = change * layout.radix.weight(position) as isize;
-                    for &bit in patterns.flat_map(|pattern| &sites[position].patterns[pattern as usize].1)
+                    for &bit in
+                        patterns.flat_map(|pattern| &sites[position].patterns[pattern as usize].1)
                     {
                         let list = &mut program[bit as usize / Tile::BITS];
                         // Moves of different processes never lead equally far.

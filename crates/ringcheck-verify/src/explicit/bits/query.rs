@@ -140,9 +140,9 @@ impl<'a> Query<'a> {
     }
 
     fn masks_in(&self, counter: &Counter, digits: &Digits) -> impl Iterator<Item = MaskId> {
-        counter
-            .iter()
-            .map(|(position, by_context)| by_context[self.space.sites[*position].context(digits)])
+        counter.iter().map(|(position, by_context)| {
+            by_context[self.space.sites[*position].context.at(digits)]
+        })
     }
 
     /// Bounds the counts in a block, and gives the answer if that settles it.

@@ -97,6 +97,12 @@ impl<'a> Set<'a> {
         self.tiles[code as usize / Tile::BITS].get(code as usize % Tile::BITS)
     }
 
+    /// The bits of the 64 codes from 64 `index` on.
+    #[inline]
+    pub fn word(&self, index: usize) -> u64 {
+        self.tiles[index / Tile::WORDS].0[index % Tile::WORDS]
+    }
+
     pub fn count(&self) -> u64 {
         self.tiles.par_chunks(GRAIN).map(count).sum()
     }

@@ -19,10 +19,7 @@ pub(in crate::explicit) struct Space<'a> {
 /// The three states that one process sees. Those of high processes are the same all over a block
 /// and make up its *context*; those of low processes vary within it and make up a *pattern*.
 pub(super) struct Site {
-    /// The left, own and right positions.
-    view: [usize; 3],
-    /// What each of the three adds to the number of the context, per unit.
-    context_weights: [usize; 3],
+    pub context: Context,
     pub contexts: usize,
     /// What a unit of the own state adds to the number of the context, and to that of the pattern.
     pub own_weights: (usize, usize),
@@ -30,16 +27,26 @@ pub(super) struct Site {
     pub patterns: Vec<([Local; 3], Vec<u32>)>,
 }
 
-impl Site {
-    /// The context in the block with these digits.
+/// How a process's context is numbered.
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    /// The left, own and right positions.
+    view: [u8; 3],
+    /// What each of the three adds to the number, per unit.
+    weights: [usize; 3],
+}
+
+impl Context {
+    /// The number of the context in the block with these digits.
     #[inline(always)]
-    pub fn context(&self, digits: &Digits) -> usize {
-        let part = |side: usize| {
-            usize::from(digits[self.view[side] % digits.len()]) * self.context_weights[side]
-        };
+    pub fn at(&self, digits: &Digits) -> usize {
+        let digit = |side: usize| digits[usize::from(self.view[side]) % digits.len()];
+        let part = |side: usize| usize::from(digit(side)) * self.weights[side];
         part(0) + part(1) + part(2)
     }
+}
 
+impl Site {
     fn new(layout: &Layout, position: usize) -> Self {
         let n = layout.sizes.len();
         let view = [(position + n - 1) % n, position, (position + 1) % n];
@@ -69,8 +76,10 @@ impl Site {
             patterns[number].1.push(bit);
         }
         Self {
-            view,
-            context_weights,
+            context: Context {
+                view: view.map(|at| at as u8),
+                weights: context_weights,
+            },
             own_weights: (context_weights[1], pattern_weights[1]),
             contexts,
             patterns,
@@ -101,11 +110,12 @@ impl<'a> Space<'a> {
         context: usize,
     ) -> impl Iterator<Item = (Local, &'a Outcome)> {
         let site = &self.sites[position];
-        let mut high = [0, 1, 2].map(|side| match site.context_weights[side] {
+        let Context { view, weights } = site.context;
+        let mut high = [0, 1, 2].map(|side| match weights[side] {
             0 => 0,
-            weight => (context / weight % self.layout.sizes[site.view[side]]) as Local,
+            weight => (context / weight % self.layout.sizes[usize::from(view[side])]) as Local,
         });
-        if site.view[2] == site.view[0] {
+        if view[2] == view[0] {
             high[2] = high[0];
         }
         let table = self.tables.at(position);
@@ -116,13 +126,14 @@ impl<'a> Space<'a> {
     }
 }
 
-/// A block-sized mask in a [`Masks`].
+/// A block-sized mask in a [`Masks`]: the index of its first tile.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct MaskId(u32);
 
 impl MaskId {
-    pub const EMPTY: Self = Self(0);
-    pub const FULL: Self = Self(1);
+    /// No bits. This mask has no tiles.
+    pub const EMPTY: Self = Self(u32::MAX);
+    pub const FULL: Self = Self(0);
 }
 
 /// Block-sized masks, each stored once.
@@ -136,7 +147,7 @@ pub(super) struct Masks<'a> {
 
 impl<'a> Masks<'a> {
     pub fn new(space: &'a Space<'a>) -> Result<Self, Limit> {
-        let tiles = [&vec![Tile::EMPTY; space.layout.tiles][..], &space.valid].concat();
+        let tiles = space.valid.clone();
         Ok(Self {
             space,
             tiles,
@@ -166,7 +177,7 @@ impl<'a> Masks<'a> {
         for &bit in key.1.iter().flat_map(|&pattern| &all[pattern as usize].1) {
             self.tiles[start + bit as usize / Tile::BITS].flip(bit as usize % Tile::BITS);
         }
-        let id = MaskId(index(start / length)?);
+        let id = MaskId(index(start)?);
         self.known.insert(key, id);
         Ok(id)
     }
@@ -174,7 +185,7 @@ impl<'a> Masks<'a> {
     #[inline(always)]
     pub fn get(&self, id: MaskId) -> &[Tile] {
         let length = self.space.layout.tiles;
-        &self.tiles[id.0 as usize * length..][..length]
+        &self.tiles[id.0 as usize..][..length]
     }
 }
 

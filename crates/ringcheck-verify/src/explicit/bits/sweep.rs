@@ -144,7 +144,10 @@ impl<'a> Moves<'a> {
         most_updates: u64,
     ) -> Result<(), Limit> {
         let layout = &self.space.layout;
-        let colours = layout.colours();
+        let mut colours = layout.colours();
+        if self.lead_upwards() {
+            colours.reverse();
+        }
         let mut stamps = Stamps::new(self)?;
         let mut groups: Vec<&mut [Tile]> = set
             .tiles
@@ -154,7 +157,7 @@ impl<'a> Moves<'a> {
         loop {
             stamps.next_sweep()?;
             let mut changed = 0;
-            for colour in colours.iter().rev() {
+            for colour in &colours {
                 let mut taken: Vec<(usize, &mut [Tile])> = colour
                     .iter()
                     .map(|&group| (group, std::mem::take(&mut groups[group])))
@@ -191,12 +194,17 @@ impl<'a> Moves<'a> {
     ) -> Done {
         let layout = &self.space.layout;
         let (first, tiles) = (group * layout.group_blocks, layout.tiles);
-        let mut digits = layout.digits(layout.base(first));
+        let (descending, last) = (self.lead_upwards(), layout.group_blocks - 1);
         let mut done = Done::default();
-        for offset in 0..layout.group_blocks {
+        if (first..=first + last).all(|block| stamps.get(block).is(Stamp::SETTLED)) {
+            return done;
+        }
+        let mut digits = layout.digits(layout.base(if descending { first + last } else { first }));
+        for step in 0..=last {
+            let offset = if descending { last - step } else { step };
             let block = first + offset;
             if !stamps.get(block).is(Stamp::SETTLED) {
-                let target = |jump: Jump| match jump.groups {
+                let target = |jump: &Jump| match jump.groups {
                     0 => &own[offset.wrapping_add_signed(jump.blocks) * tiles..][..tiles],
                     by => &others[group.wrapping_add_signed(by)][offset * tiles..][..tiles],
                 };
@@ -214,7 +222,11 @@ impl<'a> Moves<'a> {
                     });
                 }
             }
-            layout.next_block(&mut digits);
+            if descending {
+                layout.previous_block(&mut digits)
+            } else {
+                layout.next_block(&mut digits)
+            }
         }
         done
     }
@@ -239,7 +251,7 @@ impl<'a> Moves<'a> {
                 if stamps.is_recent(stamp) || !stamp.is(Stamp::SETTLED) {
                     let old = target.block(block);
                     let how = Update::Once(if peeling { old } else { new });
-                    let end = |jump: Jump| target.block(block.wrapping_add_signed(jump.blocks));
+                    let end = |jump: &Jump| target.block(block.wrapping_add_signed(jump.blocks));
                     if let Some(updated) =
                         self.update_block(block, &digits, how, old, end, stamps, scratch)
                     {
@@ -270,7 +282,7 @@ impl<'a> Moves<'a> {
         digits: &Digits,
         how: Update<'_>,
         old: &[Tile],
-        end: impl Fn(Jump) -> &'t [Tile],
+        end: impl Fn(&Jump) -> &'t [Tile],
         stamps: &Stamps,
         scratch: &mut Scratch,
     ) -> Option<Updated> {
@@ -285,13 +297,12 @@ impl<'a> Moves<'a> {
             }
         });
         stale.then(|| {
-            let programs: SmallVec<[usize; 3]> = self.programs(digits).collect();
             update(
                 how,
                 self,
                 &Exits {
                     jumps: &jumps,
-                    programs: &programs,
+                    programs: self.programs(digits),
                 },
                 old,
                 scratch,
