@@ -14,7 +14,7 @@ mod witness;
 
 pub use options::{Engine, Options, Tuning};
 pub use reduce::{NoCertificate, certify};
-pub use report::{Coverage, Reduction, Report, Steps};
+pub use report::{Coverage, Distances, Reduction, Report, Steps};
 
 use ringcheck_base::{Budget, Limit};
 use ringcheck_explore::MAX_ACTORS;

@@ -46,8 +46,8 @@ pub struct Options {
     pub engine: Engine,
     /// Also find the worst-case steps to the legitimate set.
     pub steps: bool,
-    /// With `steps`, also find an execution that takes that many. This needs more memory.
-    pub worst_execution: bool,
+    /// With `steps`, also find the [`Distances`](crate::Distances). This takes more time and memory.
+    pub distances: bool,
     /// Prefer an engine whose `pass` has a certificate.
     pub certificate: bool,
     /// Thresholds of the explicit engine.
@@ -62,7 +62,7 @@ impl Options {
             fairness: model.fairness(),
             engine: Engine::Auto,
             steps: false,
-            worst_execution: false,
+            distances: false,
             certificate: false,
             tuning: Tuning::default(),
         }

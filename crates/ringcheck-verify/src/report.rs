@@ -95,13 +95,22 @@ pub struct Reduction {
 pub enum Steps {
     /// Every execution gets there.
     Bounded {
-        /// The number of configurations with each worst case, from 0 steps up to the greatest.
-        histogram: Vec<u64>,
-        /// An execution of the greatest length, if one was asked for and there was memory for it.
-        execution: Option<Trace>,
+        /// The most steps that it takes.
+        worst_case: usize,
+        /// The details, if they were asked for.
+        distances: Option<Distances>,
     },
     /// A deadlock or a cycle lies outside the legitimate set.
     Unbounded,
     /// A limit was met.
     Unknown(Limit),
+}
+
+/// How far the configurations are from the legitimate set, in the worst case.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Distances {
+    /// The number of configurations with each worst case, from 0 steps up to the greatest.
+    pub histogram: Vec<u64>,
+    /// An execution of the greatest length, unless that is 0 or there was no memory to find one.
+    pub execution: Option<Trace>,
 }

@@ -2,7 +2,7 @@
 
 use super::Run;
 use super::bits::{Direction, Set};
-use crate::Steps;
+use crate::{Distances, Steps};
 use ringcheck_base::{Fairness, Limit};
 use ringcheck_explore::{System, Within, heights};
 use ringcheck_model::Trace;
@@ -27,7 +27,24 @@ impl<'a> Run<'a> {
         {
             return Ok(Steps::Unbounded);
         }
-        self.steps_by_sweeps(outside, legitimate.count())
+        if self.ring.options.distances {
+            return self.steps_by_sweeps(outside, legitimate.count());
+        }
+        // With no deadlock outside L, the worst case is the number of configurations on the longest
+        // path outside it. That can be measured from either end, and its start is the faster one.
+        let (mut left, mut worst_case) = (outside.count(), 0);
+        let moves = self.moves(Direction::Backward)?;
+        let mut peeler = moves.peeler(outside)?;
+        while left > 0 {
+            match peeler.peel()? {
+                0 => return Ok(Steps::Unbounded),
+                peeled => (left, worst_case) = (left - peeled, worst_case + 1),
+            }
+        }
+        Ok(Steps::Bounded {
+            worst_case,
+            distances: None,
+        })
     }
 
     /// Peels `outside`: after t rounds it holds the configurations whose worst case is above t.
@@ -37,7 +54,7 @@ impl<'a> Run<'a> {
         let moves = self.moves(Direction::Forward)?;
         let mut peeler = moves.peeler(outside)?;
         // The bits of each configuration's worst case in Gray code, which changes one bit a round.
-        let mut planes = self.ring.options.worst_execution.then(Vec::<Set<'a>>::new);
+        let mut planes = Some(Vec::<Set<'a>>::new());
         let mut farthest = None;
         while left > 0 {
             if let Some(kept) = &mut planes {
@@ -67,10 +84,10 @@ impl<'a> Run<'a> {
                     .fold(0, from_gray)
             })
         });
-        Ok(Steps::Bounded {
+        Ok(self.bounded(Distances {
             histogram,
             execution,
-        })
+        }))
     }
 
     fn steps_by_search(&self, outside: &Set<'a>, legitimate: u64) -> Result<Steps, Limit> {
@@ -99,12 +116,20 @@ impl<'a> Run<'a> {
             }
             histogram[height] += 1;
         }
-        let farthest = farthest.filter(|_| self.ring.options.worst_execution);
+        let farthest = farthest.filter(|_| self.ring.options.distances);
         let execution = farthest.map(|start| self.descent(start, |code| heights.get(code).into()));
-        Ok(Steps::Bounded {
+        Ok(self.bounded(Distances {
             histogram,
             execution,
-        })
+        }))
+    }
+
+    fn bounded(&self, distances: Distances) -> Steps {
+        let worst_case = distances.histogram.len() - 1;
+        Steps::Bounded {
+            worst_case,
+            distances: self.ring.options.distances.then_some(distances),
+        }
     }
 
     /// The execution from `start` in which every step lowers the worst case by one.

@@ -45,8 +45,8 @@ fn the_engine_agrees_for_all_daemons_fairnesses_and_threads() {
                         explicit(&instance, |options| {
                             (options.daemon, options.fairness, options.tuning) =
                                 (daemon, fairness, tuning(seed));
-                            options.steps = fairness == Fairness::Weak;
-                            options.worst_execution = true;
+                            options.steps = fairness != Fairness::Unfair && seed.is_multiple_of(2);
+                            options.distances = fairness == Fairness::Weak;
                         })
                     })
                 });
@@ -66,18 +66,20 @@ fn the_engine_agrees_for_all_daemons_fairnesses_and_threads() {
                 }
                 match report.steps {
                     Some(Steps::Bounded {
-                        histogram,
-                        execution,
+                        worst_case,
+                        distances,
                     }) => {
-                        if let Some(execution) = &execution {
-                            instance.replay(execution, daemon).unwrap();
+                        let histogram = naive.histogram().expect(&context);
+                        assert_eq!(worst_case, histogram.len() - 1, "{context}");
+                        assert_eq!(distances.is_some(), fairness == Fairness::Weak);
+                        if let Some(distances) = distances {
+                            assert_eq!(distances.histogram, histogram, "{context}");
+                            let steps = distances.execution.map_or(0, |execution| {
+                                instance.replay(&execution, daemon).unwrap();
+                                execution.steps.len()
+                            });
+                            assert_eq!(steps, worst_case, "{context}");
                         }
-                        assert_eq!(
-                            execution.map_or(0, |trace| trace.steps.len()),
-                            histogram.len() - 1,
-                            "{context}"
-                        );
-                        assert_eq!(Some(histogram), naive.histogram(), "{context}");
                         bounded += 1;
                     }
                     Some(steps) => assert_eq!(

@@ -13,10 +13,7 @@ fn worst_case(model: &str, n: usize, daemon: Daemon) -> usize {
     });
     assert_eq!(failing(&report), []);
     match report.steps {
-        Some(Steps::Bounded { histogram, .. }) => {
-            assert_eq!(report.configurations, histogram.iter().sum::<u64>().into());
-            histogram.len() - 1
-        }
+        Some(Steps::Bounded { worst_case, .. }) => worst_case,
         other => panic!("{other:?}"),
     }
 }

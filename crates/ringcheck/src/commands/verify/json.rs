@@ -42,10 +42,7 @@ pub fn report(run: &Run) -> Value {
     }
     match &report.steps {
         None => {}
-        Some(Steps::Bounded { histogram, .. }) => {
-            line["worst_case_steps"] = json!(histogram.len() - 1);
-            line["steps_histogram"] = histogram.iter().map(u64::to_string).collect();
-        }
+        Some(Steps::Bounded { worst_case, .. }) => line["worst_case_steps"] = json!(worst_case),
         Some(Steps::Unbounded) => line["worst_case_steps"] = Value::Null,
         // Null means unbounded, and many readers take a missing field for null.
         Some(Steps::Unknown(limit)) => {

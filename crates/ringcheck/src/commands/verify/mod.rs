@@ -140,7 +140,7 @@ impl Args {
             fairness: self.overrides.fairness(model),
             engine: self.engine,
             steps: self.steps,
-            worst_execution: self.steps && self.html.is_some(),
+            distances: self.steps && self.html.is_some(),
             ..Options::for_model(model)
         };
         let started = Instant::now();

@@ -135,7 +135,7 @@ impl Overview {
             found.map_or(text(None), |(_, finding)| Cell::Verdict(finding.verdict()))
         }));
         cells.extend(report.steps.iter().map(|steps| match steps {
-            Steps::Bounded { histogram, .. } => Cell::Text(grouped(histogram.len() - 1)),
+            Steps::Bounded { worst_case, .. } => Cell::Text(grouped(*worst_case)),
             Steps::Unbounded => Cell::Text("unbounded".to_owned()),
             Steps::Unknown(_) => Cell::Verdict(Verdict::Unknown),
         }));

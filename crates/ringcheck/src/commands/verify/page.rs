@@ -83,12 +83,12 @@ fn sections(run: &Run) -> Result<Markup> {
                 }
             }
         }
-        @if let Some(Steps::Bounded { histogram, execution }) = &run.report.steps {
+        @if let Some(Steps::Bounded { distances: Some(distances), .. }) = &run.report.steps {
             section {
                 h2 { "Distance to the legitimate set" }
                 p { "Each configuration is counted at the most steps that an execution from it can take." }
-                (histogram::chart(histogram))
-                @if let Some(trace) = execution {
+                (histogram::chart(&distances.histogram))
+                @if let Some(trace) = &distances.execution {
                     h3 { "A worst execution, of " (counted(trace.steps.len(), "step")) }
                     (html::viewer(&Execution::of(run.instance, trace)?))
                 }

@@ -94,7 +94,7 @@ impl Run<'_> {
     /// The worst-case steps, if they were asked for.
     pub fn steps(&self) -> Option<String> {
         let steps = match self.report.steps.as_ref()? {
-            Steps::Bounded { histogram, .. } => grouped(histogram.len() - 1),
+            Steps::Bounded { worst_case, .. } => grouped(*worst_case),
             Steps::Unbounded => {
                 "unbounded, as a deadlock or a cycle (fair or not) lies outside it".to_owned()
             }
