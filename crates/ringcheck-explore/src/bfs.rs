@@ -188,13 +188,11 @@ impl<'a, S: System> Bfs<'a, S> {
             });
             if unreserved > CHUNK {
                 unreserved = 0;
-                let room: usize = into.by_shard.iter().map(Vec::capacity).sum();
-                into.memory
-                    .resize((room * size_of::<Arrival<S::State>>()) as u64)?;
+                into.reserve()?;
                 self.budget.check_time()?;
             }
         }
-        Ok(())
+        into.reserve()
     }
 
     fn close_level(&mut self) {
@@ -233,4 +231,11 @@ fn arrive<T: Hash>(state: T, parent: Node, asleep: u64) -> (usize, Arrival<T>) {
 struct Expansion<T> {
     by_shard: [Vec<Arrival<T>>; SHARDS],
     memory: Reservation,
+}
+
+impl<T> Expansion<T> {
+    fn reserve(&mut self) -> Result<(), Limit> {
+        let room: usize = self.by_shard.iter().map(Vec::capacity).sum();
+        self.memory.resize((room * size_of::<Arrival<T>>()) as u64)
+    }
 }
