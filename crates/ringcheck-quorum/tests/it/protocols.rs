@@ -84,6 +84,8 @@ fn states_and_deadlocks_with_priority_by_id() {
         (Plane, 3, 3, [(271, 6), (184, 0), (425, 0), (425, 0)]),
         (Grid, 4, 4, [(43_853, 8), (3043, 0), (224_640, 14), (205_323, 0)]),
         (Plane, 7, 4, [(60_588, 12), (4186, 0), (107_286, 17), (104_499, 0)]),
+        (Plane, 7, 5, [(1_205_208, 12), (29_292, 0), (3_725_711, 17), (3_548_867, 0)]),
+        (Plane, 13, 4, [(3_282_470, 18), (20_792, 0), (5_392_380, 25), (5_228_625, 0)]),
     ];
     for (scheme, n, last, row) in table {
         for (protocol, (states, deadlock)) in Protocol::ALL.into_iter().zip(row) {
@@ -98,12 +100,12 @@ fn states_and_deadlocks_with_priority_by_id() {
 }
 
 #[test]
-fn the_plane_of_13_deadlocks_unless_asked_in_order() {
-    let plane = build(Plane, 13);
-    let basic = run(&plane, Basic, |options| options.requesters = vec![1, 2, 3]);
-    assert_eq!(lengths(&basic), [None, Some(18)]);
-    let ordered = run(&plane, Ordered, |options| options.requesters.truncate(4));
-    assert_eq!((lengths(&ordered), ordered.states), ([None; 2], 20_792));
+fn all_seven_on_the_plane_deadlock_unless_they_ask_in_order() {
+    let plane = build(Plane, 7);
+    let basic = run(&plane, Basic, |options| options.patience = 4_000_000);
+    assert_eq!(length(&basic, NoDeadlock), Some(12));
+    let ordered = run(&plane, Ordered, |_| {});
+    assert_eq!((lengths(&ordered), ordered.states), ([None; 2], 1_259_605));
 }
 
 #[test]
@@ -116,8 +118,16 @@ fn sequence_numbers_cure_one_deadlock_and_not_the_other() {
 
 #[test]
 fn of_the_broadcast_protocols_only_lamports_needs_fifo_channels() {
-    for (n, protocol) in iproduct!(1..=3, [RicartAgrawala, Lamport]) {
+    for (n, protocol) in iproduct!(1..=2, [RicartAgrawala, Lamport]) {
         assert_eq!(lengths(&run(&build(All, n), protocol, |_| {})), [None; 2]);
+    }
+    for (protocol, n, states) in [
+        (RicartAgrawala, 3, 2034),
+        (RicartAgrawala, 4, 1_401_506),
+        (Lamport, 3, 565_587),
+    ] {
+        let report = run(&build(All, n), protocol, |_| {});
+        assert_eq!((lengths(&report), report.states), ([None; 2], states));
     }
     let unordered = |options: &mut Options| options.channels = Channels::Unordered;
     assert_eq!(

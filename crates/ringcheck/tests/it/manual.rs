@@ -28,6 +28,11 @@ fn json() {
 }
 
 #[test]
+fn quorums() {
+    follow("docs/quorums.md");
+}
+
+#[test]
 fn only_times_and_elisions_may_differ() {
     assert!(shows(
         "a  1.5 s\n...\nz (0.1 s)",
