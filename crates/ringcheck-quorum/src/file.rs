@@ -57,8 +57,9 @@ impl FromStr for Quorums {
     }
 }
 
+/// Spreadsheets add the semicolons and the quotes.
 fn is_separator(c: char) -> bool {
-    c.is_whitespace() || c == ',' || c == ';'
+    c.is_whitespace() || matches!(c, ',' | ';' | '"')
 }
 
 fn read_line(line: &str, process: usize) -> Result<(Vec<Process>, Option<Vec<Process>>), String> {

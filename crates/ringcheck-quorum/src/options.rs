@@ -87,7 +87,7 @@ impl Options {
             requesters: quorums.processes().collect(),
             channels: Channels::Fifo,
             priority: Priority::Sequence,
-            patience: 20_000_000,
+            patience: 10_000_000,
         }
     }
 }

@@ -51,8 +51,22 @@ pub fn find_disjoint(systems: &[&Quorums], budget: &Budget) -> Result<Option<Dis
             return Ok(Some([name(a), name(b)]));
         }
         budget.advance(block.len() as u64)?;
+        // Among shifts of one set, any two are a shift of R_1 and another, which have been compared.
+        if start == 0 && matches!(systems, [only] if is_cyclic(only)) {
+            break;
+        }
     }
     Ok(None)
+}
+
+/// Whether each set is the one before it plus 1, modulo n.
+fn is_cyclic(quorums: &Quorums) -> bool {
+    let n = quorums.n() as Process;
+    quorums.sets().par_windows(2).all(|pair| {
+        let (low, wrapped) = pair[0].split_at(pair[0].partition_point(|&member| member < n));
+        let shifted = wrapped.iter().chain(low).map(|member| member % n + 1);
+        shifted.eq(pair[1].iter().copied())
+    })
 }
 
 /// The first bit that is neither in `met` nor in the mask of a member of `set`.

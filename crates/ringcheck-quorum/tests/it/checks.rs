@@ -67,6 +67,15 @@ fn one_disjoint_pair_is_found_wherever_it_is() {
 }
 
 #[test]
+fn the_shifts_of_a_set_meet_only_if_it_covers_every_difference() {
+    for (size, verdict) in [(1050, Verdict::Fail), (1051, Verdict::Pass)] {
+        let shift = |i: Process| (i..i + size).map(|member| member % 2100 + 1).collect();
+        let shifts = Quorums::new((0..2100).map(shift).collect()).unwrap();
+        assert_eq!(analyse(&[&shifts]).intersection.verdict(), verdict);
+    }
+}
+
+#[test]
 fn two_good_systems_may_not_mix() {
     let analysis = analyse(&[&build(Scheme::Central, 7), &build(Scheme::Plane, 7)]);
     let pair = [(0, 1), (1, 2)].map(|(system, process)| SetName { system, process });

@@ -9,8 +9,9 @@ const ROW: usize = 30;
 const TOP: usize = 30;
 /// The room for the step numbers.
 const MARGIN: usize = 30;
-/// The room for the words beside the chart.
-const WORDS: usize = 470;
+/// The room for a step's event, and for each letter of its effect.
+const EVENT: usize = 160;
+const LETTER: usize = 7;
 
 /// A message between two processes, with the rows in which it is sent and received.
 struct Flight {
@@ -41,8 +42,8 @@ fn flights(trace: &Trace) -> Vec<Flight> {
     flights
 }
 
-/// The chart, with each step told in words beside its row.
-pub fn sequence_chart(trace: &Trace) -> Markup {
+/// The chart, with each step told in words beside its row. Each chart of a page has its own `name`.
+pub fn sequence_chart(name: &str, trace: &Trace) -> Markup {
     let flights = flights(trace);
     let receivers = flights.iter().map(|flight| flight.message.to);
     let actors = trace.steps.iter().map(|step| step.process);
@@ -53,7 +54,9 @@ pub fn sequence_chart(trace: &Trace) -> Markup {
     let y = |row: usize| TOP + ROW * row;
     let end = trace.steps.len() + 1;
     let words = MARGIN + lane * processes.len() + 10;
-    let (width, height) = (words + WORDS, y(end) + ROW);
+    let effects = trace.steps.iter().map(story::effect).collect_vec();
+    let longest = effects.iter().map(String::len).max().unwrap_or(0);
+    let (width, height) = (words + EVENT + LETTER * longest, y(end) + ROW);
     let exit_of = |process: Process| {
         let mut steps = trace.steps.iter();
         let exit = steps.position(|step| step.process == process && step.action == Action::Exit);
@@ -63,8 +66,8 @@ pub fn sequence_chart(trace: &Trace) -> Markup {
         svg.sequence viewBox={ "0 0 " (width) " " (height) } width=(width)
             style={ "min-width: " (width * 3 / 4) "px" } role="img" aria-label="Message sequence chart" {
             defs {
-                marker #tip viewBox="0 0 10 10" refX="14" refY="5" markerWidth="7" markerHeight="7" orient="auto" {
-                    path d="M0 1 L10 5 L0 9 z" fill="context-stroke" {}
+                marker id=(name) viewBox="0 0 10 10" refX="14" refY="5" markerWidth="7" markerHeight="7" orient="auto" {
+                    path d="M0 1 L10 5 L0 9 z" {}
                 }
             }
             @for (row, step) in (1..).zip(&trace.steps) {
@@ -72,7 +75,7 @@ pub fn sequence_chart(trace: &Trace) -> Markup {
                     rect x="0" y=(y(row) - ROW / 2) width=(width) height=(ROW) {}
                     text.count x=(MARGIN - 8) y=(y(row)) { (row) }
                     text.words x=(words) y=(y(row)) { (story::event(step)) }
-                    text.words.effect x=(words + 150) y=(y(row)) { (story::effect(step)) }
+                    text.words.effect x=(words + EVENT) y=(y(row)) { (effects[row - 1]) }
                 }
             }
             @for &process in &processes {
@@ -93,7 +96,7 @@ pub fn sequence_chart(trace: &Trace) -> Markup {
                 g class={ "flight " (message.kind) @if received.is_none() { " pending" } } {
                     title { (message) }
                     line x1=(x(message.from)) y1=(y(*sent)) x2=(x(message.to))
-                        y2=(y(received.unwrap_or(end))) marker-end="url(#tip)" {}
+                        y2=(y(received.unwrap_or(end))) marker-end={ "url(#" (name) ")" } {}
                 }
             }
             @for (row, step) in (1..).zip(&trace.steps) {

@@ -68,7 +68,8 @@ fn in_table(quorums: &Quorums, owner: Process, table: &Table) -> Markup {
         .iter()
         .map(|row| format!("H{} v30", 30 * row.len()));
     html! {
-        svg viewBox={ "-2 -2 " (30 * columns + 4) " " (30 * table.rows.len() + 4) } {
+        svg viewBox={ "-2 -2 " (30 * columns + 4) " " (30 * table.rows.len() + 4) }
+            style={ "max-width: " (40 * columns) "px" } {
             @if !numbered { path.ground d={ "M0 0 " (outline.format(" ")) " H0 z" } {} }
             @for process in drawn(quorums, owner, numbered) {
                 @let (x, y) = cell(process);

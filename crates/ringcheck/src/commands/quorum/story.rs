@@ -3,7 +3,7 @@
 use super::listed;
 use crate::format::counted;
 use itertools::Itertools;
-use ringcheck_quorum::{Action, Counterexample, Message, Step, Trace, Wait};
+use ringcheck_quorum::{Action, Counterexample, Kind, Message, Step, Trace, Wait};
 
 pub fn heading(found: &Counterexample) -> String {
     let steps = counted(found.trace.steps.len(), "step");
@@ -36,7 +36,9 @@ pub fn effect(step: &Step) -> String {
         .chunk_by(|a, b| a.kind == b.kind)
         .map(tell)
         .join("; ");
+    let is_asked = matches!(step.action, Action::Receive(message) if message.kind == Kind::Request);
     match (step.sends.is_empty(), step.enters) {
+        (true, false) if is_asked => format!("{} does not answer yet", step.process),
         (true, false) => String::new(),
         (true, true) => format!("{} enters", step.process),
         (false, false) => format!("{} sends {sends}", step.process),

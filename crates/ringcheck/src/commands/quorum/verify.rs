@@ -119,12 +119,17 @@ impl Verified {
         )
     }
 
-    /// What the user gave that the protocol does not use.
+    /// What the user gave that the protocol does not use, and what else would give an answer.
     fn notes(&self) -> Vec<String> {
         let (protocol, quorums) = (self.options.protocol, &self.system.quorums);
         let is_partial = quorums.sets().iter().any(|set| set.len() < quorums.n());
         let by_id = self.options.priority == Priority::Id;
-        let unused = [
+        let is_open = self.report.finding(Property::NoDeadlock).verdict() == Verdict::Unknown;
+        let notes = [
+            (
+                protocol == Protocol::Basic && is_open,
+                "has a test for deadlock at any size: `ringcheck quorum check`",
+            ),
             (
                 protocol.asks_everyone() && is_partial,
                 "asks everyone, whatever the sets are",
@@ -138,7 +143,7 @@ impl Verified {
                 "does not use the inform sets; sanders does",
             ),
         ];
-        let notes = unused.into_iter().filter(|&(applies, _)| applies);
+        let notes = notes.into_iter().filter(|&(applies, _)| applies);
         notes
             .map(|(_, note)| format!("Note: {protocol} {note}."))
             .collect()
@@ -219,7 +224,7 @@ impl Verified {
                 @let (state, waits) = story::ending(&found.trace);
                 section {
                     h2 { (property) ": " (story::heading(found)) }
-                    (chart::sequence_chart(&found.trace))
+                    (chart::sequence_chart(property.name(), &found.trace))
                     p { (state) }
                     ul { @for wait in waits { li { (wait) } } }
                 }
