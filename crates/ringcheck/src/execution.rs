@@ -45,6 +45,16 @@ pub fn state(values: &[i64]) -> String {
     }
 }
 
+/// A rotation by `turn` places to the right on a ring of `n`, told the shorter way round.
+pub fn turned(turn: usize, n: usize) -> String {
+    let (places, side) = if 2 * turn <= n {
+        (turn, "right")
+    } else {
+        (n - turn, "left")
+    };
+    format!("turned {} to the {side}", counted(places, "place"))
+}
+
 /// So many of what exclusion counts.
 pub fn holders(count: usize, spec: Spec) -> String {
     counted(

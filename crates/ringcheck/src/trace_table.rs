@@ -1,6 +1,6 @@
 //! An execution as a table for the terminal, one row a step.
 
-use crate::execution::{Execution, Fold, Frame};
+use crate::execution::{Execution, Fold, Frame, turned};
 use crate::format::counted;
 use crate::numbers::abridged;
 use crate::table::{Column, Table};
@@ -167,10 +167,8 @@ fn remarks(execution: &Execution, step: usize, last: usize, fold: Option<&Fold>)
         (Some(start), _) if step == start => "<- the loop starts".to_owned(),
         (Some(start), None) if step == last => format!("<- the same as step {start}"),
         (Some(start), Some(fold)) if step == last => {
-            format!(
-                "<- step {start}, turned {} to the right",
-                counted(fold.turn, "place")
-            )
+            let n = execution.frames[step].states.len();
+            format!("<- step {start}, {}", turned(fold.turn, n))
         }
         _ => String::new(),
     };

@@ -13,7 +13,7 @@ fn a_schedule_is_followed() {
     ))
     .exits(0)
     .says("The schedule ended after 11 steps. The ring is not legitimate")
-    .says("It ends where it began, turned")
+    .says("It ends where it began, turned 1 place to the left")
     .omits("pass");
 }
 

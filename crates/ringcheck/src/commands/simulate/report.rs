@@ -103,8 +103,8 @@ fn returned(execution: &Execution) -> Option<String> {
         match (0..first.states.len()).find(|&turn| first.turns_into(last, turn))? {
             0 => "It ends where it began.".to_owned(),
             turn => format!(
-                "It ends where it began, turned {} to the right.",
-                counted(turn, "place")
+                "It ends where it began, {}.",
+                execution::turned(turn, first.states.len())
             ),
         },
     )
