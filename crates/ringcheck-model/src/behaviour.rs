@@ -36,9 +36,12 @@ pub(crate) enum Mishap {
 }
 
 /// What holds of a view, apart from its moves.
-pub(crate) struct Marks {
+pub struct Marks {
+    /// As [`Evaluation::token`](crate::Evaluation::token).
     pub token: bool,
+    /// As [`Evaluation::live`](crate::Evaluation::live).
     pub live: bool,
+    /// As [`Evaluation::terms`](crate::Evaluation::terms).
     pub terms: u32,
 }
 

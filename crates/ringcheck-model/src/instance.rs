@@ -1,6 +1,6 @@
 //! A model on a ring of one size, evaluated a view at a time.
 
-use crate::behaviour::{self, Behaviour, Mishap};
+use crate::behaviour::{self, Behaviour, Marks, Mishap};
 use crate::diagnostic::Problem;
 use crate::program::{self, Input};
 use crate::{Diagnostic, Domain, Legitimacy, Model, Spec, Tables, TabulateError, tabulate};
@@ -49,6 +49,13 @@ impl Evaluation {
     pub fn privileged(&self) -> bool {
         !self.moves.is_empty()
     }
+}
+
+/// The working memory of [`Instance::visit_moves`].
+#[derive(Default)]
+pub struct Scratch {
+    registers: Vec<program::Value>,
+    next: Values,
 }
 
 /// A variable's domain around the ring.
@@ -233,26 +240,35 @@ impl Instance {
         own: &[i64],
         right: &[i64],
     ) -> Result<Evaluation, Diagnostic> {
-        let view = [left, own, right];
-        let registers = program::run(&self.behaviour.program, |input| match *input {
+        let mut moves = Vec::new();
+        let visit = |rule, next: &[i64]| moves.push((rule, next.to_vec()));
+        let Marks { token, live, terms } =
+            self.visit_moves(position, [left, own, right], &mut Scratch::default(), visit)?;
+        Ok(Evaluation {
+            moves,
+            token,
+            live,
+            terms,
+        })
+    }
+
+    /// [`Self::evaluate`] without allocating: `visit` gets each enabled rule and its next values.
+    pub fn visit_moves(
+        &self,
+        position: usize,
+        view: [&[i64]; 3],
+        scratch: &mut Scratch,
+        visit: impl FnMut(u32, &[i64]),
+    ) -> Result<Marks, Diagnostic> {
+        let Scratch { registers, next } = scratch;
+        program::run_in(registers, &self.behaviour.program, |input| match *input {
             Input::Variable(side, variable) => view[side as usize][variable],
             _ => behaviour::at_position(input, position).expect("a view has no counts"),
         });
-        let mut moves = Vec::new();
         let domain = |variable| self.domain(position, variable);
-        let visit = |rule, next: &[i64]| moves.push((rule, next.to_vec()));
-        match self
-            .behaviour
-            .interpret(&registers, own, domain, &mut Vec::new(), visit)
-        {
-            Ok(marks) => Ok(Evaluation {
-                moves,
-                token: marks.token,
-                live: marks.live,
-                terms: marks.terms,
-            }),
-            Err(mishap) => Err(self.explain(mishap, position, view)),
-        }
+        self.behaviour
+            .interpret(registers, view[1], domain, next, visit)
+            .map_err(|mishap| self.explain(mishap, position, view))
     }
 
     /// The declared legitimate set.

@@ -38,11 +38,14 @@ mod tables;
 mod tabulate;
 mod trace;
 
+pub use behaviour::Marks;
 pub use builtins::{Builtin, builtin, builtins, paper_model};
 pub use diagnostic::{Diagnostic, closest};
 pub use domain::Domain;
 pub use expect::Expectation;
-pub use instance::{Configuration, Evaluation, Instance, InstanceError, Local, Reach, Values};
+pub use instance::{
+    Configuration, Evaluation, Instance, InstanceError, Local, Reach, Scratch, Values,
+};
 pub use legitimacy::Legitimacy;
 pub use model::Model;
 pub use replay::ReplayError;

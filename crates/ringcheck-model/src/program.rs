@@ -142,11 +142,22 @@ fn binary(operator: Binary, a: i64, b: Value, site: u32) -> Value {
 /// Runs all of `program`, and returns the registers.
 #[inline]
 pub(crate) fn run(program: &[Operation], read: impl Fn(&Input) -> i64) -> Vec<Value> {
-    let mut registers: Vec<Value> = Vec::with_capacity(program.len());
+    let mut registers = Vec::new();
+    run_in(&mut registers, program, read);
+    registers
+}
+
+/// [`run`], in registers that are used again.
+pub(crate) fn run_in(
+    registers: &mut Vec<Value>,
+    program: &[Operation],
+    read: impl Fn(&Input) -> i64,
+) {
+    registers.clear();
+    registers.reserve(program.len());
     for operation in program {
         registers.push(operation.run(|register| registers[register], &read));
     }
-    registers
 }
 
 /// The part of `program` that `roots` need. The roots are renumbered to match.
