@@ -10,8 +10,9 @@ use ringcheck_model::{Builtin, Daemon, Diagnostic, Instance, InstanceError, Mode
 use std::path::Path;
 
 const LARGEST_MODEL: ByteSize = ByteSize(ringcheck_model::limits::SOURCE_BYTES as u64);
-/// Past this size, even to count a ring's configurations for a report would take seconds.
-const LARGEST_COUNTED: usize = 100_000;
+/// The most that the squares of all sizes may add up to. Past it, even to count the configurations
+/// for a report would take seconds.
+const COUNTING_WORK: u64 = 100_000 * 100_000;
 
 /// Reads the file `name`, or else takes the built-in model of that name. The file comes first, so
 /// that an edited copy of a built-in model is never passed over for the original.
@@ -130,13 +131,14 @@ pub struct Size {
 pub fn sizes<'a>(
     rings: impl IntoIterator<Item = (Model, usize, &'a [(String, i64)])>,
 ) -> Result<Vec<Size>> {
-    let mut sizes = Vec::new();
+    let (mut sizes, mut work) = (Vec::new(), 0);
     for (model, n, set) in rings {
         let instance = match model.instantiate(n, set) {
             Err(InstanceError::Require(unmet)) => Err(unmet),
             instance => Ok(instance?),
         };
-        if n > LARGEST_COUNTED {
+        work += (n as u64).pow(2);
+        if work > COUNTING_WORK {
             let why = format!(
                 "a ring of {n} is far too large to verify; `ringcheck simulate` can run it"
             );

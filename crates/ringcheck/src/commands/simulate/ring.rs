@@ -1,7 +1,8 @@
 //! A ring in motion. A move re-evaluates three processes, however many there are.
 
 use crate::status::Result;
-use ringcheck_model::{Evaluation, Instance, Values};
+use ringcheck_model::{Instance, Marks, Scratch, Values};
+use std::cell::RefCell;
 
 /// One process's move.
 pub struct Move {
@@ -28,6 +29,7 @@ pub struct Ring<'a> {
     privileged: Vec<usize>,
     tokens: usize,
     counts: Vec<u32>,
+    scratch: RefCell<Scratch>,
 }
 
 impl<'a> Ring<'a> {
@@ -41,6 +43,7 @@ impl<'a> Ring<'a> {
             views: vec![View::default(); n],
             privileged: Vec::new(),
             tokens: 0,
+            scratch: RefCell::default(),
             counts: vec![
                 0;
                 instance
@@ -80,14 +83,15 @@ impl<'a> Ring<'a> {
 
     /// The moves that `process` can make.
     pub fn moves(&self, process: usize) -> Result<Vec<Move>> {
-        let moves = self.evaluate(process)?.moves.into_iter();
-        Ok(moves
-            .map(|(rule, next)| Move {
+        let mut moves = Vec::new();
+        self.evaluate(process, |rule, next| {
+            moves.push(Move {
                 process,
                 rule,
-                next,
+                next: next.to_vec(),
             })
-            .collect())
+        })?;
+        Ok(moves)
     }
 
     /// Makes `moves` at once, and lists in `touched` the processes whose view they may change.
@@ -104,32 +108,30 @@ impl<'a> Ring<'a> {
             .try_for_each(|&process| self.refresh(process))
     }
 
-    fn evaluate(&self, process: usize) -> Result<Evaluation> {
-        let [left, own, right] = self
+    fn evaluate(&self, process: usize, visit: impl FnMut(u32, &[i64])) -> Result<Marks> {
+        let view = self
             .instance
             .view(process)
             .map(|process| self.state(process));
-        Ok(self.instance.evaluate(process, left, own, right)?)
+        Ok(self
+            .instance
+            .visit_moves(process, view, &mut self.scratch.borrow_mut(), visit)?)
     }
 
     fn refresh(&mut self, process: usize) -> Result<()> {
-        let Evaluation {
-            moves,
-            token,
-            terms,
-            ..
-        } = self.evaluate(process)?;
+        let mut privileged = false;
+        let Marks { token, terms, .. } = self.evaluate(process, |_, _| privileged = true)?;
         let old = self.views[process];
         for (term, count) in self.counts.iter_mut().enumerate() {
             *count = *count + (terms >> term & 1) - (old.terms >> term & 1);
         }
         self.tokens = self.tokens + usize::from(token) - usize::from(old.token);
-        let slot = match (old.slot, moves.is_empty()) {
-            (None, false) => {
+        let slot = match (old.slot, privileged) {
+            (None, true) => {
                 self.privileged.push(process);
                 Some(self.privileged.len() as u32 - 1)
             }
-            (Some(slot), true) => {
+            (Some(slot), false) => {
                 self.privileged.swap_remove(slot as usize);
                 if let Some(&moved) = self.privileged.get(slot as usize) {
                     self.views[moved].slot = Some(slot);
