@@ -211,11 +211,17 @@ function start(viewer) {
     }
     const row = rows[step - first];
     row.classList.add("current");
-    // Scrolls the diagram alone, never the page, and keeps the next row in sight.
+    // Scrolls the diagram alone, never the page, and keeps the next row and the mover in sight.
     const least = row.offsetTop + 3 * row.offsetHeight - diagram.clientHeight;
     diagram.scrollTop = Math.min(
       Math.max(diagram.scrollTop, least),
       row.offsetTop - 2 * row.offsetHeight,
+    );
+    const mover = part(row, ".mover") ?? row;
+    const leftmost = mover.offsetLeft + 3 * mover.offsetWidth - diagram.clientWidth;
+    diagram.scrollLeft = Math.min(
+      Math.max(diagram.scrollLeft, leftmost),
+      mover.offsetLeft - 3 * mover.offsetWidth,
     );
     drawRing(part(viewer, ".ring"), execution, step, longest);
     part(viewer, ".caption").textContent = caption(execution, step);

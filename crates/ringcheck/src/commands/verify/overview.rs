@@ -122,7 +122,7 @@ impl Overview {
         if let Err(unmet) = &size.instance {
             cells.push(Cell::Rest(format!("skipped: {}", unmet.message())));
         }
-        let Some(Run { report, time, .. }) = run else {
+        let Some(run @ Run { report, time, .. }) = run else {
             return cells;
         };
         let text = |text: Option<String>| Cell::Text(text.unwrap_or("-".to_owned()));
@@ -142,7 +142,7 @@ impl Overview {
         cells.push(Cell::Text(report.engine.to_string()));
         cells.push(text(match &report.coverage {
             Coverage::Nothing => None,
-            Coverage::Explicit => Some("all".to_owned()),
+            Coverage::Explicit => run.is_decided().then(|| "all".to_owned()),
             Coverage::Reduced(reduction) => Some(grouped(reduction.visited)),
         }));
         cells.push(Cell::Text(seconds(*time)));

@@ -91,6 +91,8 @@ fn sections(run: &Run) -> Result<Markup> {
                 @if let Some(trace) = &distances.execution {
                     h3 { "A worst execution, of " (counted(trace.steps.len(), "step")) }
                     (html::viewer(&Execution::of(run.instance, trace)?))
+                } @else {
+                    p { "A worst execution did not fit in the limits on memory and time." }
                 }
             }
         }

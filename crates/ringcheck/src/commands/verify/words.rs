@@ -38,6 +38,12 @@ impl Run<'_> {
         })
     }
 
+    /// Whether every property is decided. Only then may a report say that all was covered.
+    pub fn is_decided(&self) -> bool {
+        self.verdicts()
+            .all(|(_, verdict, _)| verdict != Verdict::Unknown)
+    }
+
     /// How large the space is, and how it was covered.
     pub fn space(&self) -> Vec<String> {
         let report = &self.report;
@@ -51,9 +57,7 @@ impl Run<'_> {
             Some(legitimate) => format!("{total} {noun}, {} legitimate.", magnitude(legitimate)),
             None => format!("{total} {noun}."),
         }];
-        let complete = self
-            .verdicts()
-            .all(|(_, verdict, _)| verdict != Verdict::Unknown);
+        let complete = self.is_decided();
         match &report.coverage {
             Coverage::Explicit if complete => {
                 sentences[0] += " The explicit engine visited them all."
