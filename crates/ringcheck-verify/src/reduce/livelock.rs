@@ -17,6 +17,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The steps of a probe from one seed.
 const STEPS_PER_SEED: u64 = 1 << 14;
+/// The steps that a probe goes on for after its first livelock.
+const STEPS_FOR_CHOICE: u64 = 1 << 18;
+/// The most seeds of each period.
+const SEEDS: usize = 1024;
 /// The numbers of the residual that a thread takes at a time.
 const GROUP: u64 = 1 << 14;
 /// The configurations that are visited to shorten a loop.
@@ -55,11 +59,11 @@ impl<W: Word> Hunt<'_, W> {
         let (tables, budget) = (self.space.tables, self.space.budget);
         let (n, pairs) = (tables.n(), &self.remainder.changing);
         let ring = self.ring(self.remainder.mode);
-        let expanded = AtomicU64::new(0);
+        let steps = AtomicU64::new(0);
         let system = Within {
             system: &ring,
             keep: |state| {
-                expanded.fetch_add(1, Relaxed);
+                steps.fetch_add(1, Relaxed);
                 self.outside(state)
             },
         };
@@ -74,30 +78,43 @@ impl<W: Word> Hunt<'_, W> {
             .filter(|&d| d == n || tables.is_uniform() && n.is_multiple_of(d))
             .collect();
         let clean = SparseMarks::new(budget)?;
-        // Drawing a seed passes over all pairs once, which counts for a hundredth as many steps.
-        let mut spent = 0;
-        for (first, &period) in iproduct!(firsts.into_iter().cycle().take(1024), &periods) {
-            if spent + expanded.load(Relaxed) >= effort {
+        let pair_count: usize = pairs.on(0).iter().map(Vec::len).sum();
+        let mut smallest: Option<Component<W>> = None;
+        let mut end = effort;
+        for (first, &period) in iproduct!(firsts.into_iter().cycle().take(SEEDS), &periods) {
+            // Drawing a seed passes over all pairs, each for about a hundredth of a step.
+            if steps.fetch_add((period * pair_count / 100) as u64, Relaxed) >= end {
                 break;
             }
-            spent += (period * pairs.on(0).iter().map(Vec::len).sum::<usize>() / 100) as u64;
             let seed = pairs
                 .sample(first, period, &mut rng)
                 .map(|x| ring.state(&x));
             let seed = seed.filter(|&seed| self.outside(seed));
-            let steps = STEPS_PER_SEED.max(effort / 32);
-            if let Probe::Found(component) =
-                probe_fair_component(&system, fairness, seed, steps, &clean, budget)?
+            let share = if smallest.is_some() {
+                STEPS_PER_SEED
+            } else {
+                STEPS_PER_SEED.max(effort / 32)
+            };
+            let Probe::Found(found) =
+                probe_fair_component(&system, fairness, seed, share, &clean, budget)?
+            else {
+                continue;
+            };
+            // Shortcuts cannot turn one kind of livelock into another, so a few more are drawn.
+            end = end.min(steps.load(Relaxed) + STEPS_FOR_CHOICE);
+            if smallest
+                .as_ref()
+                .is_none_or(|best| found.states.len() < best.states.len())
             {
-                return Ok(Outcome {
-                    visited: clean.count() + component.states.len() as u64,
-                    found: Some(component),
-                });
+                smallest = Some(found);
             }
         }
         Ok(Outcome {
-            found: None,
-            visited: clean.count(),
+            visited: clean.count()
+                + smallest
+                    .as_ref()
+                    .map_or(0, |found| found.states.len() as u64),
+            found: smallest,
         })
     }
 

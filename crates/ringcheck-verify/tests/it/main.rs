@@ -2,9 +2,12 @@
 
 mod agreement;
 mod broken;
+mod certificates;
 mod figures;
 mod naive;
 mod random;
+mod reduction;
+mod soundness;
 
 use ringcheck_base::{Budget, Verdict};
 use ringcheck_model::{Instance, Model, Property, builtin};
