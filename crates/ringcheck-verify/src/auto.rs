@@ -30,7 +30,7 @@ pub(crate) fn verify(
     let layout = match layout {
         Ok(layout) => layout,
         Err(too_large) => {
-            let mut report = by_reduction(Effort::FULL).map_err(TabulateError::Limit)?;
+            let mut report = by_reduction(Effort::LAST_RESORT).map_err(TabulateError::Limit)?;
             report.steps = options.steps.then(|| Steps::Unknown(too_large.clone()));
             for (_, finding) in &mut report.findings {
                 if let Finding::Unknown(why @ Limit::Method(_)) = finding {

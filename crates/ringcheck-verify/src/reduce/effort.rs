@@ -18,12 +18,18 @@ impl Effort {
     /// A residual up to this size is searched sooner than a large linear program is solved.
     pub const QUICK_SEARCH: u64 = 1 << 26;
 
-    /// For when no other engine can take over.
+    /// For when this engine is asked for by name.
     pub const FULL: Self = Self {
         searched: 1 << 40,
-        probe: 1 << 22,
+        probe: 1 << 20,
         views: 1 << 31,
         large_programs: true,
+    };
+
+    /// For when no other engine can take over. A longer search would take hours.
+    pub const LAST_RESORT: Self = Self {
+        searched: 1 << 33,
+        ..Self::FULL
     };
 
     /// About as much as the explicit engine does for so many configurations. It spends some forty

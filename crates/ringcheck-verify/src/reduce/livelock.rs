@@ -13,18 +13,21 @@ use ringcheck_explore::{
 };
 use ringcheck_model::Local;
 use ringcheck_state::{Encoding, Packing, Word};
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The steps of a probe from one seed.
-const STEPS_PER_SEED: u64 = 1 << 14;
+const STEPS_PER_SEED: u64 = 1 << 12;
 /// The steps that a probe goes on for after its first livelock.
-const STEPS_FOR_CHOICE: u64 = 1 << 18;
+const STEPS_FOR_CHOICE: u64 = 1 << 16;
 /// The most seeds of each period.
 const SEEDS: usize = 1024;
 /// The numbers of the residual that a thread takes at a time.
 const GROUP: u64 = 1 << 14;
-/// The configurations that are visited to shorten a loop.
-const SHORTENING: u64 = 200_000;
+/// A loop of more steps than this is worth a search for one that needs fewer rules.
+const LONG: usize = 20;
+/// The most rules that such a search tries to do without.
+const RULES_TRIED: usize = 8;
 
 /// A search for a livelock.
 pub(super) struct Hunt<'a, W> {
@@ -55,10 +58,13 @@ impl<W: Word> Hunt<'_, W> {
 
     /// Looks for a livelock in about `effort` steps, from the most symmetric configurations first.
     /// A ring that cannot break a symmetry livelocks there. Finding none proves nothing.
-    pub fn probe(&self, effort: u64) -> Result<Outcome<W>, Limit> {
+    pub fn probe(&self, effort: u64, without: &[u32]) -> Result<Outcome<W>, Limit> {
         let (tables, budget) = (self.space.tables, self.space.budget);
         let (n, pairs) = (tables.n(), &self.remainder.changing);
-        let ring = self.ring(self.remainder.mode);
+        let ring = CoreRing {
+            without,
+            ..self.ring(self.remainder.mode)
+        };
         let steps = AtomicU64::new(0);
         let system = Within {
             system: &ring,
@@ -156,7 +162,8 @@ impl<W: Word> Hunt<'_, W> {
     }
 
     /// A short permitted loop of the ring, from a component that a search has found.
-    pub fn short_loop(&self, component: &Component<W>) -> Result<Loop<W>, Limit> {
+    pub fn short_loop(&self, component: Component<W>) -> Result<Loop<W>, Limit> {
+        let component = &self.with_fewer_rules(component);
         let (mode, budget) = (self.remainder.mode, self.space.budget);
         let fairness = self.remainder.to_check(self.space.ring.options.fairness);
         // A shortcut becomes part of a cycle, so it too consists of the core's moves.
@@ -165,7 +172,13 @@ impl<W: Word> Hunt<'_, W> {
                 system: &self.ring(mode),
                 keep: |state| self.outside(state),
             };
-            shorten(&system, fairness, found, SHORTENING, budget)
+            shorten(
+                &system,
+                fairness,
+                found,
+                self.space.ring.options.tuning.polish,
+                budget,
+            )
         };
         let found = polish(
             mode,
@@ -175,6 +188,34 @@ impl<W: Word> Hunt<'_, W> {
             Mode::Rotating => self.unfold(&found),
             Mode::Real | Mode::Stuttering => found,
         })
+    }
+
+    /// Tries to do without each rule in turn. Moves that only tidy up are spread all over a loop,
+    /// where no shortcut removes them.
+    fn with_fewer_rules(&self, mut best: Component<W>) -> Component<W> {
+        let ring = &self.space.ring;
+        let mut rules = BTreeSet::new();
+        for &state in &best.states {
+            ring.each_process(state, |_, _, outcome| {
+                rules.extend(outcome.moves.iter().map(|step| step.rule))
+            });
+        }
+        let mut without = Vec::new();
+        for rule in rules.into_iter().take(RULES_TRIED) {
+            if best.states.len() <= LONG {
+                break;
+            }
+            without.push(rule);
+            // A limit only means that nothing better was found.
+            match self
+                .probe(ring.options.tuning.polish, &without)
+                .map(|outcome| outcome.found)
+            {
+                Ok(Some(found)) if found.states.len() < best.states.len() => best = found,
+                _ => drop(without.pop()),
+            }
+        }
+        best
     }
 
     /// Repeats a loop that closes up to rotation until it closes exactly.

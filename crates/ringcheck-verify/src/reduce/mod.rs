@@ -171,8 +171,10 @@ impl<'a, W: Word> Cycles<'a, W> {
             space,
             remainder: &self.remainder,
         };
-        let mut outcome =
-            hunt.probe(size.map_or(effort.probe, |size| effort.probe.min(size / 256)))?;
+        let mut outcome = hunt.probe(
+            size.map_or(effort.probe, |size| effort.probe.min(size / 256)),
+            &[],
+        )?;
         self.visited = outcome.visited;
         if outcome.found.is_none() {
             if size.is_none_or(|size| size > Effort::QUICK_SEARCH) && effort.large_programs {
@@ -206,7 +208,7 @@ impl<'a, W: Word> Cycles<'a, W> {
             space,
             remainder: &self.remainder,
         }
-        .short_loop(&component)?;
+        .short_loop(component)?;
         space.ring.livelock(&found).map(Some)
     }
 

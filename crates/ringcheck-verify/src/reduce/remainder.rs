@@ -60,6 +60,7 @@ impl Remainder {
             core: &self.core,
             encoding,
             mode,
+            without: &[],
         }
     }
 }

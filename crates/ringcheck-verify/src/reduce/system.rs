@@ -108,6 +108,8 @@ pub(super) struct CoreRing<'a, E> {
     pub core: &'a Core,
     pub encoding: &'a E,
     pub mode: Mode,
+    /// Rules whose real moves are left out. A search that is to prove anything has none.
+    pub without: &'a [u32],
 }
 
 impl<E: Encoding> CoreRing<'_, E> {
@@ -166,7 +168,19 @@ impl<E: Encoding> System for CoreRing<'_, E> {
         x.copy_within(..n, n);
         for process in 0..n {
             let view @ [left, own, right] = [x[process + n - 1], x[process], x[process + 1]];
+            let steps = || {
+                self.tables
+                    .at(process)
+                    .outcome(left, own, right)
+                    .moves
+                    .iter()
+            };
             for next in self.core.moves(process, view) {
+                if !self.without.is_empty()
+                    && !steps().any(|step| step.next == next && !self.without.contains(&step.rule))
+                {
+                    continue;
+                }
                 (x[process], x[process + n]) = (next, next);
                 visit(self.state_of_twice(x), 1 << process);
                 (x[process], x[process + n]) = (own, own);

@@ -136,9 +136,13 @@ fn an_edited_pass_is_rejected() {
 fn the_steps_for_one_ring_do_not_prove_another() {
     let file = &certificate("dijkstra-k-state", 6);
     rejects(file, "rows of", |f| f["consts"]["K"] = json!(4));
-    // At n = 6 it has the same tables as at n = 5, and a deadlock.
-    let file = &certificate("burns-pachl", 5);
-    rejects(file, "", |f| f["n"] = json!(6));
+    // Its tables are the same for every n, so only the search can tell that it fails at 6.
+    let file = &certificate("four-ring", 4);
+    rejects(file, "fails at", |f| {
+        let moves = f["reduction"]["moves_left"].as_u64().unwrap();
+        (f["n"], f["reduction"]["moves_left"]) = (json!(6), json!(moves / 4 * 6));
+        rewrite(f, "require n == 4", "");
+    });
 }
 
 #[test]
@@ -212,7 +216,7 @@ fn a_verdict_without_a_certificate_says_why() {
     assert!(why("dijkstra-k-state", 4, Daemon::Distributed).contains("central daemon"));
     assert!(why("independent-set", 2, Daemon::Central).contains("three processes"));
     assert!(why("dijkstra-3-state", 16, Daemon::Central).contains("the reduction leaves more"));
-    assert!(why("dijkstra-3-state", 50, Daemon::Central).contains("unknown"));
+    assert!(why("dijkstra-3-state", 200, Daemon::Central).contains("unknown"));
 }
 
 /// Replaces or removes one part of `value`, at a random depth.

@@ -72,7 +72,7 @@ fn the_repaired_algorithm_leaves_a_small_residual() {
 
 #[test]
 fn the_published_algorithm_livelocks_on_loops_that_every_fairness_permits() {
-    for (n, longest_lap) in [(5, 11), (7, 23), (11, 90)] {
+    for (n, longest_lap) in [(5, 11), (7, 23), (11, 72)] {
         let report = reduce(PUBLISHED, n, |options| options.fairness = Fairness::Strong);
         assert_eq!(failing(&report), [NoLivelock]);
         assert!(!figures(&report).exhausted);
@@ -167,7 +167,7 @@ fn what_the_method_does_not_cover_is_unknown() {
     let report = reduce(REPAIRED, 5, |options| options.steps = true);
     assert!(matches!(report.steps, Some(Steps::Unknown(_))));
 
-    let report = auto("dijkstra-3-state", 50);
+    let report = auto("dijkstra-3-state", 30);
     is_unknown(&report, NoLivelock, "the explicit engine cannot take over");
     assert_eq!(report.finding(NoDeadlock), Some(&Finding::Pass));
     let instance = instance(REPAIRED, 11, &[]);

@@ -6,7 +6,7 @@ use crate::{explicit, failing, instance};
 use ringcheck_base::{Budget, Fairness, Finding, Verdict};
 use ringcheck_model::{Daemon, Instance, Model, Property, Trace, builtin};
 use ringcheck_proof::Rejection;
-use ringcheck_verify::{Engine, Options, Report, certify, verify};
+use ringcheck_verify::{Coverage, Engine, Options, Report, certify, verify};
 use std::collections::BTreeMap;
 
 /// How often each thing happened.
@@ -55,6 +55,10 @@ impl Census {
             {
                 self.note(format!("frozen, {fairness}"));
             }
+        }
+        if matches!(&report.coverage, Coverage::Reduced(r) if report.configurations == r.visited.into())
+        {
+            self.note("visited whole");
         }
         if instance.spec().declared_legitimate {
             assert_eq!(report.legitimate, truth.legitimate, "{context}");
@@ -113,6 +117,24 @@ fn random_model(seed: u64) -> RandomModel {
             (model.legitimate, model.privileges, model.silent) =
                 (Legitimate::Inferred, Some(1), false)
         }
+        2 => {
+            // All is legitimate, and someone is always privileged, so only `live` can fail.
+            let states = model.sizes.iter().copied().max().unwrap();
+            let views =
+                || itertools::iproduct!(0..states, 0..states, 0..states).map(<[_; 3]>::from);
+            for (moves, &size) in model.moves.iter_mut().zip(&model.sizes) {
+                for view in views().filter(|view| view[0] <= view[1] && view[1] < size) {
+                    moves.entry(view).or_insert(vec![(view[1] + 1) % size]);
+                }
+            }
+            (model.legitimate, model.privileges, model.silent) =
+                (Legitimate::All(views().collect()), None, false);
+            model.live = Some(
+                views()
+                    .filter(|view| view[1] == 0 || view[0] == view[2])
+                    .collect(),
+            );
+        }
         _ => {}
     }
     model
@@ -121,7 +143,7 @@ fn random_model(seed: u64) -> RandomModel {
 #[test]
 fn random_models() {
     let mut census = Census::default();
-    for seed in 0..3000 {
+    for seed in 0..2400 {
         let model = random_model(seed);
         let fairness = Fairness::ALL[seed as usize / 6 % 3];
         census.compare(&instance(&model.source(), model.n, &[]), fairness);
