@@ -1,6 +1,7 @@
 //! End-to-end tests of the `ringcheck` binary.
 
 mod bad_input;
+mod certificates;
 mod export;
 mod help;
 mod manual;

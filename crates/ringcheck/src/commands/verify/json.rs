@@ -38,6 +38,7 @@ pub fn report(run: &Run) -> Value {
             "moves_after": reduction.moves_after.to_string(),
             "visited": reduction.visited.to_string(),
             "up_to_rotation": reduction.up_to_rotation,
+            "exhausted": reduction.exhausted,
         });
     }
     match &report.steps {

@@ -1,5 +1,6 @@
 //! `ringcheck verify`: every property of a model, over every configuration.
 
+mod certificate;
 mod histogram;
 mod json;
 mod overview;
@@ -56,6 +57,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 
+    /// Write a certificate for `check-proof`; with several sizes, put {n} in the name
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
+
     #[command(flatten)]
     limits: Limits,
 }
@@ -71,6 +76,7 @@ struct Run<'a> {
 pub fn run(args: Args) -> Result<Status> {
     let sizes = args.sizes()?;
     let html = args.html.as_deref().map(output_file).transpose()?;
+    let certificates = certificate::Files::new(args.certificate.as_deref(), &sizes)?;
     let budget = args.limits.start()?;
     let overview = Overview::new(&sizes, &args);
     let as_table = sizes.len() > 1 && !args.json;
@@ -95,6 +101,7 @@ pub fn run(args: Args) -> Result<Status> {
     if as_table {
         out!("{}", text::summary(&runs));
     }
+    certificates.write(&runs, args.json, &budget)?;
     if let Some(file) = html {
         file.write(&page::report(&overview, &sizes, &runs)?)?;
         if !args.json {
@@ -141,6 +148,7 @@ impl Args {
             engine: self.engine,
             steps: self.steps,
             distances: self.steps && self.html.is_some(),
+            certificate: self.certificate.is_some(),
             ..Options::for_model(model)
         };
         let started = Instant::now();

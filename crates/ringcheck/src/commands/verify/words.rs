@@ -64,16 +64,32 @@ impl Run<'_> {
             }
             Coverage::Explicit | Coverage::Nothing => {}
             Coverage::Reduced(reduction) => {
-                if complete {
+                if complete && report.configurations > reduction.visited.into() {
                     sentences[0] += " They were covered by reduction, not one by one.";
                 }
                 sentences.push(format!(
-                    "Of {}, the reduction left {} that may lie on a cycle; its search visited {}{}.",
+                    "Of {} in the rule {}, {} may lie on a cycle.",
                     counted(reduction.moves_before, "move"),
+                    if reduction.shared_moves {
+                        "table"
+                    } else {
+                        "tables"
+                    },
                     grouped(reduction.moves_after),
-                    counted(reduction.visited, "configuration"),
-                    if reduction.up_to_rotation { " (up to rotation)" } else { "" },
                 ));
+                let visited = counted(reduction.visited, "configuration");
+                let rotation = if reduction.up_to_rotation {
+                    " (up to rotation)"
+                } else {
+                    ""
+                };
+                if reduction.exhausted {
+                    sentences.push(format!("That leaves {visited}{rotation} to search for cycles, and all were visited."));
+                } else if reduction.visited > 0 {
+                    sentences.push(format!(
+                        "The search for cycles stopped early, after at least {visited}{rotation}."
+                    ));
+                }
             }
         }
         sentences
