@@ -108,7 +108,7 @@ fn reduction(
         if Residual::count(remainder.pairs(), false, most, budget)?.is_some() {
             return Ok(Reduction {
                 moves_left: reducer.moves.count(),
-                steps: reducer.steps.unwrap_or_default(),
+                steps: reducer.record.map_or(Vec::new(), |record| record.steps),
             });
         }
     }

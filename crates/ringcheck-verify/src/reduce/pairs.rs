@@ -13,11 +13,11 @@ pub(super) struct Pairs {
 }
 
 impl Pairs {
-    /// The pairs that some move changes. A cycle on which every process really moves changes every
-    /// pair that occurs on it, so its configurations are made of these.
+    /// The pairs that some move changes or makes. A cycle on which every process really moves changes
+    /// every pair that occurs on it, so its configurations are made of these, and no move leaves them.
     pub fn changed_by(moves: &Moves, budget: &Budget) -> Result<Self, Limit> {
         Self::new(moves, budget, |class, present| {
-            let mut note = |from: usize, _| present[from] = true;
+            let mut note = |from: usize, to: usize| (present[from], present[to]) = (true, true);
             moves.left_member_edges(class, &mut note);
             moves.right_member_edges(class, &mut note);
         })

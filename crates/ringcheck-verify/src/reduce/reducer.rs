@@ -3,7 +3,7 @@
 use super::cycle_rule;
 use super::moves::{LinkClass, Moves};
 use super::weight_rule::{Lens, Size, Weights};
-use ringcheck_base::{Budget, Limit};
+use ringcheck_base::{Budget, Limit, Reservation};
 use ringcheck_model::{Instance, Tables};
 use ringcheck_proof::ring::{PairTable, Rule, Step};
 
@@ -13,8 +13,26 @@ pub(super) struct Reducer<'a> {
     tables: &'a Tables,
     budget: &'a Budget,
     pub moves: Moves,
-    /// `None` unless they are asked for.
-    pub steps: Option<Vec<Step>>,
+    /// `None` unless it is asked for.
+    pub record: Option<Record>,
+}
+
+/// The steps so far.
+pub(super) struct Record {
+    pub steps: Vec<Step>,
+    numbers: usize,
+    memory: Reservation,
+}
+
+impl Record {
+    fn push(&mut self, step: Step) -> Result<(), Limit> {
+        let rows = step.tables.iter().flat_map(|table| &table.rows);
+        self.numbers += rows.map(Vec::len).sum::<usize>();
+        // Writing them out takes a JSON value for each.
+        self.memory.resize(self.numbers as u64 * 100)?;
+        self.steps.push(step);
+        Ok(())
+    }
 }
 
 impl<'a> Reducer<'a> {
@@ -29,7 +47,11 @@ impl<'a> Reducer<'a> {
             tables,
             budget,
             moves: Moves::new(tables, budget)?,
-            steps: record.then(Vec::new),
+            record: record.then_some(Record {
+                steps: Vec::new(),
+                numbers: 0,
+                memory: budget.reserve(0)?,
+            }),
         })
     }
 
@@ -64,17 +86,17 @@ impl<'a> Reducer<'a> {
         while let Some(class) = stale.iter().position(|&stale| stale) {
             stale[class] = false;
             let ranks = cycle_rule::apply(&mut self.moves, class, &mut stale, self.budget)?;
-            if let (Some(ranks), Some(steps)) = (ranks, &mut self.steps) {
+            if let (Some(ranks), Some(record)) = (ranks, &mut self.record) {
                 let class = &self.moves.classes[class];
                 let row = |row: &[u32]| row.iter().map(|&rank| rank.into()).collect();
-                steps.push(Step {
+                record.push(Step {
                     rule: Rule::Cycle,
                     tables: vec![PairTable {
                         links: links(class, self.tables),
                         variable: None,
                         rows: ranks.chunks(class.width).map(row).collect(),
                     }],
-                });
+                })?;
             }
         }
         Ok(())
@@ -86,7 +108,7 @@ impl<'a> Reducer<'a> {
         let Some(weights) = proposed.filter(|weights| weights.apply(&mut self.moves)) else {
             return Ok(false);
         };
-        if let Some(steps) = &mut self.steps {
+        if let Some(record) = &mut self.record {
             let variable = lens
                 .variable()
                 .map(|v| self.instance.variables()[v].clone());
@@ -98,10 +120,10 @@ impl<'a> Reducer<'a> {
                 variable: variable.clone(),
                 rows,
             };
-            steps.push(Step {
+            record.push(Step {
                 rule: Rule::Weight,
                 tables: tables.map(table).collect(),
-            });
+            })?;
         }
         Ok(true)
     }
