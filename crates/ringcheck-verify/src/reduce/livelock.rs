@@ -3,17 +3,16 @@
 use super::legitimate::Space;
 use super::remainder::Remainder;
 use super::residual::Residual;
-use super::system::{CoreRing, Mode, least_turn};
+use super::system::{CoreRing, Mode, least_turn, outcome};
 use super::tally::Query;
 use itertools::iproduct;
 use ringcheck_base::{Budget, Fairness, Limit};
 use ringcheck_explore::{
-    Component, DenseMarks, Loop, Marks, Probe, SparseMarks, System, Within, find_fair_component,
-    probe_fair_component, shorten,
+    Component, DenseMarks, Marks, Probe, SparseMarks, Within, find_fair_component,
+    probe_fair_component,
 };
-use ringcheck_model::Local;
+use ringcheck_model::{Local, Tables};
 use ringcheck_state::{Encoding, Packing, Word};
-use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The steps of a probe from one seed.
@@ -24,10 +23,8 @@ const STEPS_FOR_CHOICE: u64 = 1 << 16;
 const SEEDS: usize = 1024;
 /// The numbers of the residual that a thread takes at a time.
 const GROUP: u64 = 1 << 14;
-/// A loop of more steps than this is worth a search for one that needs fewer rules.
-const LONG: usize = 20;
-/// The most rules that such a search tries to do without.
-const RULES_TRIED: usize = 8;
+/// The turns that a random execution gives to each process, on average.
+const TURNS: usize = 64;
 
 /// A search for a livelock.
 pub(super) struct Hunt<'a, W> {
@@ -43,14 +40,14 @@ pub(super) struct Outcome<W> {
 }
 
 impl<W: Word> Hunt<'_, W> {
-    fn ring(&self, mode: Mode) -> CoreRing<'_, Packing<W>> {
+    pub fn ring(&self, mode: Mode) -> CoreRing<'_, Packing<W>> {
         self.remainder
             .ring(self.space.tables, &self.space.ring.encoding, mode)
     }
 
     /// Whether `state` is known to lie outside L. Only searches that prove nothing by finding
     /// nothing may use this.
-    fn outside(&self, state: W) -> bool {
+    pub fn outside(&self, state: W) -> bool {
         self.space
             .contains(&self.ring(Mode::Real).configuration(state))
             == Ok(false)
@@ -74,10 +71,10 @@ impl<W: Word> Hunt<'_, W> {
             },
         };
         let fairness = self.remainder.to_check(self.space.ring.options.fairness);
-        let firsts = (0..tables.states(0)).map(|first| first as Local);
-        let mut firsts: Vec<_> = firsts
-            .filter(|&s| !pairs.on(0)[usize::from(s)].is_empty())
-            .collect();
+        let may_start =
+            |&state: &usize| self.remainder.frozen.is_some() || !pairs.on(0)[state].is_empty();
+        let firsts = (0..tables.states(0)).filter(may_start);
+        let mut firsts: Vec<_> = firsts.map(|first| first as Local).collect();
         let mut rng = fastrand::Rng::with_seed(0);
         rng.shuffle(&mut firsts);
         let periods: Vec<_> = (1..=n)
@@ -92,10 +89,15 @@ impl<W: Word> Hunt<'_, W> {
             if steps.fetch_add((period * pair_count / 100) as u64, Relaxed) >= end {
                 break;
             }
-            let seed = pairs
-                .sample(first, period, &mut rng)
-                .map(|x| ring.state(&x));
-            let seed = seed.filter(|&seed| self.outside(seed));
+            let mut seed = pairs.sample(first, period, &mut rng);
+            // The pairs of frozen processes need not be among those that moves change.
+            if self.remainder.frozen.is_some() && period == n && (seed.is_none() || rng.bool()) {
+                steps.fetch_add((TURNS * n / 16) as u64, Relaxed);
+                seed = Some(settled(tables, &mut rng));
+            }
+            let seed = seed
+                .map(|x| ring.state(&x))
+                .filter(|&seed| self.outside(seed));
             let share = if smallest.is_some() {
                 STEPS_PER_SEED
             } else {
@@ -160,94 +162,22 @@ impl<W: Word> Hunt<'_, W> {
             }
         })
     }
+}
 
-    /// A short permitted loop of the ring, from a component that a search has found.
-    pub fn short_loop(&self, component: Component<W>) -> Result<Loop<W>, Limit> {
-        let component = &self.with_fewer_rules(component);
-        let (mode, budget) = (self.remainder.mode, self.space.budget);
-        let fairness = self.remainder.to_check(self.space.ring.options.fairness);
-        // A shortcut becomes part of a cycle, so it too consists of the core's moves.
-        let polish = |mode, found| {
-            let system = Within {
-                system: &self.ring(mode),
-                keep: |state| self.outside(state),
-            };
-            shorten(
-                &system,
-                fairness,
-                found,
-                self.space.ring.options.tuning.polish,
-                budget,
-            )
-        };
-        let found = polish(
-            mode,
-            Loop::through(&self.ring(mode), fairness, component, budget)?,
-        );
-        Ok(match mode {
-            Mode::Rotating => self.unfold(&found),
-            Mode::Real | Mode::Stuttering => found,
-        })
-    }
-
-    /// Tries to do without each rule in turn. Moves that only tidy up are spread all over a loop,
-    /// where no shortcut removes them.
-    fn with_fewer_rules(&self, mut best: Component<W>) -> Component<W> {
-        let ring = &self.space.ring;
-        let mut rules = BTreeSet::new();
-        for &state in &best.states {
-            ring.each_process(state, |_, _, outcome| {
-                rules.extend(outcome.moves.iter().map(|step| step.rule))
-            });
-        }
-        let mut without = Vec::new();
-        for rule in rules.into_iter().take(RULES_TRIED) {
-            if best.states.len() <= LONG {
-                break;
-            }
-            without.push(rule);
-            // A limit only means that nothing better was found.
-            match self
-                .probe(ring.options.tuning.polish, &without)
-                .map(|outcome| outcome.found)
-            {
-                Ok(Some(found)) if found.states.len() < best.states.len() => best = found,
-                _ => drop(without.pop()),
-            }
-        }
-        best
-    }
-
-    /// Repeats a loop that closes up to rotation until it closes exactly.
-    fn unfold(&self, classes: &Loop<W>) -> Loop<W> {
-        let (real, rotating) = (self.ring(Mode::Real), self.ring(Mode::Rotating));
-        let lap = classes.steps.len();
-        let mut steps: Vec<(W, _)> = Vec::new();
-        let mut here = classes.steps[0].0;
-        // Each lap starts at a rotation of the first configuration, so one of n repeats.
-        loop {
-            if let Some(laps) = steps
-                .iter()
-                .step_by(lap)
-                .position(|&(start, _)| start == here)
-            {
-                return Loop {
-                    steps: steps.split_off(laps * lap),
-                };
-            }
-            for &(class, _) in classes.steps.iter().cycle().skip(1).take(lap) {
-                let mut step = None;
-                real.successors(here, |next, movers| {
-                    if step.is_none() && rotating.state(&real.configuration(next)) == class {
-                        step = Some((next, movers));
-                    }
-                });
-                let (next, movers) = step.expect("rotation maps steps to steps");
-                steps.push((here, movers));
-                here = next;
-            }
+/// Where a random execution from a random configuration has got to. By then the processes that are
+/// going to freeze have mostly done so.
+fn settled(tables: &Tables, rng: &mut fastrand::Rng) -> Vec<Local> {
+    let n = tables.n();
+    let mut x: Vec<_> = (0..n)
+        .map(|process| rng.u32(..tables.states(process) as u32) as Local)
+        .collect();
+    for _ in 0..TURNS * n {
+        let process = rng.usize(..n);
+        if let Some(step) = rng.choice(&outcome(tables, &x, process).moves) {
+            x[process] = step.next;
         }
     }
+    x
 }
 
 /// A fair component among the states that are not `clean`, and the number of roots.

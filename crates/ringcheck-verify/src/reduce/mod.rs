@@ -17,6 +17,7 @@ mod properties;
 mod reducer;
 mod remainder;
 mod residual;
+mod shortening;
 mod system;
 mod tally;
 mod weight_rule;
@@ -27,7 +28,7 @@ pub(crate) use effort::Effort;
 use crate::ring::Ring;
 use crate::{Coverage, Engine, Options, Reduction, Report, Steps};
 use legitimate::Space;
-use livelock::Hunt;
+use livelock::{Hunt, Outcome};
 use properties::{Search, either};
 use reducer::Reducer;
 use remainder::Remainder;
@@ -163,53 +164,55 @@ impl<'a, W: Word> Cycles<'a, W> {
         )
     }
 
+    fn hunt(&self) -> Hunt<'_, W> {
+        Hunt {
+            space: self.space,
+            remainder: &self.remainder,
+        }
+    }
+
     fn livelock(&mut self) -> Search {
-        let (space, effort, budget) = (self.space, self.space.effort, self.space.budget);
+        let (effort, budget) = (self.space.effort, self.space.budget);
         budget.phase("looking for a livelock", None);
         let size = self.size()?;
-        let hunt = Hunt {
-            space,
-            remainder: &self.remainder,
-        };
-        let mut outcome = hunt.probe(
-            size.map_or(effort.probe, |size| effort.probe.min(size / 256)),
-            &[],
-        )?;
-        self.visited = outcome.visited;
-        if outcome.found.is_none() {
-            if size.is_none_or(|size| size > Effort::QUICK_SEARCH) && effort.large_programs {
-                budget.phase("dropping more moves", None);
-                self.reducer.run(Size::LARGE)?;
-                self.remainder = Remainder::new(space.tables, &self.reducer.moves, budget)?;
-            }
-            if self.size()?.is_none() {
-                return Err(Limit::Method(match self.remainder.frozen {
-                    Some(_) => "the reduction cannot rule out cycles on which some processes stand still",
-                    None => "the reduction leaves too many configurations to search",
-                }.into()));
-            }
-            outcome = Hunt {
-                space,
-                remainder: &self.remainder,
-            }
-            .exhaust()?;
-            self.exhausted = outcome.found.is_none();
-            self.visited = if self.exhausted {
-                outcome.visited
-            } else {
-                outcome.visited.max(self.visited)
-            };
+        // The probe costs a small part of the full search that it may save.
+        let steps = size.map_or(effort.probe, |size| effort.probe.min(size / 256));
+        let Outcome { mut found, visited } = self.hunt().probe(steps, &[])?;
+        self.visited = visited;
+        if found.is_none() {
+            self.make_searchable(size)?;
+            let outcome = self.hunt().exhaust()?;
+            found = outcome.found;
+            self.exhausted = found.is_none();
+            self.visited = outcome
+                .visited
+                .max(if self.exhausted { 0 } else { visited });
         }
-        let Some(component) = outcome.found else {
+        let Some(component) = found else {
             return Ok(None);
         };
         budget.phase("shortening a counterexample", None);
-        let found = Hunt {
-            space,
-            remainder: &self.remainder,
+        let found = self.hunt().short_loop(&component)?;
+        self.space.ring.livelock(&found).map(Some)
+    }
+
+    /// Works harder on a residual whose `size` is large, and fails if it stays too large to search.
+    fn make_searchable(&mut self, mut size: Option<u64>) -> Result<(), Limit> {
+        let space = self.space;
+        if space.effort.large_programs && size.is_none_or(|size| size > Effort::QUICK_SEARCH) {
+            space.budget.phase("dropping more moves", None);
+            self.reducer.run(Size::LARGE)?;
+            self.remainder = Remainder::new(space.tables, &self.reducer.moves, space.budget)?;
+            size = self.size()?;
         }
-        .short_loop(component)?;
-        space.ring.livelock(&found).map(Some)
+        let why = match (size, &self.remainder.frozen) {
+            (Some(_), _) => return Ok(()),
+            (None, Some(_)) => {
+                "the reduction cannot rule out cycles on which some processes freeze"
+            }
+            (None, None) => "the reduction leaves too many configurations to search",
+        };
+        Err(Limit::Method(why.into()))
     }
 
     fn figures(&self) -> Reduction {

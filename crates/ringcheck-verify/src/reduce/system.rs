@@ -212,7 +212,7 @@ pub(super) fn stutters(outcome: &Outcome, own: Local) -> bool {
 
 /// The outcome of the view of `process` in `x`.
 #[inline]
-fn outcome<'a>(tables: &'a Tables, x: &[Local], process: usize) -> &'a Outcome {
+pub(super) fn outcome<'a>(tables: &'a Tables, x: &[Local], process: usize) -> &'a Outcome {
     let left = if process == 0 { x.len() } else { process } - 1;
     let right = if process + 1 == x.len() {
         0

@@ -156,6 +156,17 @@ fn a_huge_set_with_moves_leaves_closure_unknown_and_the_rest_decided() {
 }
 
 #[test]
+fn frozen_processes_leave_a_large_ring_undecided_unless_a_loop_turns_up() {
+    // Process 0 blinks for ever while all others come to rest.
+    let rules = "model blink var x: 0..1 rule Blink at 0: true -> x := 1 - x
+        rule Rest at 1..n-1: x == 1 -> x := 0 daemon central weak";
+    let report = auto(&format!("{rules} legitimate all(x == 0)"), 60);
+    is_unknown(&report, NoLivelock, "freeze");
+    let report = auto(&format!("{rules} legitimate all(x == 1)"), 60);
+    assert_eq!(report.finding(NoLivelock).unwrap().verdict(), Verdict::Fail);
+}
+
+#[test]
 fn what_the_method_does_not_cover_is_unknown() {
     let report = reduce(REPAIRED, 5, |options| options.daemon = Daemon::Distributed);
     is_unknown(&report, NoDeadlock, "central daemon");
