@@ -152,13 +152,12 @@ fn random_models() {
     assert_eq!(census.of("unknown"), 0);
     assert!(census.of("certified") > 100);
     for property in Property::ALL {
-        for what in [
-            format!("{property} pass"),
-            format!("{property} fail"),
-            format!("forged {property}"),
-        ] {
-            assert!(census.of(&what) > 0, "{what}");
+        for verdict in [Verdict::Pass, Verdict::Fail] {
+            assert!(census.of(format!("{property} {verdict}")) > 100);
         }
+        // Few random models fail fairness alone. The mutants make up for that.
+        let alone = census.of(format!("forged {property}"));
+        assert!(alone > 0 || property == Property::Fairness, "{property}");
     }
     for fairness in Fairness::ALL {
         assert!(census.of(format!("frozen, {fairness}")) > 50);
@@ -221,5 +220,6 @@ fn mutants_of_the_built_in_models() {
     }
     println!("{census:#?}");
     assert_eq!(census.of("unknown"), 0);
+    assert!(census.of("forged fairness") > 0);
     assert!(census.of("no-livelock fail") > 20 && census.of("no-livelock pass") > 20);
 }
