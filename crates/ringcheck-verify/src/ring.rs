@@ -6,6 +6,7 @@ use ringcheck_explore::{Actors, FairSystem, MAX_ACTORS, System};
 use ringcheck_model::{Daemon, Instance, Local, Outcome, Table, Tables};
 use ringcheck_state::Encoding;
 use smallvec::SmallVec;
+use std::hint::select_unpredictable;
 
 /// All configurations and all steps of one instance, with the settings of the run.
 pub(crate) struct Ring<'a, E> {
@@ -15,6 +16,30 @@ pub(crate) struct Ring<'a, E> {
     pub options: &'a Options,
     pub budget: &'a Budget,
     at: Vec<&'a Table>,
+    /// For each position, the effect of each outcome of its table. Only for the synchronous daemon.
+    effects: Vec<Vec<Effect>>,
+}
+
+/// An outcome in a form that needs no branch to apply.
+#[derive(Clone, Copy)]
+struct Effect {
+    /// The state that the first rule gives.
+    next: Local,
+    privileged: bool,
+    /// Whether another rule gives another state.
+    ambiguous: bool,
+}
+
+impl Effect {
+    fn of(outcome: &Outcome) -> Self {
+        let next = outcome.moves.first().map_or(0, |step| step.next);
+        let ambiguous = outcome.moves.iter().any(|step| step.next != next);
+        Self {
+            next,
+            privileged: outcome.privileged(),
+            ambiguous,
+        }
+    }
 }
 
 impl<'a, E: Encoding> Ring<'a, E> {
@@ -26,8 +51,12 @@ impl<'a, E: Encoding> Ring<'a, E> {
         budget: &'a Budget,
     ) -> Self {
         assert!(tables.n() <= MAX_ACTORS);
-        let at = (0..tables.n())
+        let at: Vec<&Table> = (0..tables.n())
             .map(|position| tables.at(position))
+            .collect();
+        let effects = at.iter().filter(|_| options.daemon == Daemon::Synchronous);
+        let effects = effects
+            .map(|table| table.outcomes().iter().map(Effect::of).collect())
             .collect();
         Self {
             instance,
@@ -36,6 +65,7 @@ impl<'a, E: Encoding> Ring<'a, E> {
             options,
             budget,
             at,
+            effects,
         }
     }
 
@@ -47,13 +77,37 @@ impl<'a, E: Encoding> Ring<'a, E> {
     /// Calls `visit` with the position, the state and the outcome of each process.
     #[inline]
     pub fn each_process(&self, code: E::Code, mut visit: impl FnMut(usize, Local, &'a Outcome)) {
+        let states = self.wrapped(code);
+        for (position, (table, view)) in self.at.iter().zip(states.windows(3)).enumerate() {
+            visit(position, view[1], table.outcome(view[0], view[1], view[2]));
+        }
+    }
+
+    /// The states, between a copy of the last and a copy of the first.
+    #[inline]
+    fn wrapped(&self, code: E::Code) -> [Local; MAX_ACTORS + 2] {
         let n = self.n();
         let mut states = [0; MAX_ACTORS + 2];
         self.encoding.decode(code, &mut states[1..=n]);
         (states[0], states[n + 1]) = (states[n], states[1]);
-        for (position, (table, view)) in self.at.iter().zip(states.windows(3)).enumerate() {
-            visit(position, view[1], table.outcome(view[0], view[1], view[2]));
+        states
+    }
+
+    /// The synchronous daemon's step from `code` and its movers, unless it has a choice of rules.
+    #[inline]
+    fn only_synchronous_step(&self, code: E::Code) -> Option<(E::Code, Actors)> {
+        let states = self.wrapped(code);
+        let (mut after, mut movers, mut ambiguous) = (code, 0, false);
+        for position in (0..self.n()).rev() {
+            let [left, own, right] = [0, 1, 2].map(|side| states[position + side]);
+            let effect =
+                self.effects[position][self.at[position].outcome_id(left, own, right) as usize];
+            let next = select_unpredictable(effect.privileged, effect.next, own);
+            after = self.encoding.replace(after, position, own, next);
+            movers = movers << 1 | Actors::from(effect.privileged);
+            ambiguous |= effect.ambiguous;
         }
+        (!ambiguous).then_some((after, movers))
     }
 
     /// The processes whose outcome passes `test`.
@@ -90,6 +144,14 @@ impl<E: Encoding> System for Ring<'_, E> {
                     );
                 }
             });
+        }
+        if daemon == Daemon::Synchronous
+            && let Some((next, movers)) = self.only_synchronous_step(code)
+        {
+            if movers != 0 {
+                visit(next, movers);
+            }
+            return;
         }
         // The steps of the processes so far. Each next one multiplies them by its choices.
         let mut steps = SmallVec::<[(E::Code, Actors); 64]>::new();

@@ -26,7 +26,7 @@ impl<'a> Run<'a> {
         self.ring
             .budget
             .phase(property.name(), Some(region.count()));
-        let found = if self.is_central() {
+        let found = if self.sweeps() {
             self.narrow_down(&mut region, property)?
         } else {
             self.search(&region)?

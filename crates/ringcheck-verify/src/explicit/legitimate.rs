@@ -20,7 +20,7 @@ impl<'a> Run<'a> {
             return Ok(set);
         }
         self.has_k_tokens(true)?.retain(&mut set)?;
-        if self.is_central() {
+        if self.sweeps() {
             set.invert();
             self.moves(Direction::Forward)?.grow(&mut set, None)?;
             set.invert();
@@ -95,7 +95,7 @@ impl<'a> Run<'a> {
     /// The members of `set` with a step that leaves it.
     fn leavers(&self, set: &Set<'a>) -> Result<Set<'a>, Limit> {
         let mut leavers = set.copy()?;
-        if self.is_central() {
+        if self.sweeps() {
             self.moves(Direction::Forward)?
                 .retain_predecessors(&mut leavers, &set.complement()?)?;
         } else {

@@ -112,9 +112,12 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// Whether the steps can be swept. Those of several processes at once cannot.
-    fn is_central(&self) -> bool {
-        self.ring.options.daemon == Daemon::Central
+    /// Whether to sweep the steps. Those of several processes at once cannot be. And compiling the
+    /// moves reads every view, which on a ring of two or three costs more than a plain search.
+    fn sweeps(&self) -> bool {
+        let options = self.ring.options;
+        let worthwhile = self.space.layout.radix.bound() / 4 > self.space.view_count();
+        options.daemon == Daemon::Central && (worthwhile || !options.tuning.shortcuts)
     }
 
     fn moves(&self, direction: Direction) -> Result<Moves<'a>, Limit> {

@@ -16,7 +16,7 @@ impl<'a> Run<'a> {
         if self.deadlocks()?.first(Some(&outside))?.is_some() {
             return Ok(Steps::Unbounded);
         }
-        if !self.is_central() {
+        if !self.sweeps() {
             return self.steps_by_search(&outside, legitimate.count());
         }
         // A stutter is a cycle, and the sweeps do not see it.

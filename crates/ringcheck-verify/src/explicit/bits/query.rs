@@ -13,13 +13,15 @@ use ringcheck_base::Limit;
 use ringcheck_model::{Local, Outcome};
 
 /// A test of a process, given its position, its state and its outcome.
-pub(in crate::explicit) type Test<'a> = &'a dyn Fn(usize, Local, &Outcome) -> bool;
+pub(in crate::explicit) type Test<'a> = &'a (dyn Fn(usize, Local, &Outcome) -> bool + Sync);
 
 /// Given the least and the greatest count for each test, the answer if all between agree on it.
 type Decide<'a> = Box<dyn Fn(&[u32], &[u32]) -> Option<bool> + Sync + 'a>;
 
 /// The blocks that one thread takes in one go.
 const RUN: usize = 64;
+/// The views that one thread tests in one go.
+const VIEWS: usize = 4096;
 
 /// A condition on configurations.
 pub(in crate::explicit) struct Query<'a> {
@@ -55,17 +57,27 @@ impl<'a> Query<'a> {
         let mut counters = vec![Counter::new(); tests.len()];
         for (test, counter) in tests.iter().zip(&mut counters) {
             for (position, site) in space.sites.iter().enumerate() {
-                let mask = |context| {
-                    let views = (0..).zip(space.views(position, context));
-                    let passing = views.filter(|&(_, (own, outcome))| test(position, own, outcome));
-                    masks.of(position, passing.map(|(pattern, _)| pattern).collect())
+                let passing = |context| {
+                    let mut patterns = Vec::new();
+                    for (pattern, (own, outcome)) in space.views(position, context).enumerate() {
+                        if test(position, own, outcome) {
+                            patterns.push(pattern as u32);
+                        }
+                    }
+                    patterns
                 };
-                let by_context: Vec<MaskId> =
-                    (0..site.contexts).map(mask).collect::<Result<_, _>>()?;
+                let grain = VIEWS.div_ceil(site.patterns.len());
+                let mut by_context = Vec::with_capacity(site.contexts);
+                for first in (0..site.contexts).step_by(RUN * grain) {
+                    let batch = (first..site.contexts).into_par_iter().take(RUN * grain);
+                    for patterns in batch.with_min_len(grain).map(passing).collect::<Vec<_>>() {
+                        by_context.push(masks.of(position, patterns)?);
+                    }
+                    space.budget.check_time()?;
+                }
                 if by_context.iter().any(|&mask| mask != MaskId::EMPTY) {
                     counter.push((position, by_context));
                 }
-                space.budget.check_time()?;
             }
         }
         Ok(Self {

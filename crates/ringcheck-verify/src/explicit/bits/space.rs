@@ -103,7 +103,14 @@ impl<'a> Space<'a> {
         }
     }
 
+    /// The number of views of all processes together.
+    pub fn view_count(&self) -> u64 {
+        let views = |site: &Site| (site.contexts * site.patterns.len()) as u64;
+        self.sites.iter().map(views).sum()
+    }
+
     /// The own state and the outcome of the process at `position`, for each pattern of a context.
+    #[inline]
     pub(super) fn views(
         &self,
         position: usize,
