@@ -12,6 +12,6 @@ daemon synchronous
 legitimate all(clock == left.clock)
 live clock == 0
 
-expect n = 2..8: pass
+expect n = 2..7: pass
 # With a shorter period, a clock can wrap around before it has heard of the slowest.
-expect n = 6, PERIOD = 3: fail no-livelock
+expect n = 6, PERIOD = 4: fail no-livelock

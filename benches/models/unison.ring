@@ -2,7 +2,7 @@
 model unison
 const PERIOD = 10
 const TAIL = n - 2                   # a clock that is reset counts up from -TAIL
-require n >= 3 && PERIOD >= 3
+require n >= 3 && PERIOD > n
 
 var clock: -TAIL..PERIOD-1
 

@@ -48,4 +48,7 @@ privileges 2
 legitimate count(gap == 0) == 2 && all((gap == 0 || gap == 1 && phase == 0) && tag == 0)
 
 expect n = {5, 7, 11}: pass
+# No algorithm exists for these sizes.
+expect n = {6, 8, 10}: fail no-deadlock, no-livelock
+expect n = 9: fail no-deadlock
 expect n = 5, fairness = unfair: fail no-livelock, fairness

@@ -41,5 +41,6 @@ privileges 2
 legitimate count(gap == 0) == 2 && all((gap == 0 || gap == 1 && phase == 0) && tag == 0)
 
 expect n = {5, 7, 11}: fail no-livelock
+expect n = {6, 8, 9, 10}: fail no-deadlock, no-livelock
 expect n = 5, fairness = strong: fail no-livelock
 expect n = 5, fairness = unfair: fail no-livelock, fairness

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod certificates;
+mod examples;
 mod export;
 mod help;
 mod manual;
