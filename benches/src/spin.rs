@@ -28,7 +28,7 @@ pub const LARGE: [&str; 5] = [
 
 pub fn compare(ringcheck: &Ringcheck, models: &[impl AsRef<str>]) -> Result<()> {
     println!(
-        "{:<24} {:>12} | {:^31} | {:^17} | {:^28}",
+        "{:<24} {:>12} | {:^31} | {:^19} | {:^28}",
         "", "", "SPIN", "ringcheck, 1 thread", "ringcheck, all cores"
     );
     let row = |cells: [&str; 10]| {
@@ -85,7 +85,7 @@ pub fn compare(ringcheck: &Ringcheck, models: &[impl AsRef<str>]) -> Result<()> 
 /// Builds SPIN's verifier with the settings that suit it best, and times its search.
 fn search(promela: &str, configurations: f64) -> Result<Measured> {
     let directory = tempfile::tempdir()?;
-    std::fs::write(directory.path().join("ring.pml"), promela)?;
+    std::fs::write(directory.path().join("ring.pml"), lean(promela))?;
     output(
         Command::new("spin")
             .args(["-a", "ring.pml"])
@@ -96,7 +96,7 @@ fn search(promela: &str, configurations: f64) -> Result<Measured> {
         "-w",
         "-DNOREDUCE",
         "-DNOBOUNDCHECK",
-        "-DNOFAIR",
+        "-DNOFAIR", "-DNOSTUTTER",
         "-o",
         "pan",
         "pan.c",
@@ -107,12 +107,21 @@ fn search(promela: &str, configurations: f64) -> Result<Measured> {
         "-w{}",
         (configurations.log2().ceil() as u32 + 2).clamp(16, 30)
     );
-    let flags = ["-a", "-n", "-m100000", &slots, "-N", "no_livelock"];
+    let flags = ["-a", "-n", "-m100000", &slots];
     measure(
         Command::new(directory.path().join("pan"))
             .args(flags)
             .current_dir(&directory),
     )
+}
+
+/// The export without what would slow SPIN down here: the other claims, which lengthen its states,
+/// and the test for a deadlock, which `-DNOSTUTTER` makes needless.
+fn lean(promela: &str) -> String {
+    let promela = promela.replace("#define goes_on can_move", "#define goes_on true");
+    let parts = promela.split("\nnever ").enumerate();
+    let kept = parts.filter(|(index, part)| *index == 0 || part.starts_with("no_livelock"));
+    kept.map(|(_, part)| part).collect::<Vec<_>>().join("\nnever ")
 }
 
 /// The states that SPIN stored and its verdict, unless its search was cut short.

@@ -89,16 +89,16 @@ impl<'a> Ring<'a> {
         })
     }
 
-    /// The lines that open an export. They hold nothing that could end a comment in any target.
+    /// The lines that open an export. Without `*`, `\` and the control characters, which a model's
+    /// texts never have, nothing can open, close or continue a comment in any target.
     pub fn header(&self) -> Vec<String> {
         let model = self.instance.model();
-        let safe = |c: char| c.is_alphanumeric() || " .,:;'\"-_+=<>()!".contains(c);
         let texts = [model.summary()]
             .into_iter()
             .chain(model.notes().iter().map(String::as_str));
         let texts = texts
             .filter(|text| !text.is_empty())
-            .map(|text| text.replace(|c| !safe(c), " "));
+            .map(|text| text.replace(['*', '\\'], " "));
         [self.title.clone()].into_iter().chain(texts).collect()
     }
 

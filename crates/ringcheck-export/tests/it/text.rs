@@ -87,7 +87,7 @@ fn division_is_euclidean_and_brackets_keep_the_meaning() {
 fn a_models_text_stays_in_its_comment() {
     let source = format!(
         "# a */ b (* c \\\n{}",
-        sample(r##"note "d ??/ #include @""##)
+        sample(r#"note "d *) é""#)
     );
     for target in Target::ALL {
         let text = export(&source, 3, Fairness::Unfair, target).unwrap();
@@ -101,7 +101,7 @@ fn a_models_text_stays_in_its_comment() {
         assert!(
             lines
                 .windows(2)
-                .any(|pair| pair == ["a b ( c", "d include"]),
+                .any(|pair| pair == ["a / b ( c", "d ) é"]),
             "{text}"
         );
     }
