@@ -1,0 +1,101 @@
+//! Uniform rule tables.
+
+use crate::space::{view_number, view_states};
+use crate::{MAX_STATES, Setting};
+use std::fmt::Write;
+
+/// For each view, the next state of a privileged process, or `None` if it is not privileged.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct RuleTable {
+    states: usize,
+    entries: Vec<Option<u8>>,
+}
+
+impl RuleTable {
+    /// The table with `entry(view)` at each view's number, `(left * states + own) * states + right`.
+    pub fn from_fn(states: usize, entry: impl FnMut(usize) -> Option<usize>) -> Self {
+        assert!(states <= MAX_STATES);
+        let narrow = |next: usize| {
+            assert!(next < states);
+            next as u8
+        };
+        let entries = (0..states.pow(3)).map(entry);
+        Self {
+            states,
+            entries: entries.map(|next| next.map(narrow)).collect(),
+        }
+    }
+
+    /// The table with these rows `[left, own, right, next]`, or the reason why there is none.
+    pub fn from_rows(states: usize, rows: &[[usize; 4]]) -> Result<Self, String> {
+        let mut table = Self::from_fn(states, |_| None);
+        for row @ &[left, own, right, next] in rows {
+            if row.iter().any(|&state| state >= states) {
+                return Err(format!(
+                    "the row {row:?} has a state that is not below {states}"
+                ));
+            }
+            let entry = &mut table.entries[view_number(states, [left, own, right])];
+            if entry.replace(next as u8).is_some() {
+                return Err(format!("the view of the row {row:?} is listed twice"));
+            }
+        }
+        Ok(table)
+    }
+
+    /// The number of states.
+    pub fn states(&self) -> usize {
+        self.states
+    }
+
+    /// The next state in the view with this number, if it is privileged.
+    #[inline]
+    pub fn entry(&self, view: usize) -> Option<usize> {
+        self.entries[view].map(usize::from)
+    }
+
+    /// `[left, own, right, next]` for each privileged view, in order.
+    pub fn rows(&self) -> Vec<[usize; 4]> {
+        let row = |view| {
+            let [left, own, right] = view_states(self.states, view);
+            Some([left, own, right, self.entry(view)?])
+        };
+        (0..self.entries.len()).filter_map(row).collect()
+    }
+
+    /// The table with `states` states, in which every new state acts as state 0 does.
+    ///
+    /// It works if this one does, and has no more stutters. Reading the new states as 0 keeps
+    /// every privilege, and matches each step of either table with a step of the other by the
+    /// same process, so the two have the same executions and the same legitimate set.
+    pub fn widened(&self, states: usize) -> Self {
+        let old = |state| if state < self.states { state } else { 0 };
+        Self::from_fn(states, |view| {
+            self.entry(view_number(self.states, view_states(states, view).map(old)))
+        })
+    }
+
+    /// A `.ring` model of the table, which expects to pass in `setting`.
+    pub fn model(&self, setting: &Setting) -> String {
+        let Setting { n, k, fairness, .. } = setting;
+        let states = self.states;
+        let mut text = format!(
+            "# A {states}-state table for {k}-exclusion on a uniform ring of {n}, \
+             found by `ringcheck synthesize`.\n\
+             model synthesized\n\
+             require n == {n}\n\n\
+             var x: 0..{}\n\n",
+            states - 1
+        );
+        let gap = if states > 10 { "_" } else { "" };
+        // Writing to a string cannot fail.
+        for [left, own, right, next] in self.rows() {
+            let _ = writeln!(
+                text,
+                "rule R{left}{gap}{own}{gap}{right}: \
+                 left.x == {left} && x == {own} && right.x == {right} -> x := {next}"
+            );
+        }
+        text + &format!("\ndaemon central {fairness}\nprivileges {k}\n\nexpect n = {n}: pass\n")
+    }
+}
