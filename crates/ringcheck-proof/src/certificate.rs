@@ -1,7 +1,7 @@
 //! The file format that all kinds of certificate share.
 
 use crate::ring::RingCertificate;
-use crate::{Proved, Rejection, Symmetry, layout};
+use crate::{Bundle, Proved, Refutation, Rejection, Symmetry, WorkingTable, layout};
 use ringcheck_base::Budget;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -17,6 +17,12 @@ pub enum Certificate {
     Ring(RingCertificate),
     /// No uniform algorithm exists, with any number of states.
     Symmetry(Symmetry),
+    /// No uniform table works, up to a number of states.
+    Refutation(Refutation),
+    /// A uniform table works.
+    Table(WorkingTable),
+    /// Several results about uniform tables.
+    Bundle(Bundle),
 }
 
 /// Why a text is not a certificate that this release can read.
@@ -67,6 +73,9 @@ impl Certificate {
         Ok(match header.kind.as_str() {
             "ring" => Self::Ring(serde_json::from_str(text)?),
             "symmetry" => Self::Symmetry(serde_json::from_str(text)?),
+            "refutation" => Self::Refutation(serde_json::from_str(text)?),
+            "table" => Self::Table(serde_json::from_str(text)?),
+            "bundle" => Self::Bundle(serde_json::from_str(text)?),
             _ => return Err(ParseError::Kind(header.kind)),
         })
     }
@@ -76,6 +85,9 @@ impl Certificate {
         match self {
             Self::Ring(_) => "ring",
             Self::Symmetry(_) => "symmetry",
+            Self::Refutation(_) => "refutation",
+            Self::Table(_) => "table",
+            Self::Bundle(_) => "bundle",
         }
     }
 
@@ -84,6 +96,9 @@ impl Certificate {
         match self {
             Self::Ring(ring) => ring.check(budget),
             Self::Symmetry(symmetry) => symmetry.check(budget),
+            Self::Refutation(refutation) => refutation.check(budget),
+            Self::Table(table) => table.check(budget),
+            Self::Bundle(bundle) => bundle.check(budget),
         }
     }
 }

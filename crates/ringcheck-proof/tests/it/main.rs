@@ -1,4 +1,6 @@
 //! Valid certificates are accepted, and each way of damaging one is caught.
 
+mod bundle;
 mod format;
+mod lrat;
 mod symmetry;

@@ -1,0 +1,57 @@
+//! Several results about rule tables in one file.
+
+use crate::outcome::ensure;
+use crate::{Certificate, Proved, Refutation, Rejection, Symmetry, WorkingTable};
+use ringcheck_base::Budget;
+use serde::{Deserialize, Serialize};
+
+/// Certificates that are each checked on their own.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Bundle {
+    /// At least one.
+    pub parts: Vec<Part>,
+}
+
+/// A certificate within a [`Bundle`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Part {
+    /// No table works, with any number of states.
+    Symmetry(Symmetry),
+    /// No table works, up to a number of states.
+    Refutation(Refutation),
+    /// This table works.
+    Table(WorkingTable),
+}
+
+impl Bundle {
+    /// The certificate of these parts, if there are any. A single one stands alone.
+    pub fn certificate(mut parts: Vec<Part>) -> Option<Certificate> {
+        if parts.len() > 1 {
+            return Some(Certificate::Bundle(Self { parts }));
+        }
+        Some(match parts.pop()? {
+            Part::Symmetry(symmetry) => Certificate::Symmetry(symmetry),
+            Part::Refutation(refutation) => Certificate::Refutation(refutation),
+            Part::Table(table) => Certificate::Table(table),
+        })
+    }
+
+    /// Checks every part.
+    pub fn check(&self, budget: &Budget) -> Result<Proved, Rejection> {
+        ensure!(!self.parts.is_empty(), "it has no parts");
+        let mut lines = Vec::new();
+        for (index, part) in self.parts.iter().enumerate() {
+            let checked = match part {
+                Part::Symmetry(symmetry) => symmetry.check(budget),
+                Part::Refutation(refutation) => refutation.check(budget),
+                Part::Table(table) => table.check(budget),
+            };
+            if let Err(Rejection::Invalid(why)) = checked {
+                return Err(Rejection::Invalid(format!("part {index}: {why}")));
+            }
+            lines.push(checked?.0);
+        }
+        Ok(Proved(lines.join("\n")))
+    }
+}
