@@ -35,8 +35,10 @@
 //! ```
 
 pub use ringcheck_base as base;
+pub use ringcheck_cnf as cnf;
 pub use ringcheck_export as export;
 pub use ringcheck_model as model;
 pub use ringcheck_proof as proof;
 pub use ringcheck_quorum as quorum;
+pub use ringcheck_synth as synth;
 pub use ringcheck_verify as verify;

@@ -3,9 +3,12 @@
 mod check_proof;
 mod completions;
 mod export;
+mod impossibility;
 mod models;
 mod quorum;
 mod simulate;
+mod synthesize;
+mod tables;
 mod test;
 mod verify;
 
@@ -15,6 +18,8 @@ use crate::status::{Result, Status};
 pub enum Command {
     Verify(verify::Args),
     Test(test::Args),
+    Synthesize(synthesize::Args),
+    Impossibility(impossibility::Args),
     CheckProof(check_proof::Args),
     Models(models::Args),
     Simulate(simulate::Args),
@@ -28,6 +33,8 @@ impl Command {
         match self {
             Self::Verify(args) => verify::run(args),
             Self::Test(args) => test::run(args),
+            Self::Synthesize(args) => synthesize::run(args),
+            Self::Impossibility(args) => impossibility::run(args),
             Self::CheckProof(args) => check_proof::run(args),
             Self::Models(args) => models::run(args),
             Self::Simulate(args) => simulate::run(args),
