@@ -96,7 +96,8 @@ fn search(promela: &str, configurations: f64) -> Result<Measured> {
         "-w",
         "-DNOREDUCE",
         "-DNOBOUNDCHECK",
-        "-DNOFAIR", "-DNOSTUTTER",
+        "-DNOFAIR",
+        "-DNOSTUTTER",
         "-o",
         "pan",
         "pan.c",
@@ -121,7 +122,9 @@ fn lean(promela: &str) -> String {
     let promela = promela.replace("#define goes_on can_move", "#define goes_on true");
     let parts = promela.split("\nnever ").enumerate();
     let kept = parts.filter(|(index, part)| *index == 0 || part.starts_with("no_livelock"));
-    kept.map(|(_, part)| part).collect::<Vec<_>>().join("\nnever ")
+    kept.map(|(_, part)| part)
+        .collect::<Vec<_>>()
+        .join("\nnever ")
 }
 
 /// The states that SPIN stored and its verdict, unless its search was cut short.

@@ -96,7 +96,11 @@ impl Checker<'_> {
             Form::Unary(Unary::Not, _) | Form::Binary(And | Or, ..) => {
                 signature(Condition, Condition)
             }
-            Form::Binary(Equal | Unequal, a, _) => signature(self.types[a], Condition),
+            Form::Binary(Equal | Unequal, a, b) => {
+                // Where they differ, the condition is more often the mistake.
+                let conditions = self.types[a] == Condition && self.types[b] == Condition;
+                signature(if conditions { Condition } else { Number }, Condition)
+            }
             Form::Binary(Less | AtMost | Greater | AtLeast, ..) => signature(Number, Condition),
             Form::If(condition, a, b) => {
                 self.has(condition, Condition)?;
@@ -121,6 +125,10 @@ impl Checker<'_> {
         }
         let span = self.tree.span(id);
         Err(match wanted {
+            _ if self.tree.expressions[id].form == Form::Privileged => {
+                Problem::new(span, "expected a number, found a condition")
+                    .help("the number of privileges is `count(privileged)`")
+            }
             Type::Condition => Problem::new(span, "expected a condition, found a number")
                 .help("compare it, as in `x == 1`; `!` binds more tightly than `==`"),
             Type::Number => Problem::new(span, "expected a number, found a condition")
@@ -171,6 +179,12 @@ impl Checker<'_> {
                 .iter()
                 .try_for_each(|&(low, high)| fixed(low).and(fixed(high)))
         };
+        let positions = |at: &Set| {
+            set(at).map_err(|problem| {
+                problem
+                    .help("`at` takes positions, as in `at 0` or `at 1..n-1`; a guard can test `i`")
+            })
+        };
         for definition in tree.definitions.iter().filter(|d| d.constant) {
             fixed(definition.value)?;
         }
@@ -181,11 +195,11 @@ impl Checker<'_> {
             set(&variable.domain)?;
         }
         for narrowing in &tree.narrowings {
-            set(&narrowing.at)?;
+            positions(&narrowing.at)?;
             set(&narrowing.domain)?;
         }
         for rule in &tree.rules {
-            rule.at.iter().try_for_each(set)?;
+            rule.at.iter().try_for_each(positions)?;
             rule.parameter
                 .iter()
                 .try_for_each(|(_, values)| set(values))?;

@@ -113,17 +113,20 @@ fn advice(found: &str) -> Option<&'static str> {
         "=>" | "⇒" | "⟹" | "implies" => {
             "write `->` after a guard, `>=` to compare, and `!a || b` for an implication"
         }
-        "“" | "”" | "„" | "‘" | "’" | "«" | "»" | "'" => {
+        "“" | "”" | "„" | "‘" | "’" | "«" | "»" => {
             "put text in straight double quotes: \"...\""
         }
+        "'" | "′" => "an assignment is `x := e`, and text goes in double quotes",
         "//" | "/*" => "a comment starts with `#`",
         "..=" => "write `..`: a range includes both ends",
         ";" => "a statement needs no `;`, and assignments are separated by `,`",
-        "[" | "]" => "a neighbour's variable is `left.x` or `right.x`, and a set is `{0, 2..4}`",
+        "[" | "]" => {
+            "a neighbour's variable is `left.x` or `right.x`, and a domain is `0..4` or `{0, 2}`"
+        }
         "+=" | "-=" | "++" => "write the assignment in full: `x := x + 1`",
         "^" | "**" => "there is no power operator; exclusive or is `!=`",
         "?" => "write `if c then a else b`",
-        "∈" => "write `in` after `for`, `:` after `var x`, and comparisons elsewhere",
+        "∈" | "in" => "write `in` after `for`, `:` after `var x`, and comparisons elsewhere",
         _ => return None,
     })
 }

@@ -85,10 +85,7 @@ fn division_is_euclidean_and_brackets_keep_the_meaning() {
 
 #[test]
 fn a_models_text_stays_in_its_comment() {
-    let source = format!(
-        "# a */ b (* c \\\n{}",
-        sample(r#"note "d *) é""#)
-    );
+    let source = format!("# a */ b (* c \\\n{}", sample(r#"note "d *) é""#));
     for target in Target::ALL {
         let text = export(&source, 3, Fairness::Unfair, target).unwrap();
         let words = |line: &str| {
@@ -99,9 +96,7 @@ fn a_models_text_stays_in_its_comment() {
         };
         let lines: Vec<_> = text.lines().map(words).collect();
         assert!(
-            lines
-                .windows(2)
-                .any(|pair| pair == ["a / b ( c", "d ) é"]),
+            lines.windows(2).any(|pair| pair == ["a / b ( c", "d ) é"]),
             "{text}"
         );
     }

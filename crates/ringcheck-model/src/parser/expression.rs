@@ -154,6 +154,11 @@ impl Parser<'_> {
                 return Ok(Form::Name(side, self.variable_of(word)?));
             }
         }
+        if self.peek() == "privileges" && !self.starts_line() {
+            return Err(self
+                .unexpected("an expression")
+                .help("their number is `count(privileged)`"));
+        }
         if RESERVED.contains(&self.peek()) || self.peek().eq_ignore_ascii_case("not") {
             return Err(self.unexpected("an expression"));
         }

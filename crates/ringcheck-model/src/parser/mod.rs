@@ -9,6 +9,8 @@ use crate::syntax::{Name, Span, Tree};
 
 type Parsed<T> = Result<T, Problem>;
 
+const RULE: &str = "a rule is `rule Name: guard -> x := a, y := b`";
+
 /// Words that cannot be names. The other words of the language are told apart by where they stand,
 /// which leaves names such as `token` and `count` to the user.
 #[rustfmt::skip]
@@ -75,6 +77,8 @@ impl<'a> Parser<'a> {
             (":=", "=" | "==" | "<") | ("=", ":=" | "==" | ":") | (":", "in") => {
                 problem.help(format!("write `{text}`"))
             }
+            ("=", "(") => problem.help("a `let` has no parameters: write one for each use"),
+            ("else", ":=") | ("->", "then") => problem.help(RULE),
             _ => problem,
         })
     }

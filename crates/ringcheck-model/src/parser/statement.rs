@@ -1,6 +1,6 @@
 //! The statements of a model.
 
-use super::{Parsed, Parser};
+use super::{Parsed, Parser, RULE};
 use crate::diagnostic::Problem;
 use crate::lexer::{self, Kind};
 use crate::syntax::{Assignment, Definition, Expect, Narrowing, Rule, Span, Variable};
@@ -56,7 +56,14 @@ impl Parser<'_> {
         }
         let help = match found {
             "->" => "only a rule has `->`, as in `rule Name: guard -> effect`".to_owned(),
-            "&&" | "," | ":=" => "a rule's effect is `x := a, y := b`".to_owned(),
+            ":=" => "separate assignments with `,`".to_owned(),
+            "," => "remove the `,`".to_owned(),
+            _ if self.next > 0
+                && self.tokens[self.next - 1].kind == Kind::Number
+                && self.last().range().end == self.token().span.range().start =>
+            {
+                "a product needs its `*`".to_owned()
+            }
             "fairness" => "fairness follows the daemon: `daemon central weak`".to_owned(),
             _ if self.tree.variables.iter().any(|v| v.name.text == found) => {
                 "separate assignments with `,`".to_owned()
@@ -125,8 +132,18 @@ impl Parser<'_> {
     fn variable(&mut self) -> Parsed<()> {
         let name = self.name("the variable's name")?;
         let at = self.eat("at").then(|| self.set()).transpose()?;
-        self.expect(":", "and the variable's domain")?;
+        self.expect(":", "and the variable's domain")
+            .map_err(|problem| match self.peek() {
+                "," if at.is_none() => problem.help("give each variable its own `var`"),
+                _ => problem,
+            })?;
         let domain = self.set()?;
+        if matches!(self.peek(), "=" | ":=") {
+            return Err(
+                Problem::new(self.token().span, "a variable has no initial value")
+                    .help("every configuration is initial"),
+            );
+        }
         match at {
             Some(at) => self.tree.narrowings.push(Narrowing {
                 name,
@@ -140,7 +157,9 @@ impl Parser<'_> {
     }
 
     fn rule(&mut self) -> Parsed<()> {
-        let name = self.word("the rule's name")?;
+        let name = self
+            .word("the rule's name")
+            .map_err(|problem| problem.help("a name starts with a letter, as in `rule R1: ...`"))?;
         let (mut at, mut parameter) = (None, None);
         loop {
             if at.is_none() && self.eat("at") {
@@ -156,7 +175,11 @@ impl Parser<'_> {
         self.expect(":", "before the guard")
             .map_err(|problem| match self.peek() {
                 "-" => problem.help("a rule's name is made of letters, digits and `_`"),
-                _ => problem.note("a rule is `rule Name: guard -> effect`"),
+                "," | "for" if parameter.is_some() => {
+                    problem.help("a rule has one `for`; take two values from it with `/` and `%`")
+                }
+                "," if at.is_some() => problem.help("several positions are a set: `at {0, 2}`"),
+                _ => problem.note(RULE),
             })?;
         let first = self.tree.expressions.len();
         let guard = self.expression()?;

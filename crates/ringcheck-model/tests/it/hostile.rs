@@ -56,6 +56,19 @@ fn long_chains_are_evaluated() {
 }
 
 #[test]
+fn long_comments_and_notes_are_read() {
+    let (comment, note) = ("é\u{a0}".repeat(200_000), "\\\\é".repeat(200_000));
+    let source = sample(&format!(
+        "{}#{comment}\nnote \"{note}\"",
+        "#\n".repeat(200_000)
+    ));
+    assert_eq!(
+        Model::parse("", &source).unwrap().notes(),
+        ["\\é".repeat(200_000)]
+    );
+}
+
+#[test]
 fn sizes_past_the_limits_are_refused() {
     let variables: String = (0..64).map(|k| format!("var v{k}: {{0}} ")).collect();
     let terms: String = (0..33).map(|k| format!("any(x == {k}) || ")).collect();
