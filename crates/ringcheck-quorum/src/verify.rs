@@ -1,10 +1,12 @@
 //! Decides exclusion and freedom from deadlock for a protocol on some sets.
 
-use crate::search::{Patience, search};
+use crate::search::{Patience, Search, search};
 use crate::{Options, Process, Property, Quorums, Trace, find_cycle, find_disjoint};
 use itertools::Itertools;
 use ringcheck_base::{Budget, Finding, Verdict};
 
+/// The states that are searched before a few of the requesters are tried on their own.
+const GLANCE: u64 = 100_000;
 /// The states that a search among a few of the requesters may take.
 const SCOUTING: u64 = 5_000_000;
 
@@ -48,18 +50,37 @@ impl Report {
 ///
 /// If a requester is no process of `quorums`.
 pub fn verify(quorums: &Quorums, options: &Options, budget: &Budget) -> Report {
-    let mut scouted = scout(quorums, options, budget);
-    let has_failed = scouted.iter().any(Option::is_some);
-    let patience = Patience {
-        before_failure: if has_failed {
-            options.patience
-        } else {
-            u64::MAX
-        },
-        after_failure: options.patience,
+    let explore = |before_failure, after_failure| {
+        budget.phase("exploring states", None);
+        let patience = Patience {
+            before_failure,
+            after_failure,
+        };
+        search(quorums, options, patience, budget)
     };
-    budget.phase("exploring states", None);
-    let mut full = search(quorums, options, patience, budget);
+    let mut full = explore(GLANCE, GLANCE.min(options.patience));
+    let mut scouted = [None, None];
+    if full.limit.is_some() {
+        scouted = scout(quorums, options, budget);
+        let has_failed = scouted.iter().any(Option::is_some);
+        let again = explore(
+            if has_failed {
+                options.patience
+            } else {
+                u64::MAX
+            },
+            options.patience,
+        );
+        // If scouting used up the time, the first search is the one that got further.
+        full = match again.limit {
+            Some(_) if again.states < full.states => Search {
+                limit: again.limit,
+                cut_short: again.cut_short,
+                ..full
+            },
+            _ => again,
+        };
+    }
     let finding = |property: Property| {
         let fallback = scouted[property as usize].take();
         let finding = match (full.traces[property as usize].take(), &full.limit, fallback) {

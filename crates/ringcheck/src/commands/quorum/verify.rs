@@ -159,6 +159,9 @@ impl Verified {
         if verdicts.contains(&Verdict::Pass) {
             return format!("Examined all {states} that can be reached, in {time}.");
         }
+        if self.report.states == 0 {
+            return "The full search could not begin.".into();
+        }
         let depth = counted(self.report.depth, "step");
         let cure = if self.report.cut_short {
             " With --keep-going it goes on."
