@@ -185,7 +185,7 @@ impl Run<'_> {
             && !spec.has_token
             && !spec.silent
             && self.instance.is_uniform()
-            && (2..n).any(|period| n.is_multiple_of(period) && !k.is_multiple_of(n / period));
+            && ringcheck_synth::period(n, k).is_some();
         let flag = if k == 2 {
             String::new()
         } else {
