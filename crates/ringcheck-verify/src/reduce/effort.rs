@@ -22,7 +22,7 @@ impl Effort {
     pub const FULL: Self = Self {
         searched: 1 << 40,
         probe: 1 << 20,
-        views: 1 << 31,
+        views: 1 << 29,
         large_programs: true,
     };
 
@@ -39,7 +39,7 @@ impl Effort {
         Self {
             searched: full.searched.min(configurations / 40),
             probe: full.probe.min(configurations / 400),
-            views: full.views.min(configurations / 8),
+            views: full.views.min(configurations / 16),
             large_programs: configurations > 1 << 34,
         }
     }

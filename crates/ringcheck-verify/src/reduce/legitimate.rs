@@ -40,8 +40,7 @@ impl<'a, W: Word> Space<'a, W> {
         let (tables, budget) = (ring.tables, ring.budget);
         let inferred = Mutex::new(Inferred {
             members: HashMap::new(),
-            // Each of these views comes with a look into a hash table.
-            views_left: effort.views / 4,
+            views_left: effort.views,
             memory: budget.reserve(0)?,
         });
         Ok(Self {
@@ -53,7 +52,7 @@ impl<'a, W: Word> Space<'a, W> {
         })
     }
 
-    /// The size of a declared L.
+    /// The size of a declared L, unless a limit is met.
     pub fn count(&self) -> Option<BigUint> {
         self.tables.legitimacy()?;
         let all = self.diagram(&self.perhaps_inside(Query::default()), false);
@@ -93,7 +92,7 @@ impl<'a, W: Word> Space<'a, W> {
     pub fn list<T>(&self, query: Query, visit: Visit<T>) -> Result<Option<T>, Limit> {
         let diagram = self.diagram(&self.perhaps_inside(query), false)?;
         let count = diagram.count();
-        let too_many = count > BigUint::from(self.effort.views / 4 / self.tables.n() as u64);
+        let too_many = count > BigUint::from(self.effort.views / self.tables.n() as u64);
         let mut listed = 0;
         diagram.find_map(|x| {
             listed += 1;

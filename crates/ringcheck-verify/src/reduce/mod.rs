@@ -96,7 +96,6 @@ fn run<W: Word>(space: &Space<W>) -> Result<Report, Limit> {
             }
         });
     }
-    let legitimate = space.count();
     let mut cycles = Cycles::new(space);
     for property in [Property::Fairness, Property::Liveness, Property::NoLivelock] {
         let Some(index) = properties.iter().position(|&other| other == property) else {
@@ -109,11 +108,12 @@ fn run<W: Word>(space: &Space<W>) -> Result<Report, Limit> {
             (Ok(cycles), _) => space.starvation(property, &cycles.remainder),
         });
     }
+    budget.phase("counting the legitimate configurations", None);
     let no_steps = || Limit::Method("the worst-case steps need the explicit engine".into());
     Ok(Report {
         engine: Engine::Reduce,
         configurations: instance.configurations(),
-        legitimate,
+        legitimate: space.count(),
         findings: properties
             .into_iter()
             .zip(searches.into_iter().map(Into::into))

@@ -57,6 +57,10 @@ impl<'a> Reducer<'a> {
 
     /// Drops moves until no rule drops any, solving no program larger than `size`.
     pub fn run(&mut self, size: Size) -> Result<(), Limit> {
+        // These programs are tiny, and what they drop makes the first pair graphs much smaller.
+        for variable in 0..self.instance.variables().len() {
+            self.apply_weight_rule(Lens::Difference(variable), size)?;
+        }
         self.settle(size)?;
         let shared = self.moves.classes.len() < self.tables.n();
         // On a uniform ring the rules would find the same for each link on its own.
