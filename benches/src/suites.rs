@@ -58,7 +58,9 @@ pub fn run(ringcheck: &Ringcheck, cases: &[Case]) -> Result<()> {
 /// The configurations that a report's verdict covers, and those that the search visited.
 pub fn counts(report: &Value) -> (Option<f64>, Option<f64>) {
     let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.parse().ok());
-    let covered = number(&report["configurations"]).or(number(&report["states"]));
+    // In a report of synthesis, `states` are those of one process.
+    let reachable = report.get("protocol").and(number(&report["states"]));
+    let covered = number(&report["configurations"]).or(reachable);
     match report["engine"].as_str() {
         Some("reduce") => (covered, number(&report["reduction"]["visited"])),
         _ => (covered, covered),
@@ -83,6 +85,10 @@ mod tests {
         let reduced =
             json!({"engine": "reduce", "configurations": "1000", "reduction": {"visited": "7"}});
         assert_eq!(counts(&reduced), (Some(1000.0), Some(7.0)));
-        assert_eq!(counts(&json!({"states": 5})), (Some(5.0), Some(5.0)));
+        assert_eq!(
+            counts(&json!({"protocol": "basic", "states": 5})),
+            (Some(5.0), Some(5.0))
+        );
+        assert_eq!(counts(&json!({"states": 3})), (None, None));
     }
 }

@@ -94,8 +94,21 @@ impl<'a> Printer<'a> {
         .0
     }
 
+    /// The lines that define the names of one level.
+    pub fn definitions(&self, level: Level) -> String {
+        let line = |(name, id): (String, Id)| {
+            let name = self.applied(&name, level);
+            match self.target {
+                Promela => format!("#define {name} {}\n", self.operand(id)),
+                Smv => format!("  {name} := {};\n", self.print(id)),
+                Tla => format!("{name} == {}\n", self.print(id)),
+            }
+        };
+        self.ring.names(level).into_iter().map(line).collect()
+    }
+
     /// How a name of this level is written, where it is defined and where it is used.
-    pub fn applied(&self, name: &str, level: Level) -> String {
+    fn applied(&self, name: &str, level: Level) -> String {
         match (self.target, level) {
             (Promela, Level::View | Level::Privileged) => format!("{name}(i)"),
             (Tla, Level::View | Level::Privileged) => format!("{name}(c, i)"),

@@ -110,21 +110,10 @@ impl Writer<'_> {
         emit!(self.out);
     }
 
-    fn names(&mut self, level: Level) {
-        for (name, id) in self.ring.names(level) {
-            emit!(
-                self.out,
-                "#define {} {}",
-                self.printer.applied(&name, level),
-                self.printer.operand(id)
-            );
-        }
-    }
-
     fn definitions(&mut self) {
         let ring = self.ring;
-        self.names(Level::Fixed);
-        self.names(Level::View);
+        self.out += &self.printer.definitions(Level::Fixed);
+        self.out += &self.printer.definitions(Level::View);
         for (rule, reach) in ring.rules() {
             let parameter = || reach.values.as_ref().map(|_| "v".to_owned());
             let guard = self.printer.guard(reach.positions.as_ref(), rule.guard);
@@ -147,8 +136,8 @@ impl Writer<'_> {
             "\n#define privileged(i) ({})",
             guards.pad_using(1, |_| "false".into()).join(" || ")
         );
-        self.names(Level::Privileged);
-        self.names(Level::Whole);
+        self.out += &self.printer.definitions(Level::Privileged);
+        self.out += &self.printer.definitions(Level::Whole);
         emit!(
             self.out,
             "#define can_move {}\n",

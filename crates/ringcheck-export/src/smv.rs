@@ -53,19 +53,13 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn names(&mut self, level: Level) {
-        for (name, id) in self.ring.names(level) {
-            emit!(self.out, "  {name} := {};", self.printer.print(id));
-        }
-    }
-
     /// Modules share no names, so each has these.
     fn constants(&mut self) {
         emit!(self.out, "DEFINE\n  N := {};", self.ring.n);
         for (name, value) in self.ring.consts() {
             emit!(self.out, "  {name} := {};", number(value));
         }
-        self.names(Level::Fixed);
+        self.out += &self.printer.definitions(Level::Fixed);
     }
 
     fn process(&mut self) {
@@ -94,7 +88,7 @@ impl Writer<'_> {
                 .join("")
         );
         self.constants();
-        self.names(Level::View);
+        self.out += &self.printer.definitions(Level::View);
         for (&(rule, reach, value), label) in rules.iter().zip(&labels) {
             let printer = Printer {
                 value,
@@ -112,7 +106,7 @@ impl Writer<'_> {
             "  privileged := {};",
             guards.pad_using(1, |_| "FALSE".into()).join(" | ")
         );
-        self.names(Level::Privileged);
+        self.out += &self.printer.definitions(Level::Privileged);
         emit!(
             self.out,
             "  moved := last != idle;\n  moves := next(last) != idle;\nINIT last = idle"
@@ -163,7 +157,7 @@ impl Writer<'_> {
             );
         }
         self.constants();
-        self.names(Level::Whole);
+        self.out += &self.printer.definitions(Level::Whole);
         emit!(
             self.out,
             "  can_move := {};",

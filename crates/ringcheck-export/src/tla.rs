@@ -82,17 +82,6 @@ impl Writer<'_> {
         emit!(self.out, "EXTENDS Integers, FiniteSets\n");
     }
 
-    fn names(&mut self, level: Level) {
-        for (name, id) in self.ring.names(level) {
-            emit!(
-                self.out,
-                "{} == {}",
-                self.printer.applied(&name, level),
-                self.printer.print(id)
-            );
-        }
-    }
-
     fn configurations(&mut self) {
         let ring = self.ring;
         let variables = || 0..ring.tree.variables.len();
@@ -135,8 +124,8 @@ impl Writer<'_> {
 
     fn rules(&mut self) {
         let ring = self.ring;
-        self.names(Level::Fixed);
-        self.names(Level::View);
+        self.out += &self.printer.definitions(Level::Fixed);
+        self.out += &self.printer.definitions(Level::View);
         emit!(
             self.out,
             "\n\\* A rule is the set of states that it lets process i of configuration c move to."
@@ -175,7 +164,7 @@ impl Writer<'_> {
                 .join(" \\cup ")
         );
         emit!(self.out, "privileged(c, i) == Moves(c, i) # {{}}");
-        self.names(Level::Privileged);
+        self.out += &self.printer.definitions(Level::Privileged);
     }
 
     fn daemon(&mut self) {
@@ -204,7 +193,7 @@ After(c, P) == {{[p \in Process |-> IF p \in P THEN f[p] ELSE c[p]] : f \in Pick
                 self.printer.aggregate(Aggregate::Count, self.ring.token())
             );
         }
-        self.names(Level::Whole);
+        self.out += &self.printer.definitions(Level::Whole);
         if !self.ring.spec.declared_legitimate {
             self.out += r"\* The largest closed set of configurations with the right number of tokens.
 RECURSIVE Closed(_)

@@ -15,7 +15,9 @@ fn has_spin() -> bool {
     let found = Command::new("spin").arg("-V").output().is_ok();
     if !found {
         // Past the test harness, which hides what `eprintln!` prints.
-        writeln!(std::io::stderr(), "skipped: spin is not installed").unwrap();
+        std::io::stderr()
+            .write_all(b"skipped: spin is not installed\n")
+            .unwrap();
     }
     found
 }
