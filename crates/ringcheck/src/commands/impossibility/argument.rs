@@ -133,7 +133,7 @@ impl Round {
                 privileged: waiting.clone().map(|turn| self.mover(turn)).collect(),
                 moves: (waiting
                     .take(1)
-                    .map(|turn| (self.mover(turn), "turn".into())))
+                    .map(|turn| (self.mover(turn), format!("R{}", turn / copies))))
                 .collect(),
                 remark: match turns % copies {
                     0 => format!("period {}", self.period),
