@@ -60,8 +60,7 @@ impl Cnf {
     /// Adds a clause over variables that exist.
     pub fn add(&mut self, clause: impl IntoIterator<Item = Literal>) {
         let start = self.literals.len();
-        // Only one clause of a formula is long enough for this quadratic search to matter, and
-        // `add_distinct` takes that one.
+        // This is quadratic, so long clauses go through `add_distinct`.
         for literal in clause {
             debug_assert!((1..=self.variables).contains(&literal.abs()));
             if !self.literals[start..].contains(&literal) {

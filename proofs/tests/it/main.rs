@@ -1,8 +1,9 @@
 //! Rechecks every certificate in this folder, and that each is about what its name says.
 
 use ringcheck_base::{Budget, Fairness, Verdict};
+use ringcheck_cnf::{Encoding, RuleTable, Setting};
 use ringcheck_model::{Daemon, Model, Property, builtin};
-use ringcheck_proof::Certificate;
+use ringcheck_proof::{Certificate, Part};
 use std::fs;
 use std::path::Path;
 
@@ -59,4 +60,45 @@ fn the_ring_certificates_are_about_the_built_in_models() {
         assert_eq!((claim.daemon, claim.fairness), (Daemon::Central, fairness));
         assert!(claim.properties.contains_key(&Property::NoLivelock));
     }
+}
+
+#[test]
+fn the_certificates_on_tables_claim_what_their_names_say() {
+    for n in [6, 8, 9, 10] {
+        let claim = read(&format!("symmetry-{n}.json"));
+        assert!(matches!(claim, Certificate::Symmetry(claim) if (claim.n, claim.k) == (n, 2)));
+    }
+    let parts = |name| match read(name) {
+        Certificate::Bundle(bundle) => bundle.parts,
+        _ => panic!("{name} is of another kind"),
+    };
+    let setting = |n| Setting {
+        n,
+        k: 2,
+        fairness: Fairness::Weak,
+        stutter: true,
+    };
+    for (name, n, states, encoding) in [
+        ("no-table-6-all.json", 6, 4, Encoding::Loops),
+        ("no-table-6-periodic.json", 6, 8, Encoding::Periodic(2)),
+        ("four-ring.json", 4, 2, Encoding::Loops),
+    ] {
+        let Some(Part::Refutation(claim)) = parts(name).pop() else {
+            panic!("{name} does not end in a refutation");
+        };
+        assert_eq!(
+            (claim.problem, claim.encoding),
+            (setting(n).with_states(states), encoding)
+        );
+    }
+    let Part::Table(claim) = parts("four-ring.json").remove(0) else {
+        panic!("four-ring.json does not begin with a table");
+    };
+    assert_eq!(claim.problem, setting(4).with_states(3));
+    let model = RuleTable::from_rows(3, &claim.table)
+        .unwrap()
+        .model(&setting(4));
+    let is_rule = |line: &&str| line.starts_with("rule ");
+    let built_in = builtin("four-ring").unwrap().source.lines().filter(is_rule);
+    assert!(model.lines().filter(is_rule).eq(built_in));
 }

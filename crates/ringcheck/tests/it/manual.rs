@@ -23,6 +23,11 @@ fn commands() {
 }
 
 #[test]
+fn synthesis() {
+    follow("docs/synthesis.md");
+}
+
+#[test]
 fn json() {
     follow("docs/json.md");
 }
