@@ -50,7 +50,7 @@ pub struct Solver {
 /// The memory that CaDiCaL takes for a formula, if the budget has room for it and for the formula.
 pub fn bytes_for(problem: Problem, encoding: Encoding, budget: &Budget) -> Result<u64, Limit> {
     let size = Size::of(problem, encoding).map_err(as_limit)?;
-    let solver = 100 * size.clauses + 250 * size.variables;
+    let solver = 120 * size.clauses + 250 * size.variables;
     budget.reserve(solver + size.bytes())?;
     Ok(solver)
 }
