@@ -143,7 +143,8 @@ impl Overview {
         cells.push(text(match &report.coverage {
             Coverage::Nothing => None,
             Coverage::Explicit => run.is_decided().then(|| "all".to_owned()),
-            Coverage::Reduced(reduction) => Some(grouped(reduction.visited)),
+            Coverage::Reduced(reduction) if reduction.exhausted => Some(grouped(reduction.visited)),
+            Coverage::Reduced(reduction) => Some(grouped(reduction.visited) + "+"),
         }));
         cells.push(Cell::Text(seconds(*time)));
         cells
