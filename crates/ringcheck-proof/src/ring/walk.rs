@@ -83,6 +83,22 @@ impl Ring<'_> {
 
     /// Visits every configuration that is wanted.
     pub fn each(&self, wanted: &Wanted, visit: Visit) -> Result<(), Rejection> {
+        // In a model without stutters, this saves a walk through every view in search of one.
+        let passes_somewhere = |process: usize| {
+            let table = self.tables.at(process);
+            iproduct!(states(self.tables, process), 0..table.left_class_count()).any(
+                |(own, left)| {
+                    let mut row = table.row(left as Local, own).iter();
+                    row.any(|&id| (wanted.some)(&table.outcomes()[id as usize], own))
+                },
+            )
+        };
+        if !(0..self.n)
+            .unique_by(|&process| self.tables.kind(process))
+            .any(passes_somewhere)
+        {
+            return Ok(());
+        }
         let (rights, _memory) = self.rights(wanted)?;
         let mut walk = Walk {
             ring: self,

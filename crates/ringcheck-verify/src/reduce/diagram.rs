@@ -49,7 +49,7 @@ impl Diagram {
             one,
             effort,
             budget,
-            last_class: 0,
+            first_row: 0,
             first: 0,
             known: HashMap::new(),
             pending: Vec::new(),
@@ -129,6 +129,8 @@ struct Rows {
     /// By kind of table and class of left neighbour: the own states that have each row, for the
     /// rows that leave some view.
     fans: Vec<Vec<Fan>>,
+    /// The row of process 0, by its state and the class of its left neighbour.
+    first_rows: Vec<Vec<u32>>,
     _memory: Reservation,
 }
 
@@ -140,6 +142,7 @@ impl Rows {
         budget: &Budget,
     ) -> Result<Self, Limit> {
         let (mut rows, mut fans) = (Vec::<Row>::new(), Vec::new());
+        let mut first_rows = vec![Vec::new(); tables.states(0)];
         let (mut memory, mut bytes) = (budget.reserve(0)?, 0);
         for process in (0..tables.n()).unique_by(|&process| tables.kind(process)) {
             let (table, states) = (tables.at(process), tables.states(process));
@@ -169,6 +172,10 @@ impl Rows {
                                 rows.len() as u32 - 1
                             })
                     });
+                    if process == 0 {
+                        bytes += 8;
+                        first_rows[usize::from(own)].push(row);
+                    }
                     if !rows[row as usize].distinct.is_empty() {
                         bytes += 64;
                         states.push((row, own));
@@ -187,6 +194,7 @@ impl Rows {
         Ok(Self {
             rows,
             fans,
+            first_rows,
             _memory: memory,
         })
     }
@@ -205,30 +213,27 @@ struct Builder<'a> {
     one: bool,
     effort: u64,
     budget: &'a Budget,
-    /// The class, as process 0 sees it, that the last state is going to have.
-    last_class: Local,
     /// The state of process 0.
     first: Local,
-    /// By what matters of `first`, and the arguments of [`Builder::extend`].
-    known: HashMap<(Local, u8, Local, u32, Tally), Option<Node>>,
+    /// The row that the last state is going to give process 0.
+    first_row: u32,
+    /// For that start, by the arguments of [`Builder::extend`].
+    known: HashMap<(u8, Local, u32, Tally), Option<Node>>,
     /// The edges of the nodes under construction.
     pending: Vec<(Local, Node)>,
     diagram: Diagram,
 }
 
 impl Builder<'_> {
-    /// Process 0 sees the last state, which is chosen last. So each class of it is assumed in turn.
+    /// Process 0 sees the last state, which is chosen last. So each row that it can give process 0
+    /// is assumed in turn.
     fn start(&mut self) -> Result<(), Limit> {
-        let (tables, rows) = (self.tables, self.rows);
-        for class in (0..tables.at(0).left_class_count()).map(|class| class as Local) {
-            self.known.clear();
-            self.last_class = class;
-            for (row, states) in rows.after(tables, 0, class) {
-                for &first in states {
-                    self.first = first;
-                    if self.follow(0, first, *row, Tallies::EMPTY)? {
-                        return Ok(());
-                    }
+        for (first, rows) in self.rows.first_rows.iter().enumerate() {
+            for &row in rows.iter().unique() {
+                self.known.clear();
+                (self.first, self.first_row) = (first as Local, row);
+                if self.follow(0, self.first, row, Tallies::EMPTY)? {
+                    return Ok(());
                 }
             }
         }
@@ -259,9 +264,11 @@ impl Builder<'_> {
         tally: Tally,
     ) -> Result<Option<Node>, Limit> {
         let (tables, rows, last) = (self.tables, self.rows, self.tables.n() - 1);
-        let first_class = tables.at(last).right_classes()[usize::from(self.first)];
         if process == last {
-            let closes = tables.at(0).left_classes()[usize::from(state)] == self.last_class
+            let first_class = tables.at(last).right_classes()[usize::from(self.first)];
+            let last_class = tables.at(0).left_classes()[usize::from(state)];
+            let closes = rows.first_rows[usize::from(self.first)][usize::from(last_class)]
+                == self.first_row
                 && self
                     .pairs
                     .is_none_or(|pairs| pairs.contains(last, state, self.first));
@@ -270,12 +277,7 @@ impl Builder<'_> {
                 .and_then(|mark| self.tallies.add(tally, mark))
                 .map(|_| END));
         }
-        let start = if self.pairs.is_some() {
-            self.first
-        } else {
-            first_class
-        };
-        let key = (start, process as u8, state, row, tally);
+        let key = (process as u8, state, row, tally);
         if let Some(&node) = self.known.get(&key) {
             return Ok(node);
         }

@@ -134,7 +134,7 @@ fn an_edited_pass_is_rejected() {
 
 #[test]
 fn the_steps_for_one_ring_do_not_prove_another() {
-    let file = &certificate("dijkstra-k-state", 6);
+    let file = &certificate("dijkstra-k-state", 16);
     rejects(file, "rows of", |f| f["consts"]["K"] = json!(4));
     // Its tables are the same for every n, so only the search can tell that it fails at 6.
     let file = &certificate("four-ring", 4);
