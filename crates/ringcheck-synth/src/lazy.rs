@@ -15,8 +15,11 @@ use ringcheck_base::{Budget, Limit};
 use ringcheck_cnf::{Encoding, Problem, RuleTable};
 use ringcheck_proof::Refutation;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 const STRATEGIES: [Strategy; 2] = [Strategy::Broad, Strategy::Focused];
+
+const GRACE: Duration = Duration::from_secs(10);
 
 /// The conflicts between two looks at the race.
 const SLICE: i32 = 4000;
@@ -51,11 +54,21 @@ pub fn search(problem: Problem, effort: u64, budget: &Budget) -> Result<Option<A
         .collect();
     let limit = ends.iter().find_map(|end| end.as_ref().err()).cloned();
     match ends.into_iter().flatten().min_by_key(|(rank, _)| *rank) {
-        Some((_, Answer::Refuted(refutation))) => {
-            Ok(Some(Answer::Refuted(checked(refutation, budget)?)))
-        }
+        Some((_, Answer::Refuted(refutation))) => Ok(Some(Answer::Refuted(checked(
+            refutation,
+            &with_grace(budget),
+        )?))),
         Some((_, table)) => Ok(Some(table)),
         None => limit.map_or(Ok(None), Err),
+    }
+}
+
+/// The budget for checking an answer. If the time ran out while the other lane was catching up,
+/// the answer still gets a little, so that a long search is not lost.
+pub fn with_grace(budget: &Budget) -> Budget {
+    match budget.check_time() {
+        Ok(()) => budget.clone(),
+        Err(_) => Budget::new(budget.free_memory(), Some(GRACE)),
     }
 }
 

@@ -26,5 +26,5 @@ mod turns;
 pub use argument::{period, symmetry};
 pub use climb::{Climb, Reach, climb};
 pub use enumerate::two_state_tables;
-pub use lazy::{Answer, search};
+pub use lazy::{Answer, search, with_grace};
 pub use periodic::{climb_periodic, quick_periodic_states, refute_periodic};

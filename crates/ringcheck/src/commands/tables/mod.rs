@@ -162,7 +162,7 @@ impl Found {
     pub fn new(table: RuleTable, setting: Setting, budget: &Budget) -> Result<Self> {
         let source = table.model(&setting);
         let instance = Model::parse("the table", &source)?.instantiate(setting.n, &[])?;
-        let report = passing(&instance, setting, budget)?;
+        let report = passing(&instance, setting, &ringcheck_synth::with_grace(budget))?;
         let report = report.expect("the verifier passes a table in which the search found no flaw");
         Ok(Self {
             table,
@@ -258,4 +258,22 @@ pub fn json_head(setting: Setting, verdict: &str, found: Option<&Found>) -> Valu
         "states": found.map(|found| found.table.states()),
         "table": found.map(|found| found.table.rows()),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::time::Duration;
+
+    #[test]
+    fn a_table_is_not_lost_because_the_time_is_up() {
+        let setting = Setting {
+            n: 2,
+            k: 2,
+            fairness: Fairness::Weak,
+            stutter: true,
+        };
+        let late = Budget::new(1 << 30, Some(Duration::ZERO));
+        assert!(Found::new(RuleTable::from_fn(1, |_| Some(0)), setting, &late).is_ok());
+    }
 }
