@@ -91,14 +91,28 @@ fn the_certificates_on_tables_claim_what_their_names_say() {
             (setting(n).with_states(states), encoding)
         );
     }
-    let Part::Table(claim) = parts("four-ring.json").remove(0) else {
-        panic!("four-ring.json does not begin with a table");
-    };
-    assert_eq!(claim.problem, setting(4).with_states(3));
-    let model = RuleTable::from_rows(3, &claim.table)
-        .unwrap()
-        .model(&setting(4));
-    let is_rule = |line: &&str| line.starts_with("rule ");
-    let built_in = builtin("four-ring").unwrap().source.lines().filter(is_rule);
-    assert!(model.lines().filter(is_rule).eq(built_in));
+    for (name, n, states, source) in [
+        ("four-ring.json", 4, 3, builtin("four-ring").unwrap().source),
+        (
+            "seven-ring.json",
+            7,
+            4,
+            include_str!("../../seven-ring.ring"),
+        ),
+    ] {
+        let Part::Table(claim) = parts(name).remove(0) else {
+            panic!("{name} does not begin with a table");
+        };
+        assert_eq!(claim.problem, setting(n).with_states(states));
+        let model = RuleTable::from_rows(states, &claim.table)
+            .unwrap()
+            .model(&setting(n));
+        let is_rule = |line: &&str| line.starts_with("rule ");
+        assert!(
+            model
+                .lines()
+                .filter(is_rule)
+                .eq(source.lines().filter(is_rule))
+        );
+    }
 }
