@@ -27,6 +27,9 @@ impl fmt::Display for Limit {
         match self {
             Self::Memory { needed, allowed } => {
                 let (needed, allowed) = (ByteSize(*needed), ByteSize(*allowed));
+                if needed.to_string() == allowed.to_string() {
+                    return write!(f, "it needs more memory than the limit of {allowed}");
+                }
                 write!(
                     f,
                     "it needs at least {needed} of memory, and the limit is {allowed}"

@@ -32,8 +32,7 @@ impl FromStr for Quorums {
         let mut pairs = Vec::new();
         let mut lines = Vec::new();
         for (line, content) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
-            let content = content.split_once('#').map_or(content, |(code, _)| code);
-            let content = content.trim_matches(is_separator);
+            let content = without_comment(content).trim_matches(is_separator);
             if content.is_empty() {
                 continue;
             }
@@ -54,6 +53,15 @@ impl FromStr for Quorums {
             },
             cause: error.to_string(),
         })
+    }
+}
+
+/// A spreadsheet's error cell starts with `#` too, but skipping it would lose part of a set.
+fn without_comment(line: &str) -> &str {
+    const ERROR_CELLS: [&str; 7] = ["N/A", "REF!", "VALUE!", "DIV/0!", "NAME?", "NUM!", "NULL!"];
+    match line.split_once('#') {
+        Some((code, rest)) if !ERROR_CELLS.iter().any(|cell| rest.starts_with(cell)) => code,
+        _ => line,
     }
 }
 

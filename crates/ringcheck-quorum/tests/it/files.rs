@@ -46,6 +46,8 @@ fn a_wrong_file_gets_its_line_and_the_cause() {
         ("1 -1", Some(1), "`-1` is not"),
         ("1 99999999999", Some(1), "too large"),
         ("1 // mine", Some(1), "starts with `#`"),
+        ("1,2\n2,#N/A,1", Some(2), "#N"),
+        ("#REF!,1\n1", Some(1), "`#REF!`"),
         ("1 | 2\n1", Some(1), "informed but not asked"),
         ("1 \x1b[2J", Some(1), "`\\u{1b}[2J`"),
         (&"1\n".repeat(MAX_PROCESSES + 1), None, "limit"),
