@@ -76,7 +76,7 @@ struct Run<'a> {
 pub fn run(args: Args) -> Result<Status> {
     let sizes = args.sizes()?;
     let html = args.html.as_deref().map(output_file).transpose()?;
-    let certificates = certificate::Files::new(args.certificate.as_deref(), &sizes)?;
+    let mut certificates = certificate::Files::new(args.certificate.as_deref(), &sizes)?;
     let budget = args.limits.start()?;
     let overview = Overview::new(&sizes, &args);
     let as_table = sizes.len() > 1 && !args.json;
@@ -96,12 +96,15 @@ pub fn run(args: Args) -> Result<Status> {
             Ok(run) => out!("{}", text::report(run)?),
             Err(unmet) => terminal::print_json(&json::skipped(size, unmet)),
         }
-        runs.extend(run);
+        if let Ok(run) = run {
+            certificates.write_next(&run, &budget)?;
+            runs.push(run);
+        }
     }
     if as_table {
         out!("{}", text::summary(&runs));
     }
-    certificates.write(&runs, args.json, &budget)?;
+    certificates.announce(args.json);
     if let Some(file) = html {
         file.write(&page::report(&overview, &sizes, &runs)?)?;
         if !args.json {
