@@ -5,11 +5,14 @@
 //! the loop fair. Then it looks for a shorter loop through states nearby.
 
 use crate::loops::{step_where, steps_along};
-use crate::{Actors, Bfs, FairSystem, Loop};
+use crate::{Actors, Bfs, FairSystem, Loop, System};
 use ringcheck_base::{Budget, Fairness, Limit};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The shortcuts from one state that are tried, best first.
 const CANDIDATES: usize = 4;
+/// Listing this many steps counts as visiting one state, where states have more steps than that.
+const STEPS_PER_STATE: u64 = 16;
 
 /// A fair loop of `system` that is no longer than the fair loop `found`. The search visits about
 /// `effort` states, and gives the best so far if it meets a limit.
@@ -20,6 +23,10 @@ pub fn shorten<S: FairSystem>(
     effort: u64,
     budget: &Budget,
 ) -> Loop<S::State> {
+    let system = &Metered {
+        system,
+        steps: AtomicU64::new(0),
+    };
     let mut search = Shortener {
         system,
         fairness,
@@ -32,8 +39,27 @@ pub fn shorten<S: FairSystem>(
     search.best
 }
 
-struct Shortener<'a, S: FairSystem> {
+/// A system that counts the steps it lists.
+struct Metered<'a, S> {
     system: &'a S,
+    steps: AtomicU64,
+}
+
+impl<S: System> System for Metered<'_, S> {
+    type State = S::State;
+
+    fn successors(&self, state: S::State, mut visit: impl FnMut(S::State, Actors)) {
+        let mut steps = 0;
+        self.system.successors(state, |next, movers| {
+            steps += 1;
+            visit(next, movers);
+        });
+        self.steps.fetch_add(steps, Relaxed);
+    }
+}
+
+struct Shortener<'a, S: FairSystem> {
+    system: &'a Metered<'a, S>,
     fairness: Fairness,
     budget: &'a Budget,
     best: Loop<S::State>,
@@ -46,8 +72,7 @@ impl<'a, S: FairSystem> Shortener<'a, S> {
         for searches in [512, 64, 8] {
             let end = self.work + effort / 4;
             let (mut start, mut fruitless) = (0, 0);
-            while self.work < end && fruitless < self.best.steps.len() && self.best.steps.len() > 1
-            {
+            while self.work < end && !self.is_spent(effort) && fruitless < self.best.steps.len() {
                 let improved = self.cut_from(start, effort / 4 / searches)?;
                 fruitless = if improved { 0 } else { fruitless + 1 };
                 start = if improved { 0 } else { start };
@@ -55,13 +80,16 @@ impl<'a, S: FairSystem> Shortener<'a, S> {
                     % self.best.steps.len();
             }
         }
+        if self.is_spent(effort) {
+            return Ok(());
+        }
         let reach = effort / 32;
         let nearby: Vec<S::State> = self
             .explore(self.best.steps[0].0, reach)?
             .states()
             .collect();
         for start in nearby {
-            if self.work >= effort || self.best.steps.len() == 1 {
+            if self.is_spent(effort) {
                 break;
             }
             let search = self.explore(start, reach)?;
@@ -72,15 +100,34 @@ impl<'a, S: FairSystem> Shortener<'a, S> {
         Ok(())
     }
 
+    fn is_spent(&self, effort: u64) -> bool {
+        self.work.max(self.steps() / STEPS_PER_STATE) >= effort || self.best.steps.len() == 1
+    }
+
+    fn steps(&self) -> u64 {
+        self.system.steps.load(Relaxed)
+    }
+
     /// The states that are one step or more from `start`, and near enough to be of use.
-    fn explore(&mut self, start: S::State, reach: u64) -> Result<Bfs<'a, S>, Limit> {
+    fn explore(&mut self, start: S::State, reach: u64) -> Result<Bfs<'a, Metered<'a, S>>, Limit> {
+        self.budget.check_time()?;
+        let (before, most_steps) = (self.steps(), STEPS_PER_STATE * reach.max(1));
         let mut roots = Vec::new();
-        self.system.successors(start, |next, _| roots.push(next));
+        self.system.successors(start, |next, _| {
+            if (roots.len() as u64) < most_steps {
+                roots.push(next);
+            }
+        });
         let mut search = Bfs::new(self.system, roots, self.budget)?;
-        while search.count() < reach
-            && search.depth() + 2 < self.best.steps.len()
-            && search.advance()?
-        {}
+        let mut expanded = 1;
+        while search.count() < reach && search.depth() + 2 < self.best.steps.len() {
+            // A level cannot be stopped halfway, so its steps are foretold from those so far.
+            let foretold = (self.steps() - before) / expanded * search.count();
+            expanded = search.count() + 1;
+            if foretold > most_steps || !search.advance()? {
+                break;
+            }
+        }
         self.work += search.count() + self.best.steps.len() as u64;
         Ok(search)
     }
@@ -112,7 +159,7 @@ impl<'a, S: FairSystem> Shortener<'a, S> {
         };
         self.work += candidate.steps.len() as u64;
         // A shortest path has no step that stays in place, but fairness may call for some.
-        let mut debt = candidate.tally(self.system).debt(self.fairness);
+        let mut debt = candidate.tally(self.system.system).debt(self.fairness);
         let mut index = 0;
         while debt != 0 && index < candidate.steps.len() {
             let state = candidate.steps[index].0;

@@ -212,3 +212,37 @@ fn a_deep_graph_overflows_no_stack_and_a_small_budget_stops_the_search() {
     let outcome = Bfs::new(&circle, [0], &small).unwrap().run_until(|_| false);
     assert!(matches!(outcome, Err(Limit::Memory { .. })));
 }
+
+/// A million states with a thousand steps each, which counts the steps that it lists.
+struct Wide(std::sync::atomic::AtomicU64);
+
+impl System for Wide {
+    type State = u64;
+
+    fn successors(&self, state: u64, mut visit: impl FnMut(u64, Actors)) {
+        self.0.fetch_add(1000, std::sync::atomic::Ordering::Relaxed);
+        visit(state ^ 1, 1);
+        (1..1000).for_each(|step| visit((state * 1000 + step + 1) % 1_000_000, 1));
+    }
+}
+
+impl FairSystem for Wide {
+    fn enabled(&self, _: u64) -> Actors {
+        1
+    }
+}
+
+#[test]
+fn shortening_keeps_to_its_effort_where_states_have_many_steps() {
+    let wide = Wide(0.into());
+    let found = Loop {
+        steps: [0, 1]
+            .repeat(20)
+            .into_iter()
+            .map(|state| (state, 1))
+            .collect(),
+    };
+    let short = shorten(&wide, Fairness::Unfair, found, 10_000, &Budget::default());
+    assert!(short.steps.len() < 40);
+    assert!(wide.0.into_inner() < 40 * 10_000);
+}

@@ -11,7 +11,7 @@ mod word;
 
 pub use packing::Packing;
 pub use radix::Radix;
-pub use word::{U256, U384, U1024, Word};
+pub use word::{U384, U1024, Word};
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -79,7 +79,7 @@ mod tests {
         packs::<u64>(4, 65536);
         packs::<u128>(13, 220);
         packs::<u128>(16, 256);
-        packs::<U256>(23, 462);
+        packs::<U384>(23, 462);
         packs::<U384>(64, 64);
         packs::<U1024>(128, 128);
     }

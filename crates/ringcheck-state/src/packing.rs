@@ -21,14 +21,8 @@ impl<W: Word> Packing<W> {
             n,
             width,
             field: u16::MAX >> (16 - width),
-            used: !W::from_u16(0) >> spare,
+            used: !W::ZERO >> spare,
         })
-    }
-
-    /// The state of the process at `position`.
-    #[inline]
-    pub fn get(&self, code: W, position: usize) -> u16 {
-        (code >> (position * self.width)).low_u16() & self.field
     }
 
     /// The configuration in which process i has the state that process i + `by` has in `code`.
@@ -61,21 +55,23 @@ impl<W: Word> Encoding for Packing<W> {
     #[inline]
     fn encode(&self, states: &[u16]) -> W {
         debug_assert_eq!(states.len(), self.n);
-        states.iter().rfold(W::from_u16(0), |code, &state| {
-            (code << self.width) | W::from_u16(state)
-        })
+        let mut code = W::ZERO;
+        for (position, &state) in states.iter().enumerate() {
+            code.flip(position * self.width, state);
+        }
+        code
     }
 
     #[inline]
-    fn decode(&self, mut code: W, states: &mut [u16]) {
-        for state in states {
-            *state = code.low_u16() & self.field;
-            code = code >> self.width;
+    fn decode(&self, code: W, states: &mut [u16]) {
+        for (position, state) in states.iter_mut().enumerate() {
+            *state = code.read(position * self.width) & self.field;
         }
     }
 
     #[inline]
-    fn replace(&self, code: W, position: usize, old: u16, new: u16) -> W {
-        code ^ (W::from_u16(old ^ new) << (position * self.width))
+    fn replace(&self, mut code: W, position: usize, old: u16, new: u16) -> W {
+        code.flip(position * self.width, old ^ new);
+        code
     }
 }

@@ -2,9 +2,9 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 
-pub use ruint::aliases::{U256, U384, U1024};
+pub use ruint::aliases::{U384, U1024};
 
 /// An unsigned integer of fixed width. Code that is generic over it pays for several machine words
 /// only where it uses them.
@@ -18,33 +18,36 @@ pub trait Word:
     + Not<Output = Self>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
-    + BitXor<Output = Self>
     + Shl<usize, Output = Self>
     + Shr<usize, Output = Self>
 {
     /// The width.
     const BITS: usize;
 
-    /// The word with this value.
-    fn from_u16(value: u16) -> Self;
+    /// No bits set.
+    const ZERO: Self;
 
-    /// The lowest sixteen bits.
-    fn low_u16(self) -> u16;
+    /// The sixteen bits from bit `at` upwards.
+    fn read(&self, at: usize) -> u16;
+
+    /// Flips the bits of `value`, moved up to bit `at`.
+    fn flip(&mut self, at: usize, value: u16);
 }
 
 macro_rules! machine_word {
     ($word:ty) => {
         impl Word for $word {
             const BITS: usize = <$word>::BITS as usize;
+            const ZERO: Self = 0;
 
             #[inline]
-            fn from_u16(value: u16) -> Self {
-                value.into()
+            fn read(&self, at: usize) -> u16 {
+                (self >> at) as u16
             }
 
             #[inline]
-            fn low_u16(self) -> u16 {
-                self as u16
+            fn flip(&mut self, at: usize, value: u16) {
+                *self ^= Self::from(value) << at;
             }
         }
     };
@@ -55,14 +58,25 @@ machine_word!(u128);
 
 impl<const BITS: usize, const LIMBS: usize> Word for ruint::Uint<BITS, LIMBS> {
     const BITS: usize = BITS;
+    const ZERO: Self = Self::ZERO;
 
     #[inline]
-    fn from_u16(value: u16) -> Self {
-        Self::from(value)
+    fn read(&self, at: usize) -> u16 {
+        let limb = |index: usize| {
+            self.as_limbs()
+                .get(index)
+                .map_or(0, |&limb| u128::from(limb))
+        };
+        ((limb(at / 64 + 1) << 64 | limb(at / 64)) >> (at % 64)) as u16
     }
 
     #[inline]
-    fn low_u16(self) -> u16 {
-        self.as_limbs()[0] as u16
+    fn flip(&mut self, at: usize, value: u16) {
+        let (mut limbs, bits) = (self.into_limbs(), u128::from(value) << (at % 64));
+        limbs[at / 64] ^= bits as u64;
+        if let Some(next) = limbs.get_mut(at / 64 + 1) {
+            *next ^= (bits >> 64) as u64;
+        }
+        *self = Self::from_limbs(limbs);
     }
 }

@@ -75,13 +75,13 @@ pub(crate) fn check<E: Encoding>(
 }
 
 /// The first successor of `code` that is not `inside`.
-pub(crate) fn way_out<E: Encoding>(
-    ring: &Ring<'_, E>,
-    code: E::Code,
-    inside: impl Fn(E::Code) -> bool,
-) -> Option<E::Code> {
+pub(crate) fn way_out<S: System>(
+    system: &S,
+    code: S::State,
+    inside: impl Fn(S::State) -> bool,
+) -> Option<S::State> {
     let mut found = None;
-    ring.successors(code, |next, _| {
+    system.successors(code, |next, _| {
         if found.is_none() && !inside(next) {
             found = Some(next);
         }

@@ -8,6 +8,11 @@ use ringcheck_state::Encoding;
 use smallvec::SmallVec;
 use std::hint::select_unpredictable;
 
+/// Whether a process in the state `own` has a move that changes nothing.
+pub(crate) fn stutters(outcome: &Outcome, own: Local) -> bool {
+    outcome.moves.iter().any(|step| step.next == own)
+}
+
 /// All configurations and all steps of one instance, with the settings of the run.
 pub(crate) struct Ring<'a, E> {
     pub instance: &'a Instance,

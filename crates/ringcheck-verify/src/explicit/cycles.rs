@@ -4,32 +4,43 @@
 //! is exact by itself, has the last word on whatever they leave.
 
 use super::Run;
+use super::arcs::Arcs;
 use super::bits::{Direction, Moves, Query, Set, Test};
+use crate::ring::stutters;
 use ringcheck_base::{Fairness, Limit};
 use ringcheck_explore::{
     Component, DenseMarks, Loop, Probe, SparseMarks, Within, find_fair_component,
     probe_fair_component,
 };
-use ringcheck_model::{Local, Outcome, Property};
-
-fn stutters(own: Local, outcome: &Outcome) -> bool {
-    outcome.moves.iter().any(|step| step.next == own)
-}
+use ringcheck_model::{Outcome, Property};
 
 impl<'a> Run<'a> {
-    /// A short loop within `region` that the fairness permits, if there is any.
+    /// A short loop within `region` that the fairness permits, if there is any. `no_way_back` says
+    /// that no step leads into `region` from outside it.
     pub(super) fn fair_loop(
         &self,
         mut region: Set<'a>,
         property: Property,
+        no_way_back: bool,
     ) -> Result<Option<Loop<u64>>, Limit> {
+        let (arcs, fairness) = (self.arcs(no_way_back), self.ring.options.fairness);
         self.ring
             .budget
             .phase(property.name(), Some(region.count()));
         let found = if self.sweeps() {
             self.narrow_down(&mut region, property)?
+        } else if arcs.split && fairness == Fairness::Strong {
+            // A strongly fair loop is weakly fair, and arcs keep those. Where they find one of those
+            // and none of these, only all steps can tell.
+            match self.search(&arcs, Fairness::Weak, &region)? {
+                None => None,
+                Some(_) => match self.search(&arcs, fairness, &region)? {
+                    None => self.search(&self.arcs(false), fairness, &region)?,
+                    found => found,
+                },
+            }
         } else {
-            self.search(&region)?
+            self.search(&arcs, fairness, &region)?
         };
         found
             .map(|found| self.ring.short_loop(&found, &|code| region.contains(code)))
@@ -38,9 +49,9 @@ impl<'a> Run<'a> {
 
     /// The configurations that the central daemon can keep for ever, by stutters, under `fairness`.
     pub(super) fn standstills(&self, fairness: Fairness) -> Result<Query<'a>, Limit> {
-        let may_stay = |_, own, outcome: &Outcome| stutters(own, outcome);
+        let may_stay = |_, own, outcome: &Outcome| stutters(outcome, own);
         let must_go = |_, own, outcome: &Outcome| {
-            fairness != Fairness::Unfair && outcome.privileged() && !stutters(own, outcome)
+            fairness != Fairness::Unfair && outcome.privileged() && !stutters(outcome, own)
         };
         Query::new(
             self.space,
@@ -99,7 +110,7 @@ impl<'a> Run<'a> {
             }
             budget.phase(property.name(), Some(region.count()));
             if fairness == Fairness::Unfair || !self.drop_unfair(&forward, region)? {
-                return self.search(region);
+                return self.search(&self.arcs(false), fairness, region);
             }
             backward.trim(region)?;
         }
@@ -129,7 +140,7 @@ impl<'a> Run<'a> {
             Moves::new(self.space, Direction::Forward, |mover| mover == process)?
                 .retain_predecessors(&mut served, region)?;
             add(&mut served, &|_, own, outcome| {
-                stutters(own, outcome) || !(strong || outcome.privileged())
+                stutters(outcome, own) || !(strong || outcome.privileged())
             })?;
             moves.grow(&mut served, Some(region))?;
             if strong {
@@ -144,7 +155,12 @@ impl<'a> Run<'a> {
         Ok(region.count() < before)
     }
 
-    fn search(&self, region: &Set<'a>) -> Result<Option<Component<u64>>, Limit> {
+    fn search(
+        &self,
+        steps: &Arcs<'_, 'a>,
+        fairness: Fairness,
+        region: &Set<'a>,
+    ) -> Result<Option<Component<u64>>, Limit> {
         let (ring, layout) = (&self.ring, &self.space.layout);
         // The search never enters a marked configuration, so these marks confine it to `region`.
         let clean = DenseMarks::from_words(
@@ -153,13 +169,6 @@ impl<'a> Run<'a> {
             ring.budget,
         )?;
         let roots = |block| region.members_of(block);
-        find_fair_component(
-            ring,
-            ring.options.fairness,
-            layout.blocks,
-            roots,
-            &clean,
-            ring.budget,
-        )
+        find_fair_component(steps, fairness, layout.blocks, roots, &clean, ring.budget)
     }
 }

@@ -74,7 +74,7 @@ impl<'a> Run<'a> {
             let has_turn = |position, _, outcome: &Outcome| position == process && turn(outcome);
             let mut starved = legitimate.copy()?;
             Query::count_is(self.space, &has_turn, 0, true)?.retain(&mut starved)?;
-            if let Some(found) = self.fair_loop(starved, property)? {
+            if let Some(found) = self.fair_loop(starved, property, false)? {
                 return Ok(Some(self.ring.starvation(&found, process)));
             }
         }
@@ -92,7 +92,7 @@ impl<'a> Run<'a> {
         Query::count_is(self.space, &|_, _, outcome| outcome.token, k, wanted)
     }
 
-    /// The members of `set` with a step that leaves it.
+    /// Members of `set` with a step that leaves it. There are none only if the set is closed.
     fn leavers(&self, set: &Set<'a>) -> Result<Set<'a>, Limit> {
         let mut leavers = set.copy()?;
         if self.sweeps() {
@@ -100,7 +100,7 @@ impl<'a> Run<'a> {
                 .retain_predecessors(&mut leavers, &set.complement()?)?;
         } else {
             let inside = |next| set.contains(next);
-            leavers.retain(|code| inside::way_out(&self.ring, code, inside).is_some())?;
+            leavers.retain(|code| inside::way_out(&self.arcs(true), code, inside).is_some())?;
         }
         Ok(leavers)
     }

@@ -4,6 +4,7 @@
 //! sets, hundreds of configurations to an instruction ([`bits`]). The explorer takes over for what
 //! those leave open, for the other daemons, and for every counterexample.
 
+mod arcs;
 mod bits;
 mod cycles;
 mod legitimate;
@@ -11,6 +12,7 @@ mod steps;
 
 use crate::ring::Ring;
 use crate::{Coverage, Engine, Options, Report, Steps};
+use arcs::Arcs;
 pub(crate) use bits::Layout;
 use bits::{Direction, Moves, Query, Set, Space};
 use ringcheck_base::{Budget, Finding, Limit};
@@ -63,13 +65,15 @@ pub(crate) fn verify(
         };
         findings.push((property, search.into()));
     }
-    let steps = options
-        .steps
-        .then(|| run.steps(&legitimate).unwrap_or_else(Steps::Unknown));
+    let closed = findings.contains(&(Property::Closure, Finding::Pass));
+    let steps = options.steps.then(|| {
+        run.steps(&legitimate, closed)
+            .unwrap_or_else(Steps::Unknown)
+    });
     let livelock = match steps {
         // Every execution reaches L, fair or not.
         Some(Steps::Bounded { .. }) => Finding::Pass,
-        _ => run.livelock(&legitimate).into(),
+        _ => run.livelock(&legitimate, closed).into(),
     };
     findings.push((Property::NoLivelock, livelock));
     findings.sort_by_key(|(property, _)| properties.iter().position(|other| other == property));
@@ -124,6 +128,15 @@ impl<'a> Run<'a> {
         Moves::new(self.space, direction, |_| true)
     }
 
+    /// The steps for the explorer, cut down to arcs where `sound` allows it and the daemon gains.
+    fn arcs(&self, sound: bool) -> Arcs<'_, 'a> {
+        let split = sound && self.ring.options.daemon == Daemon::Distributed;
+        Arcs {
+            ring: &self.ring,
+            split,
+        }
+    }
+
     fn deadlock(&self, legitimate: &Set<'a>) -> Result<Option<Counterexample>, Limit> {
         self.ring.budget.phase("no-deadlock", None);
         let suspects = self
@@ -141,8 +154,12 @@ impl<'a> Run<'a> {
         Query::count_is(self.space, &|_, _, outcome| outcome.privileged(), 0, true)
     }
 
-    fn livelock(&self, legitimate: &Set<'a>) -> Result<Option<Counterexample>, Limit> {
-        let found = self.fair_loop(legitimate.complement()?, Property::NoLivelock)?;
+    fn livelock(
+        &self,
+        legitimate: &Set<'a>,
+        closed: bool,
+    ) -> Result<Option<Counterexample>, Limit> {
+        let found = self.fair_loop(legitimate.complement()?, Property::NoLivelock, closed)?;
         found.map(|found| self.ring.livelock(&found)).transpose()
     }
 

@@ -8,7 +8,7 @@ use ringcheck_explore::{System, Within, heights};
 use ringcheck_model::Trace;
 
 impl<'a> Run<'a> {
-    pub(super) fn steps(&self, legitimate: &Set<'a>) -> Result<Steps, Limit> {
+    pub(super) fn steps(&self, legitimate: &Set<'a>, closed: bool) -> Result<Steps, Limit> {
         let outside = legitimate.complement()?;
         self.ring
             .budget
@@ -17,7 +17,7 @@ impl<'a> Run<'a> {
             return Ok(Steps::Unbounded);
         }
         if !self.sweeps() {
-            return self.steps_by_search(&outside, legitimate.count());
+            return self.steps_by_search(&outside, legitimate.count(), closed);
         }
         // A stutter is a cycle, and the sweeps do not see it.
         if self
@@ -90,10 +90,15 @@ impl<'a> Run<'a> {
         }))
     }
 
-    fn steps_by_search(&self, outside: &Set<'a>, legitimate: u64) -> Result<Steps, Limit> {
+    fn steps_by_search(
+        &self,
+        outside: &Set<'a>,
+        legitimate: u64,
+        closed: bool,
+    ) -> Result<Steps, Limit> {
         let layout = &self.space.layout;
         let system = Within {
-            system: &self.ring,
+            system: &self.arcs(closed),
             keep: |code| outside.contains(code),
         };
         let roots = |block| outside.members_of(block);

@@ -2,9 +2,10 @@
 
 use super::legitimate::Space;
 use super::remainder::Remainder;
-use super::system::{outcomes, stutters};
+use super::system::outcomes;
 use super::tally::{Query, Test};
 use crate::inside;
+use crate::ring::stutters;
 use itertools::Itertools;
 use ringcheck_base::{Fairness, Limit};
 use ringcheck_explore::Loop;

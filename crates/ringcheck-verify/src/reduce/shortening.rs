@@ -61,7 +61,8 @@ impl<W: Word> Hunt<'_, W> {
 
     /// Repeats a loop that closes up to rotation until it closes exactly.
     fn unfold(&self, classes: &Loop<W>) -> Loop<W> {
-        let (real, rotating) = (self.ring(Mode::Real), self.ring(Mode::Rotating));
+        let real = self.ring(Mode::Real);
+        let least = |code| self.space.ring.encoding.least_rotation(code).0;
         let lap = classes.steps.len();
         let mut steps: Vec<(W, _)> = Vec::new();
         let mut here = classes.steps[0].0;
@@ -79,7 +80,7 @@ impl<W: Word> Hunt<'_, W> {
             for &(class, _) in classes.steps.iter().cycle().skip(1).take(lap) {
                 let mut step = None;
                 real.successors(here, |next, movers| {
-                    if step.is_none() && rotating.state(&real.configuration(next)) == class {
+                    if step.is_none() && least(next) == least(class) {
                         step = Some((next, movers));
                     }
                 });

@@ -1,6 +1,7 @@
 //! The ring with only the moves that the reduction has left, as a transition system.
 
 use super::moves::{Moves, Site};
+use crate::ring::stutters;
 use ringcheck_base::{Budget, Limit, Reservation};
 use ringcheck_explore::{Actors, FairSystem, MAX_ACTORS, System};
 use ringcheck_model::{Local, Outcome, Tables};
@@ -203,11 +204,6 @@ impl<E: Encoding> FairSystem for CoreRing<'_, E> {
             .map(|(process, is)| Actors::from(is) << process)
             .sum()
     }
-}
-
-/// Whether a process in the state `own` has a move that changes nothing.
-pub(super) fn stutters(outcome: &Outcome, own: Local) -> bool {
-    outcome.moves.iter().any(|step| step.next == own)
 }
 
 /// The outcome of the view of `process` in `x`.

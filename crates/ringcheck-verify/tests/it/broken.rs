@@ -96,6 +96,28 @@ fn each_fairness_permits_less_than_the_last() {
     assert_eq!(failures("left.x == 1"), [1, 1, 0]);
 }
 
+/// Two processes that are not neighbours blink. Apart, their moves pass through `x0 != x2`.
+#[test]
+fn a_livelock_that_needs_distant_processes_to_move_together() {
+    let livelocks = |rest: &str, daemon| {
+        let source =
+            format!("model pair var x: 0..1 rule Blink at {{0, 2}}: true -> x := 1 - x {rest}");
+        let report = explicit(&instance(&source, 4, &[]), |options| {
+            options.daemon = daemon
+        });
+        failing(&report).contains(&Property::NoLivelock)
+    };
+    // L is not closed, and every move of one process alone leads into it.
+    let open = "legitimate any(i == 1 && left.x != right.x)";
+    // L is closed, but a move of one alone privileges process 1, which must then enter it.
+    let owed = "rule Stop at 1: x == 0 && left.x != right.x -> x := 1 daemon central strong
+                legitimate any(i == 1 && x == 1)";
+    for rest in [open, owed] {
+        assert!(livelocks(rest, Daemon::Distributed));
+        assert!(!livelocks(rest, Daemon::Central));
+    }
+}
+
 #[test]
 fn a_limit_is_never_a_pass() {
     let run = |n, budget| {
