@@ -55,7 +55,7 @@ fn duration(text: &str) -> std::result::Result<Duration, humantime::DurationErro
     humantime::parse_duration(&format!("{text}{unit}"))
 }
 
-/// The bytes that both the machine and this process's control group can still give, if known.
+/// The bytes that the machine, this process's control group and its own limits allow, if known.
 fn free_memory() -> Option<u64> {
     let mut system = System::new().ok()?;
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
@@ -68,5 +68,12 @@ fn free_memory() -> Option<u64> {
     let in_group = group.map_or(u64::MAX, |group| {
         group.total_memory.saturating_sub(group.rss)
     });
-    Some(system.available_memory().min(in_group))
+    let free = system.available_memory().min(in_group);
+    // Threads and the allocator take address space that holds no data, so only half is counted on.
+    #[cfg(target_os = "linux")]
+    let free = [rlimit::Resource::AS, rlimit::Resource::DATA]
+        .iter()
+        .filter_map(|resource| resource.get_soft().ok())
+        .fold(free, |free, limit| free.min(limit / 2));
+    Some(free)
 }

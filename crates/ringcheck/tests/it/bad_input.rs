@@ -77,3 +77,14 @@ fn a_file_comes_before_the_built_in_model_of_its_name() {
         .run("verify dijkstra-k-state --n 5")
         .exits(1);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_job_past_the_address_space_limit_is_unknown() {
+    let script = "ulimit -v 1000000; exec \"$0\" verify dijkstra-3-state --n 21 --engine explicit --threads 2";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_ringcheck")]);
+    crate::support::Run::of(&mut shell)
+        .exits(3)
+        .says("of memory");
+}
