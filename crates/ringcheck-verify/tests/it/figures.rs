@@ -1,9 +1,11 @@
 //! The known results of the built-in algorithms that an explicit search reaches.
 
 use crate::{explicit, failing, instance};
-use ringcheck_base::Fairness;
-use ringcheck_model::{Daemon, Property};
+use ringcheck_base::{Budget, Fairness};
+use ringcheck_model::{Daemon, Property, builtin};
+use ringcheck_state::{Encoding, Radix};
 use ringcheck_verify::Steps;
+use std::collections::HashMap;
 
 const LIVELOCK: [Property; 1] = [Property::NoLivelock];
 
@@ -125,5 +127,75 @@ fn independent_set() {
             failing(&explicit(&instance("independent-set", n, &[]), |_| {})),
             []
         );
+    }
+}
+
+#[test]
+fn the_published_livelock_is_one_component_of_2405_configurations() {
+    let tables = instance("kakugawa-yamashita", 5, &[])
+        .tabulate(&Budget::default())
+        .unwrap();
+    let (radix, mut edges) = (Radix::new(&[12; 5]).unwrap(), Vec::new());
+    for code in 0..radix.bound() {
+        let mut x = [0; 5];
+        radix.decode(code, &mut x);
+        for i in 0..5 {
+            for step in &tables
+                .at(i)
+                .outcome(x[(i + 4) % 5], x[i], x[(i + 1) % 5])
+                .moves
+            {
+                edges.push((code as u32, radix.replace(code, i, x[i], step.next) as u32));
+            }
+        }
+    }
+    let components = petgraph::algo::kosaraju_scc(&petgraph::Graph::<(), ()>::from_edges(edges));
+    // The legitimate set is closed and has 120 members, so a larger component lies outside it.
+    let large: Vec<usize> = components
+        .iter()
+        .map(Vec::len)
+        .filter(|&size| size > 120)
+        .collect();
+    assert_eq!(large, [2405]);
+}
+
+#[test]
+fn the_other_reading_of_the_legitimate_set_is_not_closed() {
+    let source = builtin("kakugawa-yamashita").unwrap().source;
+    let source = source.replace(
+        "legitimate count",
+        "legitimate all(!level || right.phase == 0) && count",
+    );
+    let report = explicit(&instance(&source, 5, &[]), |_| {});
+    assert!(failing(&report).contains(&Property::Closure));
+    assert_eq!(report.legitimate, Some(90u32.into()));
+}
+
+#[test]
+fn both_algorithms_have_1536_deadlocks_at_nine() {
+    for model in ["kakugawa-yamashita", "kakugawa-yamashita-repaired"] {
+        let tables = instance(model, 9, &[])
+            .tabulate(&Budget::default())
+            .unwrap();
+        let idle = |left, own, right| !tables.at(0).outcome(left, own, right).privileged();
+        // A deadlock is a closed walk of nine steps from one pair of neighbours to the next.
+        let after = |pair: u16| {
+            (0..84)
+                .filter(move |&s| idle(pair / 84, pair % 84, s))
+                .map(move |s| pair % 84 * 84 + s)
+        };
+        let after: Vec<Vec<u16>> = (0..84 * 84).map(|pair| after(pair).collect()).collect();
+        let closed = |start: u16| {
+            let mut ways = HashMap::from([(start, 1u64)]);
+            for _ in 0..9 {
+                for (pair, count) in std::mem::take(&mut ways) {
+                    for &next in &after[usize::from(pair)] {
+                        *ways.entry(next).or_default() += count;
+                    }
+                }
+            }
+            ways.get(&start).copied().unwrap_or(0)
+        };
+        assert_eq!((0..84 * 84).map(closed).sum::<u64>(), 1536, "{model}");
     }
 }
