@@ -139,11 +139,6 @@ impl Instance {
             .collect()
     }
 
-    /// The number of rules, counting each value of a `for`.
-    pub fn rule_count(&self) -> u32 {
-        self.rules.len() as u32
-    }
-
     /// A rule's name, with the value of its `for`: `Pick(2)`.
     pub fn rule_name(&self, rule: u32) -> &str {
         &self.rules[rule as usize].name

@@ -153,11 +153,6 @@ impl Tables {
         self.kinds[position].into()
     }
 
-    /// The number of kinds.
-    pub fn kind_count(&self) -> usize {
-        self.tables.len()
-    }
-
     /// Whether there is one kind, so that rotation is a symmetry of the moves, the tokens and L.
     pub fn is_uniform(&self) -> bool {
         self.tables.len() == 1
