@@ -115,8 +115,8 @@ impl<T: Copy + Eq> Loop<T> {
     }
 }
 
-/// The first step from `state` that `wanted` accepts.
-pub(crate) fn step_where<S: System>(
+/// The target and the movers of the first step from `state` that `wanted` accepts.
+pub fn step_where<S: System>(
     system: &S,
     state: S::State,
     wanted: impl Fn(S::State, Actors) -> bool,

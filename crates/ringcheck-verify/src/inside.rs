@@ -4,7 +4,7 @@ use crate::ring::Ring;
 use hashbrown::HashSet;
 use rayon::prelude::*;
 use ringcheck_base::Limit;
-use ringcheck_explore::{FairSystem, SparseMarks, System, Within, find_fair_component};
+use ringcheck_explore::{FairSystem, SparseMarks, Within, find_fair_component, step_where};
 use ringcheck_model::{Counterexample, Outcome, Property};
 use ringcheck_state::Encoding;
 use std::ops::Range;
@@ -36,7 +36,8 @@ pub(crate) fn check<E: Encoding>(
     let alone = |code| ring.finite_counterexample(&[code]);
     match property {
         Property::Closure => first(&|code| {
-            way_out(ring, code, legitimate).map(|next| ring.finite_counterexample(&[code, next]))
+            let (next, _) = step_where(ring, code, |next, _| !legitimate(next))?;
+            Some(ring.finite_counterexample(&[code, next]))
         }),
         Property::Exclusion => first(&|code| (!ring.has_k_tokens(code)).then(|| alone(code))),
         Property::Silence => first(&|code| (ring.enabled(code) != 0).then(|| alone(code))),
@@ -72,21 +73,6 @@ pub(crate) fn check<E: Encoding>(
             unreachable!("{property} is not about L alone")
         }
     }
-}
-
-/// The first successor of `code` that is not `inside`.
-pub(crate) fn way_out<S: System>(
-    system: &S,
-    code: S::State,
-    inside: impl Fn(S::State) -> bool,
-) -> Option<S::State> {
-    let mut found = None;
-    system.successors(code, |next, _| {
-        if found.is_none() && !inside(next) {
-            found = Some(next);
-        }
-    });
-    found
 }
 
 /// What `fairness` or `liveness` demands of every process infinitely often.

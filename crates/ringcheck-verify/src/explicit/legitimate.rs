@@ -4,6 +4,7 @@ use super::Run;
 use super::bits::{Direction, Query, Set, Test};
 use crate::inside;
 use ringcheck_base::Limit;
+use ringcheck_explore::step_where;
 use ringcheck_model::{Counterexample, Outcome, Property};
 
 impl<'a> Run<'a> {
@@ -51,8 +52,8 @@ impl<'a> Run<'a> {
         let alone = |found: Option<u64>| found.map(|code| ring.finite_counterexample(&[code]));
         match property {
             Property::Closure => Ok(self.leavers(legitimate)?.first().map(|code| {
-                let next = inside::way_out(ring, code, |next| legitimate.contains(next));
-                ring.finite_counterexample(&[code, next.expect("a leaver has a way out")])
+                let step = step_where(ring, code, |next, _| !legitimate.contains(next));
+                ring.finite_counterexample(&[code, step.expect("a leaver has a way out").0])
             })),
             Property::Exclusion => self.has_k_tokens(false)?.first(Some(legitimate)).map(alone),
             Property::Silence => {
@@ -99,8 +100,8 @@ impl<'a> Run<'a> {
             self.moves(Direction::Forward)?
                 .retain_predecessors(&mut leavers, &set.complement()?)?;
         } else {
-            let inside = |next| set.contains(next);
-            leavers.retain(|code| inside::way_out(&self.arcs(true), code, inside).is_some())?;
+            let leaves = |next, _| !set.contains(next);
+            leavers.retain(|code| step_where(&self.arcs(true), code, leaves).is_some())?;
         }
         Ok(leavers)
     }

@@ -4,7 +4,7 @@ use super::Run;
 use super::bits::{Direction, Set};
 use crate::{Distances, Steps};
 use ringcheck_base::{Fairness, Limit};
-use ringcheck_explore::{System, Within, heights};
+use ringcheck_explore::{Within, heights, step_where};
 use ringcheck_model::Trace;
 
 impl<'a> Run<'a> {
@@ -141,11 +141,9 @@ impl<'a> Run<'a> {
     fn descent(&self, start: u64, worst_case: impl Fn(u64) -> u64) -> Trace {
         let mut path = vec![start];
         for remaining in (0..worst_case(start)).rev() {
-            let mut found = None;
-            self.ring.successors(path[path.len() - 1], |next, _| {
-                found = found.or((worst_case(next) == remaining).then_some(next));
-            });
-            path.push(found.expect("the worst case comes from a successor"));
+            let lowers = |next, _| worst_case(next) == remaining;
+            let step = step_where(&self.ring, path[path.len() - 1], lowers);
+            path.push(step.expect("the worst case comes from a successor").0);
         }
         self.ring.path_trace(&path)
     }

@@ -3,7 +3,7 @@
 use super::livelock::Hunt;
 use super::system::Mode;
 use ringcheck_base::Limit;
-use ringcheck_explore::{Component, Loop, System, Within, shorten};
+use ringcheck_explore::{Component, Loop, Within, shorten, step_where};
 use ringcheck_state::Word;
 use std::collections::BTreeSet;
 
@@ -78,12 +78,7 @@ impl<W: Word> Hunt<'_, W> {
                 };
             }
             for &(class, _) in classes.steps.iter().cycle().skip(1).take(lap) {
-                let mut step = None;
-                real.successors(here, |next, movers| {
-                    if step.is_none() && least(next) == least(class) {
-                        step = Some((next, movers));
-                    }
-                });
+                let step = step_where(&real, here, |next, _| least(next) == least(class));
                 let (next, movers) = step.expect("rotation maps steps to steps");
                 steps.push((here, movers));
                 here = next;
