@@ -1,50 +1,9 @@
 //! The memory and the time that a job may use, and where it reports its progress.
 
-use bytesize::ByteSize;
-use std::fmt;
+use crate::Limit;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-
-/// Why a job stopped without an answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Limit {
-    /// It would not fit in memory.
-    Memory {
-        /// The bytes that it held and asked for when it stopped.
-        needed: u64,
-        /// The bytes that it may use.
-        allowed: u64,
-    },
-    /// It ran out of this much time.
-    Time(Duration),
-    /// It is beyond what the method can do. The text is a clause that says why.
-    Method(String),
-}
-
-impl fmt::Display for Limit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Memory { needed, allowed } => {
-                let (needed, allowed) = (ByteSize(*needed), ByteSize(*allowed));
-                if needed.to_string() == allowed.to_string() {
-                    return write!(f, "it needs more memory than the limit of {allowed}");
-                }
-                write!(
-                    f,
-                    "it needs at least {needed} of memory, and the limit is {allowed}"
-                )
-            }
-            Self::Time(allowed) => {
-                let allowed = humantime::format_duration(*allowed);
-                write!(f, "the time limit of {allowed} was reached")
-            }
-            Self::Method(why) => f.write_str(why),
-        }
-    }
-}
-
-impl std::error::Error for Limit {}
 
 /// Receives news of long work, from any thread.
 pub trait Progress: Send + Sync {
@@ -84,8 +43,8 @@ impl Budget {
         }
     }
 
-    /// Fails once the time is up. It reads the clock, so call it every few thousand steps.
-    pub fn check_time(&self) -> Result<(), Limit> {
+    /// Fails once a limit is met. It reads the clock, so call it every few thousand steps.
+    pub fn check(&self) -> Result<(), Limit> {
         match self.timeout {
             Some(timeout) if self.started.elapsed() >= timeout => Err(Limit::Time(timeout)),
             _ => Ok(()),
@@ -100,6 +59,12 @@ impl Budget {
     /// The bytes that are not reserved.
     pub fn free_memory(&self) -> u64 {
         self.memory.saturating_sub(self.used.load(Relaxed))
+    }
+
+    /// Fails unless `bytes` more would fit. It turns down, before the work starts, an allocation
+    /// whose size is known.
+    pub fn admit(&self, bytes: u64) -> Result<(), Limit> {
+        self.reserve(bytes).map(drop)
     }
 
     /// Sets `bytes` aside until the reservation is dropped. Call it before allocating them.
@@ -125,7 +90,7 @@ impl Budget {
         if let Some(progress) = &self.progress {
             progress.advance(units);
         }
-        self.check_time()
+        self.check()
     }
 }
 

@@ -1,11 +1,13 @@
 //! Which infinite executions count.
 
 use serde::{Deserialize, Serialize};
-use std::fmt;
+use strum::{Display, IntoStaticStr, VariantArray};
 
 /// What a daemon owes to each process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
+#[derive(Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Fairness {
     /// Every infinite execution is permitted.
     Unfair,
@@ -17,20 +19,10 @@ pub enum Fairness {
 
 impl Fairness {
     /// Every fairness, from the one that permits most to the one that permits least.
-    pub const ALL: [Self; 3] = [Self::Unfair, Self::Weak, Self::Strong];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The word for it in models, flags and JSON.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Unfair => "unfair",
-            Self::Weak => "weak",
-            Self::Strong => "strong",
-        }
-    }
-}
-
-impl fmt::Display for Fairness {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        self.into()
     }
 }

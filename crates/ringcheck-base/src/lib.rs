@@ -2,8 +2,14 @@
 
 mod budget;
 mod fairness;
+mod jagged;
+mod limit;
+mod text;
 mod verdict;
 
-pub use budget::{Budget, Limit, Progress, Reservation};
+pub use budget::{Budget, Progress, Reservation};
 pub use fairness::Fairness;
+pub use jagged::{Grouping, Jagged};
+pub use limit::{Limit, Reason};
+pub use text::with_plain_line_ends;
 pub use verdict::{Finding, Verdict};

@@ -2,11 +2,13 @@
 
 use crate::Limit;
 use serde::{Deserialize, Serialize};
-use std::fmt;
+use strum::Display;
 
 /// An answer without its evidence. The order is that of [`Verdict::overall`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
+#[derive(Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Verdict {
     /// It holds in every case.
     Pass,
@@ -20,16 +22,6 @@ impl Verdict {
     /// `Fail` if any fails, else `Unknown` if any is unknown, else `Pass`.
     pub fn overall(verdicts: impl IntoIterator<Item = Self>) -> Self {
         verdicts.into_iter().max().unwrap_or(Self::Pass)
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Pass => "pass",
-            Self::Unknown => "unknown",
-            Self::Fail => "fail",
-        })
     }
 }
 

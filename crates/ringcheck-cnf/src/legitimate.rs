@@ -23,7 +23,7 @@ impl Legitimate {
         let mut classes = vec![u32::MAX; space.size()];
         for configuration in 0..space.size() {
             if classes[configuration] == u32::MAX {
-                budget.check_time()?;
+                budget.check()?;
                 for process in 0..space.processes() {
                     classes[space.rotate(configuration, process)] = representatives.len() as u32;
                 }
@@ -58,7 +58,7 @@ impl Formula {
         let (n, k) = (self.problem.setting.n, self.problem.setting.k);
         let copies = n / space.processes();
         for configuration in legitimate.representatives.iter().map(|&c| c as usize) {
-            budget.check_time()?;
+            budget.check()?;
             let inside = legitimate.holds(configuration);
             let views = (0..space.processes()).map(|process| space.view(configuration, process));
             // Each view, with the number of processes that have it.

@@ -38,7 +38,7 @@ impl Formula {
             })
             .collect();
         for steps in 1..=top {
-            budget.check_time()?;
+            budget.check()?;
             for &(from, taken, to) in &edges {
                 cnf.add_distinct([-within(steps, from), -taken, within(steps - 1, to)]);
             }

@@ -58,7 +58,7 @@ impl Formula {
             Goal::FirstIsPrivileged => helpers(configuration * n + process),
         };
         for from in nodes.iter().map(|&node| node as usize) {
-            budget.check_time()?;
+            budget.check()?;
             let reached: Literal = match goal {
                 Goal::Legitimate => legitimate.holds(from),
                 Goal::FirstIsPrivileged => entries.privileged(space.view(from, 0)),

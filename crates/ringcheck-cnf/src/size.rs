@@ -45,7 +45,7 @@ impl Size {
         };
         if positions > MAX_PROCESSES {
             let why = format!("a formula covers at most {MAX_PROCESSES} processes");
-            return Err(Limit::Method(why).into());
+            return Err(Limit::Method(why.into()).into());
         }
         let too_large = || Limit::Method("the formula would have over 500 million clauses".into());
         let space = Space::new(positions, problem.states).ok_or_else(too_large)?;

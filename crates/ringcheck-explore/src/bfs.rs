@@ -189,7 +189,7 @@ impl<'a, S: System> Bfs<'a, S> {
             if unreserved > CHUNK {
                 unreserved = 0;
                 into.reserve()?;
-                self.budget.check_time()?;
+                self.budget.check()?;
             }
         }
         into.reserve()

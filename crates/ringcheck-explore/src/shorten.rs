@@ -110,7 +110,7 @@ impl<'a, S: FairSystem> Shortener<'a, S> {
 
     /// The states that are one step or more from `start`, and near enough to be of use.
     fn explore(&mut self, start: S::State, reach: u64) -> Result<Bfs<'a, Metered<'a, S>>, Limit> {
-        self.budget.check_time()?;
+        self.budget.check()?;
         let (before, most_steps) = (self.steps(), STEPS_PER_STATE * reach.max(1));
         let mut roots = Vec::new();
         self.system.successors(start, |next, _| {

@@ -96,7 +96,7 @@ fn fair_loops_are_found_exactly_where_they_exist() {
     for seed in 0..3000 {
         let graph = random_graph(seed);
         let size = graph.0.len();
-        for (kind, fairness) in Fairness::ALL.into_iter().enumerate() {
+        for (kind, fairness) in Fairness::ALL.iter().copied().enumerate() {
             let dense = DenseMarks::new(size as u64, &budget).unwrap();
             let found =
                 find_fair_component(&graph, fairness, size, |g| [g as u64], &dense, &budget);

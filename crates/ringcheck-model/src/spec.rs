@@ -2,11 +2,13 @@
 
 use crate::syntax::Tree;
 use serde::{Deserialize, Serialize};
-use std::fmt;
+use strum::{Display, IntoStaticStr, VariantArray};
 
 /// Which privileged processes move in one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
+#[derive(Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Daemon {
     /// Any one.
     Central,
@@ -18,27 +20,19 @@ pub enum Daemon {
 
 impl Daemon {
     /// Every daemon.
-    pub const ALL: [Self; 3] = [Self::Central, Self::Distributed, Self::Synchronous];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The word for it in models, flags and JSON.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Central => "central",
-            Self::Distributed => "distributed",
-            Self::Synchronous => "synchronous",
-        }
-    }
-}
-
-impl fmt::Display for Daemon {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        self.into()
     }
 }
 
 /// A claim about a ring, where L is its legitimate set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[derive(Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Property {
     /// Every configuration (in a silent model, every one outside L) has a privileged process.
     NoDeadlock,
@@ -58,33 +52,11 @@ pub enum Property {
 
 impl Property {
     /// Every property, in the order of reports.
-    pub const ALL: [Self; 7] = [
-        Self::NoDeadlock,
-        Self::Closure,
-        Self::NoLivelock,
-        Self::Exclusion,
-        Self::Fairness,
-        Self::Silence,
-        Self::Liveness,
-    ];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// Its key in models and JSON.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::NoDeadlock => "no-deadlock",
-            Self::Closure => "closure",
-            Self::NoLivelock => "no-livelock",
-            Self::Exclusion => "exclusion",
-            Self::Fairness => "fairness",
-            Self::Silence => "silence",
-            Self::Liveness => "liveness",
-        }
-    }
-}
-
-impl fmt::Display for Property {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        self.into()
     }
 }
 
@@ -122,6 +94,6 @@ impl Spec {
             Property::Silence => self.silent,
             Property::Liveness => self.has_live,
         };
-        Property::ALL.into_iter().filter(reported).collect()
+        Property::ALL.iter().copied().filter(reported).collect()
     }
 }

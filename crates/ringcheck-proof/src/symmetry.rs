@@ -56,7 +56,7 @@ impl Symmetry {
         // configuration. The round ends in one, so it can be repeated.
         let mut symbols: Vec<usize> = (0..n).map(|process| process % period).collect();
         for (number, turn) in self.schedule.iter().enumerate() {
-            budget.check_time()?;
+            budget.check()?;
             let mut shared_view = None;
             for &process in turn {
                 ensure!(process < n, "there is no process {process}");

@@ -88,7 +88,7 @@ impl Ring<'_> {
 
     fn pace(&self, count: usize) -> Result<(), Limit> {
         match count % 4096 {
-            0 => self.budget.check_time(),
+            0 => self.budget.check(),
             _ => Ok(()),
         }
     }

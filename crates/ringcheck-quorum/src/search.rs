@@ -31,9 +31,12 @@ pub struct Search {
 
 impl From<TooWide> for Limit {
     fn from(_: TooWide) -> Self {
-        Self::Method(format!(
-            "a state does not fit in {MAX_WORDS} words of 64 bits; let fewer processes ask"
-        ))
+        Self::Method(
+            format!(
+                "a state does not fit in {MAX_WORDS} words of 64 bits; let fewer processes ask"
+            )
+            .into(),
+        )
     }
 }
 

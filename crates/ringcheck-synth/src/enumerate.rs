@@ -7,7 +7,9 @@ use ringcheck_cnf::{RuleTable, Setting};
 
 /// Every two-state table that works.
 pub fn two_state_tables(setting: Setting, budget: &Budget) -> Result<Vec<RuleTable>, Limit> {
-    setting.validate().map_err(Limit::Method)?;
+    setting
+        .validate()
+        .map_err(|why| Limit::Method(why.into()))?;
     let ring = Ring::new(setting.with_states(2), budget)?;
     let choices = 2 + usize::from(setting.stutter);
     budget.phase("trying every 2-state table", Some(choices.pow(8) as u64));

@@ -66,7 +66,7 @@ pub fn search(problem: Problem, effort: u64, budget: &Budget) -> Result<Option<A
 /// The budget for checking an answer. If the time ran out while the other lane was catching up,
 /// the answer still gets a little, so that a long search is not lost.
 pub fn with_grace(budget: &Budget) -> Budget {
-    match budget.check_time() {
+    match budget.check() {
         Ok(()) => budget.clone(),
         Err(_) => Budget::new(budget.free_memory(), Some(GRACE)),
     }

@@ -58,7 +58,7 @@ pub fn bytes_for(problem: Problem, encoding: Encoding, budget: &Budget) -> Resul
 /// A question that makes no sense is beyond every method here.
 fn as_limit(error: FormulaError) -> Limit {
     match error {
-        FormulaError::Invalid(why) => Limit::Method(why),
+        FormulaError::Invalid(why) => Limit::Method(why.into()),
         FormulaError::Limit(limit) => limit,
     }
 }
@@ -91,7 +91,7 @@ impl Solver {
         cadical.resize(formula.cnf().variables() as i32);
         for (index, clause) in formula.cnf().clauses().enumerate() {
             if index % 4096 == 0 {
-                budget.check_time()?;
+                budget.check()?;
             }
             cadical.clause6(clause);
         }

@@ -40,7 +40,7 @@ impl Ring {
             views.extend((0..n).map(|process| space.view(configuration, process) as u32));
             if space.least(configuration) == configuration {
                 representatives.push(configuration as u64);
-                budget.check_time()?;
+                budget.check()?;
             }
         }
         Ok(Self {

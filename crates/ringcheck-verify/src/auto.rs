@@ -88,7 +88,7 @@ pub(crate) fn verify(
 
 /// Why neither engine can go on.
 fn both(reduction: &Limit, explicit: &Limit) -> Limit {
-    Limit::Method(format!(
-        "{reduction}, and the explicit engine cannot take over: {explicit}"
-    ))
+    Limit::Method(
+        format!("{reduction}, and the explicit engine cannot take over: {explicit}").into(),
+    )
 }

@@ -51,7 +51,7 @@ pub fn verify(
 fn run(instance: &Instance, options: &Options, budget: &Budget) -> Result<Report, TabulateError> {
     if instance.n() > MAX_ACTORS {
         let why = format!("the engines handle rings of at most {MAX_ACTORS} processes");
-        return Err(TabulateError::Limit(Limit::Method(why)));
+        return Err(TabulateError::Limit(Limit::Method(why.into())));
     }
     match options.engine {
         Engine::Auto => return auto::verify(instance, options, budget),

@@ -2,10 +2,11 @@
 
 use ringcheck_base::Fairness;
 use ringcheck_model::{Daemon, Model};
-use std::fmt;
+use strum::{Display, IntoStaticStr, VariantArray};
 
 /// A way to cover every configuration.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Engine {
     /// Whichever of the others suits the model.
     Auto,
@@ -17,21 +18,11 @@ pub enum Engine {
 
 impl Engine {
     /// Every choice.
-    pub const ALL: [Self; 3] = [Self::Auto, Self::Explicit, Self::Reduce];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The word for it in flags and JSON.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Explicit => "explicit",
-            Self::Reduce => "reduce",
-        }
-    }
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        self.into()
     }
 }
 

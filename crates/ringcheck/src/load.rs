@@ -74,11 +74,11 @@ fn no_such_model(name: &Path) -> Error {
 #[derive(clap::Args)]
 pub struct Overrides {
     /// Who moves in a step [default: as the model says]
-    #[arg(long, value_name = "D", value_parser = one_of(&Daemon::ALL, Daemon::name))]
+    #[arg(long, value_name = "D", value_parser = one_of(Daemon::ALL, Daemon::name))]
     daemon: Option<Daemon>,
 
     /// Which infinite executions count [default: as the model says]
-    #[arg(long, value_name = "F", value_parser = one_of(&Fairness::ALL, Fairness::name))]
+    #[arg(long, value_name = "F", value_parser = one_of(Fairness::ALL, Fairness::name))]
     fairness: Option<Fairness>,
 
     /// Give a const of the model another value; may be repeated
@@ -142,7 +142,7 @@ pub fn sizes<'a>(
             let why = format!(
                 "a ring of {n} is far too large to verify; `ringcheck simulate` can run it"
             );
-            return Err(Limit::Method(why).into());
+            return Err(Limit::Method(why.into()).into());
         }
         sizes.push(Size { model, n, instance });
     }

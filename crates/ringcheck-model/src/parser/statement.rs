@@ -108,11 +108,11 @@ impl Parser<'_> {
     }
 
     fn daemon(&mut self) -> Parsed<Daemon> {
-        self.choice("a daemon", &Daemon::ALL, Daemon::name)
+        self.choice("a daemon", Daemon::ALL, Daemon::name)
     }
 
     fn fairness(&mut self) -> Parsed<Fairness> {
-        self.choice("a fairness", &Fairness::ALL, Fairness::name)
+        self.choice("a fairness", Fairness::ALL, Fairness::name)
     }
 
     fn definition(&mut self, constant: bool) -> Parsed<()> {
@@ -261,7 +261,7 @@ impl Parser<'_> {
         } else if self.eat("fail") {
             self.separated(|parser| {
                 let span = parser.token().span;
-                let property = parser.choice("a property", &Property::ALL, Property::name)?;
+                let property = parser.choice("a property", Property::ALL, Property::name)?;
                 Ok((property, span.to(parser.last())))
             })?
         } else {

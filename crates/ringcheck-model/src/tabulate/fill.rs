@@ -47,7 +47,7 @@ impl Classes {
 fn states(instance: &Instance, position: usize) -> Result<usize, Limit> {
     let limit = limits::STATES;
     let fitting = instance.states(position).filter(|&states| states <= limit);
-    fitting.ok_or_else(|| Limit::Method(format!("a process has more than {limit} states")))
+    fitting.ok_or_else(|| Limit::Method(format!("a process has more than {limit} states").into()))
 }
 
 fn reading(values: &[i64]) -> impl Fn(&Input) -> i64 {
@@ -166,7 +166,7 @@ impl<'a> Plan<'a> {
         behaviour: Behaviour,
         budget: &Budget,
     ) -> Result<Self, Limit> {
-        budget.check_time()?;
+        budget.check()?;
         let stages = Stages::of(&behaviour);
         let [before, _, after] = instance.view(position);
         let states = states(instance, position)?;
@@ -265,7 +265,7 @@ impl<'a> Plan<'a> {
                 continue;
             }
             if width > 64 || group % 64 == 0 {
-                budget.check_time()?;
+                budget.check()?;
             }
             load(&mut registers, &stages.left, left_values);
             by_group.clear();

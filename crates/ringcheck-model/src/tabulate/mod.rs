@@ -65,7 +65,7 @@ fn kinds(instance: &Instance, budget: &Budget) -> Result<(Vec<u16>, Vec<Example>
     let mut previous = key.clone();
     for position in 0..instance.n {
         if position % 256 == 0 {
-            budget.check_time()?;
+            budget.check()?;
         }
         let read = |input: &_| behaviour::at_position(input, position).unwrap_or_default();
         stages.fixed.run(&mut registers, read);
@@ -91,13 +91,13 @@ fn kinds(instance: &Instance, budget: &Budget) -> Result<(Vec<u16>, Vec<Example>
         }
         if by_values.len() == limits::KINDS {
             let limit = limits::KINDS;
-            return Err(Limit::Method(format!(
-                "more than {limit} positions have rules of their own"
-            )));
+            return Err(Limit::Method(
+                format!("more than {limit} positions have rules of their own").into(),
+            ));
         }
         // Two copies of each program are kept, with the plan that is made from it.
         memory.resize(((by_values.len() + 1) * general.program.len() * 256) as u64)?;
-        budget.check_time()?;
+        budget.check()?;
         let special = general.specialise(position);
         let kind = *by_behaviour
             .entry((special, key.1.clone()))

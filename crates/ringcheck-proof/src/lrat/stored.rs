@@ -27,7 +27,7 @@ impl Lrat {
         while reader.next(&mut step)? {
             proof.push(&step);
             memory.resize(proof.bytes.capacity() as u64)?;
-            budget.check_time()?;
+            budget.check()?;
         }
         Ok((proof, memory))
     }

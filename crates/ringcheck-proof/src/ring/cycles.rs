@@ -108,7 +108,7 @@ fn closed_walks(
     let mut found = Vec::new();
     let mut memory = ring.budget.reserve(0)?;
     for first in states(ring.tables, 0) {
-        ring.budget.check_time()?;
+        ring.budget.check()?;
         // The least rotation starts with a least state.
         let floor = if turns > 1 { first } else { 0 };
         // `onward[i][s]`: the states after `s` at process i from which the ring can be closed.
@@ -132,7 +132,7 @@ fn closed_walks(
                 found.extend(&x);
                 let count = found.len() / n;
                 if count.is_multiple_of(4096) {
-                    ring.budget.check_time()?;
+                    ring.budget.check()?;
                     memory.resize((found.len() * 4 + count * 16) as u64)?;
                 }
                 super::check_listed(count)?;

@@ -60,7 +60,7 @@ fn keeps_its_tokens(
             return Ok(false);
         }
         each_successor(&x, &views, daemon, |next| {
-            budget.check_time()?;
+            budget.check()?;
             memory.resize(seen.len() as u64 * bytes_each)?;
             if seen.insert(next.clone()) {
                 open.push(next);

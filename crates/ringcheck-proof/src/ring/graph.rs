@@ -20,7 +20,7 @@ pub(super) fn cyclic_components<'a, N: Hash + Eq + ?Sized, S: Borrow<N>>(
     let index: HashMap<&N, NodeIndex> = nodes.iter().map(|&x| (x, graph.add_node(()))).collect();
     for (from, &node) in nodes.iter().enumerate() {
         if from % 1024 == 0 {
-            budget.check_time()?;
+            budget.check()?;
             memory.resize(nodes.len() as u64 * 130 + graph.edge_count() as u64 * 32)?;
         }
         for next in successors(node) {

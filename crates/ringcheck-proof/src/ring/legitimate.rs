@@ -39,7 +39,7 @@ impl<'a> Legitimate<'a> {
             }
             open.extend(ring.steps(&y).map(|(_, next)| next));
             reached.insert(y);
-            ring.budget.check_time()?;
+            ring.budget.check()?;
             let held = self.closed.len() + reached.len() + open.len();
             self.memory.resize((held * (2 * ring.n + 100)) as u64)?;
         }

@@ -179,7 +179,7 @@ impl RingCertificate {
 fn check_listed(count: usize) -> Result<(), Rejection> {
     if count > MAX_SEARCHED {
         let why = format!("the checker lists at most {MAX_SEARCHED} configurations");
-        return Err(Limit::Method(why).into());
+        return Err(Limit::Method(why.into()).into());
     }
     Ok(())
 }

@@ -26,7 +26,7 @@ pub(super) fn check(
         return invalid("a reduction proves a pass only for three or more processes");
     }
     if n > MAX_N {
-        return Err(Limit::Method(format!("the ring has over {MAX_N} processes")).into());
+        return Err(Limit::Method(format!("the ring has over {MAX_N} processes").into()).into());
     }
     let tables = &match instance.tabulate(budget) {
         Ok(tables) => tables,

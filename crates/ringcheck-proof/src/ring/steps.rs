@@ -89,7 +89,7 @@ pub(super) fn core(
         };
         let mut kept = Moves::new();
         for (a, b) in itertools::iproduct!(states(tables, left), states(tables, process)) {
-            budget.check_time()?;
+            budget.check()?;
             for c in states(tables, right) {
                 for next in tables
                     .at(process)

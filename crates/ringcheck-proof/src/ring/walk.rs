@@ -141,7 +141,7 @@ impl Ring<'_> {
                     bytes += 40 + 2 * list.len() as u64;
                     by_left.push(list);
                 }
-                self.budget.check_time()?;
+                self.budget.check()?;
                 memory.resize(bytes)?;
                 by_own.push(by_left);
             }
@@ -226,7 +226,7 @@ impl Walk<'_, '_> {
         if self.dead_ends.contains(&key) {
             return Ok(false);
         }
-        self.ring.budget.check_time()?;
+        self.ring.budget.check()?;
         let mut found = false;
         let outcome = |&right: &Local| tables.at(last).outcome_id(left, own, right);
         for alike in rights.chunk_by(|a, b| outcome(a) == outcome(b)) {

@@ -19,7 +19,7 @@ pub(super) fn find(quorums: &Quorums, budget: &Budget) -> Result<Option<Vec<Proc
         matching.taken[process as usize] = Some(process);
     }
     for set in loose {
-        budget.check_time()?;
+        budget.check()?;
         // A set with no augmenting path stays loose in some largest matching, so none is perfect.
         if !matching.place(set) {
             return Ok(None);

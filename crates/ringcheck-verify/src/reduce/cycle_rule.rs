@@ -29,7 +29,7 @@ impl PairGraph {
                 moves.left_member_edges(class, &mut visit);
             }
         }
-        budget.check_time()?;
+        budget.check()?;
         let pairs = moves.classes[class].height * moves.classes[class].width;
         if pairs >= u32::MAX as usize {
             return Err(Limit::Method(

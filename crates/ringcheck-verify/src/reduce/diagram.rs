@@ -149,7 +149,7 @@ impl Rows {
             let mut by_class = vec![Vec::new(); table.left_class_count()];
             let mut interned: HashMap<Vec<Option<Mark>>, u32> = HashMap::new();
             for own in (0..states).map(|own| own as Local) {
-                budget.check_time()?;
+                budget.check()?;
                 let (mut mark_of, mut row_of) = (HashMap::new(), HashMap::new());
                 for (class, states) in by_class.iter_mut().enumerate() {
                     let ids = table.row(class as Local, own);
@@ -334,7 +334,7 @@ impl Builder<'_> {
         let before = self.effort;
         self.effort = before.checked_sub(steps as u64 + 16).ok_or_else(too_many)?;
         if before >> 16 != self.effort >> 16 {
-            self.budget.check_time()?;
+            self.budget.check()?;
             let held = self.known.allocation_size() as u64 + self.tallies.bytes();
             self.diagram
                 .memory

@@ -97,16 +97,16 @@ impl<'a, W: Word> Space<'a, W> {
         diagram.find_map(|x| {
             listed += 1;
             if listed % 1024 == 0 {
-                self.budget.check_time()?;
+                self.budget.check()?;
             }
             if too_many && listed > SAMPLE {
                 let what = match self.tables.legitimacy() {
                     Some(_) => "legitimate configurations",
                     None => "configurations with the right number of tokens",
                 };
-                return Err(Limit::Method(format!(
-                    "there are too many {what} to list them"
-                )));
+                return Err(Limit::Method(
+                    format!("there are too many {what} to list them").into(),
+                ));
             }
             visit(x)
         })
@@ -188,7 +188,7 @@ impl<W: Word> Inferred<W> {
         let before = self.views_left;
         self.views_left = before.checked_sub(views as u64).ok_or_else(too_large)?;
         if before >> 12 != self.views_left >> 12 {
-            budget.check_time()?;
+            budget.check()?;
             let entries = self.members.len() + 2 * reached;
             self.memory
                 .resize((3 * entries * (size_of::<W>() + 16)) as u64)?;

@@ -87,7 +87,7 @@ impl Moves {
                 let more = grouper.groups(own as Local);
                 bytes += more.iter().map(Group::bytes).sum::<u64>();
                 moves.memory.resize(bytes)?;
-                budget.check_time()?;
+                budget.check()?;
                 groups.extend(more);
             }
             let (behind, ahead) = ends(process);

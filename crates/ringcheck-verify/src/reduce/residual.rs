@@ -52,7 +52,7 @@ impl Residual {
     ) -> Result<Option<u64>, Limit> {
         let mut total = 0u64;
         for first in (0..pairs.on(0).len()).filter(|&first| !pairs.on(0)[first].is_empty()) {
-            budget.check_time()?;
+            budget.check()?;
             total = total.saturating_add(ways(pairs, first, rotate)[0][first]);
             if total > most {
                 return Ok(None);
@@ -92,7 +92,7 @@ impl Residual {
         }
         let (mut bases, mut offsets) = (vec![0], Vec::new());
         for first in 0..pairs.on(0).len() {
-            budget.check_time()?;
+            budget.check()?;
             let ways = ways(pairs, first, rotate);
             bases.push(bases[first] + ways[0][first]);
             let mut table = Vec::new();

@@ -256,7 +256,7 @@ fn solve(
     max_cells: usize,
     budget: &Budget,
 ) -> Result<Option<HashMap<Unknown, i64>>, Limit> {
-    budget.check_time()?;
+    budget.check()?;
     let mut program = Problem::new(OptimizationDirection::Maximize);
     // Adding a constant to all weights changes nothing, so they need not be negative.
     let unknowns = changes
@@ -302,7 +302,7 @@ fn solve(
         .solve()
         .ok()
         .and_then(|outcome| outcome.into_solution().ok());
-    budget.check_time()?;
+    budget.check()?;
     let Some(solution) = solution.filter(|solution| solution.objective() > 0.5) else {
         return Ok(None);
     };

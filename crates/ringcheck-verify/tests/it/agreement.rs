@@ -33,9 +33,9 @@ fn the_engine_agrees_for_all_daemons_fairnesses_and_threads() {
         let model = RandomModel::new(seed, 2, 81);
         let source = model.source();
         let instance = instance(&source, model.n, &[]);
-        for daemon in Daemon::ALL {
+        for &daemon in Daemon::ALL {
             let naive = Naive::new(&model, daemon);
-            for fairness in Fairness::ALL {
+            for &fairness in Fairness::ALL {
                 let context = format!(
                     "seed {seed}, n = {}, {daemon}, {fairness}\n{source}",
                     model.n

@@ -88,7 +88,7 @@ fn each_fairness_permits_less_than_the_last() {
              rule Stop at 1: x == 0 && {guard} -> x := 1 silent legitimate all(i != 1 || x == 1)"
         );
         let instance = instance(&source, 14, &[]);
-        Fairness::ALL.map(|fairness| {
+        [Fairness::Unfair, Fairness::Weak, Fairness::Strong].map(|fairness| {
             failing(&explicit(&instance, |options| options.fairness = fairness)).len()
         })
     };

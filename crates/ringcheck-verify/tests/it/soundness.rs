@@ -151,7 +151,7 @@ fn random_models() {
     println!("{census:#?}");
     assert_eq!(census.of("unknown"), 0);
     assert!(census.of("certified") > 100);
-    for property in Property::ALL {
+    for &property in Property::ALL {
         for verdict in [Verdict::Pass, Verdict::Fail] {
             assert!(census.of(format!("{property} {verdict}")) > 100);
         }
@@ -159,7 +159,7 @@ fn random_models() {
         let alone = census.of(format!("forged {property}"));
         assert!(alone > 0 || property == Property::Fairness, "{property}");
     }
-    for fairness in Fairness::ALL {
+    for &fairness in Fairness::ALL {
         assert!(census.of(format!("frozen, {fairness}")) > 50);
     }
 }

@@ -79,7 +79,7 @@ fn random_runs_replay_and_their_counts_agree_with_a_recount() {
     for (seed, (name, n)) in rings.into_iter().enumerate() {
         let model = Model::parse(name, ringcheck::model::builtin(name).unwrap().source).unwrap();
         let instance = model.instantiate(n, &[]).unwrap();
-        for daemon in Daemon::ALL {
+        for &daemon in Daemon::ALL {
             let flags = format!("--n {n} --daemon {daemon} --seed {seed} --steps 100 --json");
             let line = ringcheck(&format!("simulate {name} {flags}")).json();
             let trace = trace(&line);

@@ -167,7 +167,7 @@ impl<'a> Moves<'a> {
                 }
             }
             memory.resize(bytes as u64)?;
-            self.space.budget.check_time()?;
+            self.space.budget.check()?;
         }
         for list in &mut changes {
             list.sort_unstable();
@@ -260,7 +260,7 @@ impl<'a> Moves<'a> {
         let bytes =
             self.jumps.bytes() + self.shifts.bytes() + 4 * size_of_val(&self.shift_masks[..]);
         self.memory.resize(2 * bytes as u64)?;
-        self.space.budget.check_time()
+        self.space.budget.check()
     }
 }
 

@@ -73,7 +73,7 @@ impl<'a> Query<'a> {
                     for patterns in batch.with_min_len(grain).map(passing).collect::<Vec<_>>() {
                         by_context.push(masks.of(position, patterns)?);
                     }
-                    space.budget.check_time()?;
+                    space.budget.check()?;
                 }
                 if by_context.iter().any(|&mask| mask != MaskId::EMPTY) {
                     counter.push((position, by_context));
@@ -120,7 +120,7 @@ impl<'a> Query<'a> {
                     }
                     layout.next_block(&mut digits);
                 }
-                self.space.budget.check_time()
+                self.space.budget.check()
             })
     }
 
@@ -143,7 +143,7 @@ impl<'a> Query<'a> {
                 }
                 layout.next_block(&mut digits);
             }
-            self.space.budget.check_time().err().map(Err)
+            self.space.budget.check().err().map(Err)
         };
         (0..layout.blocks.div_ceil(RUN))
             .into_par_iter()

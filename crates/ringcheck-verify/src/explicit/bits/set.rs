@@ -37,7 +37,7 @@ impl<'a> Set<'a> {
     ) -> Result<Self, Limit> {
         let layout = &space.layout;
         let memory = space.budget.reserve(layout.set_bytes())?;
-        space.budget.check_time()?;
+        space.budget.check()?;
         let indices = (0..layout.blocks * layout.tiles)
             .into_par_iter()
             .with_min_len(GRAIN);
@@ -83,7 +83,7 @@ impl<'a> Set<'a> {
             .enumerate()
             .try_for_each(|(number, block)| {
                 for bit in ones(block).collect::<Vec<usize>>() {
-                    budget.check_time()?;
+                    budget.check()?;
                     if !test(layout.base(number) + bit as u64) {
                         block[bit / Tile::BITS].flip(bit % Tile::BITS);
                     }

@@ -264,7 +264,7 @@ impl<'a> Moves<'a> {
                 }
                 layout.next_block(&mut digits);
             }
-            self.space.budget.check_time().map(|()| changed)
+            self.space.budget.check().map(|()| changed)
         };
         let groups = set
             .tiles

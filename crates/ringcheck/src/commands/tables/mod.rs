@@ -34,7 +34,7 @@ pub struct Question {
 
     /// What the central daemon owes to each process; `strong` is not supported
     #[arg(long, value_name = "F", default_value = "weak",
-          value_parser = one_of(&Fairness::ALL, Fairness::name))]
+          value_parser = one_of(Fairness::ALL, Fairness::name))]
     fairness: Fairness,
 
     /// Forbid moves that change nothing

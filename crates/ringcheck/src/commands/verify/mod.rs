@@ -46,7 +46,7 @@ pub struct Args {
     steps: bool,
 
     /// How to cover the configurations
-    #[arg(long, default_value = "auto", value_parser = one_of(&Engine::ALL, Engine::name))]
+    #[arg(long, default_value = "auto", value_parser = one_of(Engine::ALL, Engine::name))]
     engine: Engine,
 
     /// Print one line of JSON for each size
