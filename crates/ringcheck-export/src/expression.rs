@@ -1,7 +1,8 @@
 //! Prints a model's expressions in each target's notation.
 
 use crate::Target::{self, Promela, Smv, Tla};
-use crate::ring::{Level, Ring};
+use crate::outline::{Level, Outline};
+use crate::survey::is_safe_divisor;
 use itertools::Itertools;
 use ringcheck_model::Domain;
 use ringcheck_model::syntax::{Aggregate, Binary, Form, Id, Side, Unary};
@@ -47,14 +48,14 @@ pub(crate) fn number(value: i64) -> String {
 /// Prints expressions about the process `i`. In TLA+ the configuration is `c`.
 #[derive(Clone, Copy)]
 pub(crate) struct Printer<'a> {
-    pub ring: &'a Ring<'a>,
+    pub ring: &'a Outline<'a>,
     pub target: Target,
     /// The value of the rule's `for`. Without one it is printed as `v`.
     pub value: Option<i64>,
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(ring: &'a Ring<'a>, target: Target) -> Self {
+    pub fn new(ring: &'a Outline<'a>, target: Target) -> Self {
         Self {
             ring,
             target,
@@ -162,7 +163,7 @@ impl<'a> Printer<'a> {
             }
             Form::Unary(operator, a) => self.unary(operator, &self.node(a)),
             Form::Binary(operator @ (Binary::Divide | Binary::Remainder), a, b) => {
-                self.euclidean(operator, a, b)
+                self.division(operator, a, b)
             }
             Form::Binary(operator, a, b) => self.infix(operator, &self.node(a), &self.node(b)),
             Form::If(c, a, b) => self.choice(&self.node(c), &self.node(a), &self.node(b)),
@@ -237,29 +238,52 @@ impl<'a> Printer<'a> {
         Printed(format!("{a} {} {b}", symbols[self.target as usize]), shape)
     }
 
-    /// The targets' own division is used only where it is Euclidean: with a positive divisor, and
-    /// outside TLA+ with a dividend that is not negative or that it divides exactly.
-    fn euclidean(&self, operator: Binary, dividend: Id, divisor: Id) -> Printed {
-        let (low, high) = self.ring.bounds[divisor];
-        let (a, mut b) = (self.node(dividend), self.node(divisor));
-        if low <= 0 && 0 <= high {
-            // No view divides by zero, but SMV evaluates what a guard has ruled out too.
-            b = self.choice(&self.infix(Binary::Equal, &b, &atom("0")), &atom("1"), &b);
+    /// No view that is evaluated divides by zero. But NuSMV also evaluates what a guard has ruled
+    /// out, and some versions divide by each arm of a `case`. So there a divisor that might be zero
+    /// is taken value by value.
+    fn division(&self, operator: Binary, dividend: Id, divisor: Id) -> Printed {
+        let bounds = &self.ring.bounds;
+        let (a, b) = (self.node(dividend), self.node(divisor));
+        let (least, (low, high)) = (bounds[dividend].0, bounds[divisor]);
+        if self.target != Smv || is_safe_divisor(self.ring.tree, bounds, divisor) {
+            return self.euclidean(operator, (&a, least), (&b, low));
         }
+        let arm = |value: i64| {
+            let literal = atom(number(value));
+            let result = self.euclidean(operator, (&a, least), (&literal, value));
+            format!(
+                "{} : {}; ",
+                self.infix(Binary::Equal, &b, &literal).0,
+                result.0
+            )
+        };
+        let arms = (low..=high).filter(|&value| value != 0).map(arm).join("");
+        atom(format!("case {arms}TRUE : 0; esac"))
+    }
+
+    /// Divides `a` by `b`, each given with its least value. The targets' own division is used only
+    /// where it is Euclidean: with a positive divisor, and outside TLA+ with a dividend that is not
+    /// negative or that it divides exactly.
+    fn euclidean(
+        &self,
+        operator: Binary,
+        (a, least): (&Printed, i64),
+        (b, low): (&Printed, i64),
+    ) -> Printed {
         let size = if low >= 0 {
             b.clone()
         } else {
-            self.unary(Unary::Abs, &b)
+            self.unary(Unary::Abs, b)
         };
-        let plain = self.target == Tla || self.ring.bounds[dividend].0 >= 0;
+        let plain = self.target == Tla || least >= 0;
         let remainder = if plain {
-            self.infix(Binary::Remainder, &a, &size)
+            self.infix(Binary::Remainder, a, &size)
         } else {
-            let small = low > 0 && self.ring.bounds[dividend].0 >= -low;
+            let small = low > 0 && least >= -low;
             let reduced = if small {
                 a.clone()
             } else {
-                self.infix(Binary::Remainder, &a, &size)
+                self.infix(Binary::Remainder, a, &size)
             };
             self.infix(
                 Binary::Remainder,
@@ -271,16 +295,16 @@ impl<'a> Printer<'a> {
             return remainder;
         }
         let exact = if plain {
-            a
+            a.clone()
         } else {
-            self.infix(Binary::Subtract, &a, &remainder)
+            self.infix(Binary::Subtract, a, &remainder)
         };
         let quotient = self.infix(Binary::Divide, &exact, &size);
         if low >= 0 {
             return quotient;
         }
         let sign = self.choice(
-            &self.infix(Binary::Less, &b, &atom("0")),
+            &self.infix(Binary::Less, b, &atom("0")),
             &atom("(-1)"),
             &atom("1"),
         );

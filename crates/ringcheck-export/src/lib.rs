@@ -15,18 +15,23 @@ macro_rules! emit {
 }
 
 mod expression;
+mod outline;
 mod promela;
-mod ring;
+mod refusal;
 mod smv;
 mod survey;
 mod tla;
 
-use ring::Ring;
+pub use refusal::Refusal;
+
+use outline::Outline;
 use ringcheck_base::{Budget, Fairness};
 use ringcheck_model::{Daemon, Instance, TabulateError};
+use strum::IntoStaticStr;
 
 /// A language to export to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Target {
     /// For SPIN.
     Promela,
@@ -42,11 +47,7 @@ impl Target {
 
     /// The word for it in flags.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Promela => "promela",
-            Self::Smv => "smv",
-            Self::Tla => "tla",
-        }
+        self.into()
     }
 }
 
@@ -57,8 +58,8 @@ pub enum ExportError {
     #[error(transparent)]
     Tabulate(#[from] TabulateError),
     /// The target cannot express it, for this reason.
-    #[error("{0}")]
-    Refused(String),
+    #[error(transparent)]
+    Refused(#[from] Refusal),
 }
 
 /// The text of `instance` in `target`, with its properties and the commands that check them.
@@ -69,13 +70,12 @@ pub fn export(
     target: Target,
     budget: &Budget,
 ) -> Result<String, ExportError> {
-    let ring = Ring::new(instance, daemon, fairness).map_err(ExportError::Refused)?;
+    let ring = Outline::new(instance, daemon, fairness, target)?;
     // The targets would wrap around, or block, where the model has an error.
     instance.tabulate(budget)?;
-    match target {
-        Target::Promela => promela::write(&ring),
-        Target::Smv => smv::write(&ring),
-        Target::Tla => Ok(tla::write(&ring)),
-    }
-    .map_err(ExportError::Refused)
+    Ok(match target {
+        Target::Promela => promela::write(&ring)?,
+        Target::Smv => smv::write(&ring)?,
+        Target::Tla => tla::write(&ring),
+    })
 }

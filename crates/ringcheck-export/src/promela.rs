@@ -5,17 +5,17 @@
 //! configuration is initial, a never claim has to look only at executions that are wrong from their
 //! start, and needs no state of its own for "not yet".
 
-use crate::Target;
 use crate::expression::{Printer, number};
-use crate::ring::{Level, Ring};
+use crate::outline::{Level, Outline, identifier};
+use crate::{Refusal, Target};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
 use ringcheck_model::syntax::{Aggregate, Rule};
 use ringcheck_model::{Daemon, Property};
 
-pub(crate) fn write(ring: &Ring) -> Result<String, String> {
+pub(crate) fn write(ring: &Outline) -> Result<String, Refusal> {
     if !ring.spec.declared_legitimate {
-        return Err("Promela cannot express an inferred legitimate set; add a `legitimate` line, or export to smv or tla".into());
+        return Err(Refusal::InferredInPromela);
     }
     let mut writer = Writer {
         ring,
@@ -31,10 +31,6 @@ pub(crate) fn write(ring: &Ring) -> Result<String, String> {
     Ok(writer.out)
 }
 
-fn claim_name(property: Property) -> String {
-    property.name().replace('-', "_")
-}
-
 /// `guard_A(i)`, or with a `for`, `guard_A(i, v)`.
 fn call(kind: &str, rule: &Rule, process: impl ToString, value: Option<String>) -> String {
     format!(
@@ -45,7 +41,7 @@ fn call(kind: &str, rule: &Rule, process: impl ToString, value: Option<String>) 
 }
 
 struct Writer<'a> {
-    ring: &'a Ring<'a>,
+    ring: &'a Outline<'a>,
     printer: Printer<'a>,
     out: String,
 }
@@ -69,7 +65,7 @@ impl Writer<'_> {
             emit!(
                 self.out,
                 " *   ./pan -a -n -b -m1000000 -N {}",
-                claim_name(property)
+                identifier(property)
             );
         }
         emit!(
@@ -323,7 +319,7 @@ impl Writer<'_> {
             " * their start. Its first step waits for the configuration to be chosen. */"
         );
         for property in ring.spec.properties() {
-            emit!(self.out, "never {} {{\n  true;", claim_name(property));
+            emit!(self.out, "never {} {{\n  true;", identifier(property));
             match property {
                 Property::NoDeadlock if ring.spec.silent => {
                     self.assertion("can_move || legitimate")

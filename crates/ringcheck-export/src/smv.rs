@@ -4,29 +4,24 @@
 //! A deadlock steps to itself, as SMV needs a successor for every state, and the properties about
 //! infinite executions excuse it.
 
-use crate::Target;
 use crate::expression::{Printer, number};
-use crate::ring::{Level, Ring};
+use crate::outline::{Level, Outline, identifier};
+use crate::{Refusal, Target};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
 use ringcheck_model::syntax::{Aggregate, Rule};
 use ringcheck_model::{Daemon, Domain, Property};
 
-pub(crate) fn write(ring: &Ring) -> Result<String, String> {
+pub(crate) fn write(ring: &Outline) -> Result<String, Refusal> {
     if !ring.spec.declared_legitimate && ring.fairness == Fairness::Strong {
-        return Err("in SMV an inferred legitimate set needs CTL, and strong fairness needs LTL; add a `legitimate` line, or export to tla".into());
+        return Err(Refusal::InferredInLtl);
     }
-    let name = ring.instance.model().name();
     let mut writer = Writer {
         ring,
         printer: Printer::new(ring, Target::Smv),
         out: format!("-- {}\n", ring.header().join("\n-- ")),
     };
-    emit!(
-        writer.out,
-        "--\n-- Save this as {name}.smv. The properties are reported in the order below.\n--"
-    );
-    emit!(writer.out, "--   NuSMV {name}.smv\n");
+    writer.commands();
     writer.process();
     writer.main();
     writer.properties();
@@ -47,12 +42,39 @@ fn values(domain: &Domain) -> String {
 }
 
 struct Writer<'a> {
-    ring: &'a Ring<'a>,
+    ring: &'a Outline<'a>,
     printer: Printer<'a>,
     out: String,
 }
 
 impl Writer<'_> {
+    fn commands(&mut self) {
+        let name = self.ring.instance.model().name();
+        let is_ltl = self.ring.fairness == Fairness::Strong;
+        let flags = if is_ltl { "-dcx -int" } else { "-int" };
+        self.out += &format!(
+            "--
+-- Save this as {name}.smv. Run on the whole file, NuSMV reports the properties in an order of
+-- its own and without their names, so each property has a run.
+--
+"
+        );
+        for property in self.ring.spec.properties().into_iter().map(identifier) {
+            emit!(
+                self.out,
+                r"--   printf 'go\ncheck_property -P {property}\nquit\n' | NuSMV {flags} {name}.smv"
+            );
+        }
+        if is_ltl {
+            self.out += "--
+-- -dcx leaves out the counterexample: under COMPASSION, NuSMV can hang or abort while it builds one.
+-- A property that is true may come with a warning that the set of initial states is empty. That set
+-- is the starts of the fair executions that break the property, so the verdict stands.
+";
+        }
+        emit!(self.out);
+    }
+
     /// Modules share no names, so each has these.
     fn constants(&mut self) {
         emit!(self.out, "DEFINE\n  N := {};", self.ring.n);
@@ -233,7 +255,7 @@ impl Writer<'_> {
             emit!(
                 self.out,
                 "{logic} NAME {} := {formula}",
-                property.name().replace('-', "_")
+                identifier(property)
             );
         }
     }

@@ -1,21 +1,27 @@
 //! Finds the expressions that an export needs, and refuses those that no target could take.
 
+use crate::{Refusal, Target};
 use ringcheck_model::Instance;
 use ringcheck_model::syntax::{Binary, Form, Id, Tree, Unary};
+use std::collections::HashSet;
 
-const PROCESSES: usize = 1024;
+pub(crate) const PROCESSES: usize = 1024;
 /// Small enough for the sum of two values to fit the targets' 32 bits.
-const MAGNITUDE: i64 = 1_000_000_000;
+pub(crate) const MAGNITUDE: i64 = 1_000_000_000;
 /// This also bounds the recursion that prints an expression.
-const DEPTH: usize = 500;
+pub(crate) const DEPTH: usize = 500;
 /// The operations of the whole ring, with every `let` and `for` written out, as macros are.
-const SIZE: u64 = 5_000_000;
-const NAME: usize = 100;
+pub(crate) const SIZE: u64 = 5_000_000;
+pub(crate) const NAME: usize = 100;
 
 /// Whether node `id` is used, for each node.
-pub(crate) fn survey(instance: &Instance, bounds: &[(i64, i64)]) -> Result<Vec<bool>, String> {
+pub(crate) fn survey(
+    instance: &Instance,
+    bounds: &[(i64, i64)],
+    target: Target,
+) -> Result<Vec<bool>, Refusal> {
     if instance.n() > PROCESSES {
-        return Err(format!("an export has at most {PROCESSES} processes"));
+        return Err(Refusal::Processes);
     }
     let tree = instance.model().tree();
     let used = used(tree);
@@ -29,19 +35,34 @@ pub(crate) fn survey(instance: &Instance, bounds: &[(i64, i64)]) -> Result<Vec<b
     if !ranges.chain(nodes.map(|id| bounds[id])).all(fits)
         || instance.spec().privileges > Some(MAGNITUDE as usize)
     {
-        return Err(format!(
-            "the targets compute with 32 bits, and a value of this model may pass {MAGNITUDE}"
-        ));
+        return Err(Refusal::Magnitude);
     }
     let names = (tree.variables.iter().map(|variable| &variable.name))
         .chain(tree.definitions.iter().map(|definition| &definition.name))
         .chain(tree.rules.iter().map(|rule| &rule.name))
         .chain([&tree.name]);
     if names.map(|name| name.text.len()).max() > Some(NAME) {
-        return Err(format!("a name in an export has at most {NAME} characters"));
+        return Err(Refusal::Name);
     }
-    check_size(instance, &used)?;
+    check_size(instance, bounds, &used, target)?;
     Ok(used)
+}
+
+/// Whether a divisor is positive by its bounds alone, and is printed without a choice in it.
+pub(crate) fn is_safe_divisor(tree: &Tree, bounds: &[(i64, i64)], divisor: Id) -> bool {
+    let (mut pending, mut seen) = (vec![divisor], HashSet::new());
+    while let Some(id) = pending.pop() {
+        match tree.expressions[id].form {
+            Form::If(..)
+            | Form::Aggregate(..)
+            | Form::Unary(Unary::Abs, _)
+            | Form::Binary(Binary::Min | Binary::Max | Binary::Divide | Binary::Remainder, ..) => {
+                return false;
+            }
+            _ => pending.extend(operands(tree, id).filter(|&operand| seen.insert(operand))),
+        }
+    }
+    bounds[divisor].0 > 0
 }
 
 /// The operands that are printed: a const is printed by its name and value alone.
@@ -70,7 +91,12 @@ fn used(tree: &Tree) -> Vec<bool> {
     used
 }
 
-fn check_size(instance: &Instance, used: &[bool]) -> Result<(), String> {
+fn check_size(
+    instance: &Instance,
+    bounds: &[(i64, i64)],
+    used: &[bool],
+    target: Target,
+) -> Result<(), Refusal> {
     let tree = instance.model().tree();
     let n = instance.n() as u64;
     let mut depths = vec![0; used.len()];
@@ -100,6 +126,11 @@ fn check_size(instance: &Instance, used: &[bool]) -> Result<(), String> {
                 Form::Aggregate(..) => n,
                 // These are written with an operand repeated.
                 Form::Unary(Unary::Abs, _) | Form::Binary(Binary::Min | Binary::Max, ..) => 3,
+                Form::Binary(Binary::Divide | Binary::Remainder, _, b)
+                    if target == Target::Smv && !is_safe_divisor(tree, bounds, b) =>
+                {
+                    bounds[b].0.abs_diff(bounds[b].1) + 1
+                }
                 _ => 1,
             };
             let own = match tree.expressions[id].form {
@@ -122,9 +153,7 @@ fn check_size(instance: &Instance, used: &[bool]) -> Result<(), String> {
         }
     }
     if depths.iter().any(|&depth| depth > DEPTH) {
-        return Err(format!(
-            "an expression in an export is at most {DEPTH} operations deep"
-        ));
+        return Err(Refusal::Depth);
     }
     let values = (0..tree.variables.len()).map(|variable| instance.whole_domain(variable).len());
     let conditions = [tree.token, tree.live]
@@ -133,9 +162,7 @@ fn check_size(instance: &Instance, used: &[bool]) -> Result<(), String> {
         .map(|id| sizes[id]);
     let process = rules(&sizes) + values.chain(conditions).sum::<u64>();
     if n * process + tree.legitimate.map_or(0, |id| sizes[id]) >= SIZE {
-        return Err(format!(
-            "written out for every process, the model has more than {SIZE} operations"
-        ));
+        return Err(Refusal::Size);
     }
     Ok(())
 }

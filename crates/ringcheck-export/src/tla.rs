@@ -5,13 +5,13 @@
 
 use crate::Target;
 use crate::expression::{Printer, number};
-use crate::ring::{Level, Ring};
+use crate::outline::{Level, Outline};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
 use ringcheck_model::syntax::Aggregate;
 use ringcheck_model::{Daemon, Domain, Property};
 
-pub(crate) fn write(ring: &Ring) -> String {
+pub(crate) fn write(ring: &Outline) -> String {
     let mut writer = Writer {
         ring,
         printer: Printer::new(ring, Target::Tla),
@@ -49,7 +49,7 @@ fn naming(property: Property) -> (&'static str, &'static str) {
 }
 
 struct Writer<'a> {
-    ring: &'a Ring<'a>,
+    ring: &'a Outline<'a>,
     printer: Printer<'a>,
     out: String,
 }
@@ -76,7 +76,7 @@ impl Writer<'_> {
             );
             emit!(
                 self.out,
-                "\\*   java -cp tla2tools.jar tlc2.TLC -deadlock -config {name}.cfg {module}"
+                "\\*   java -Xss64m -cp tla2tools.jar tlc2.TLC -deadlock -config {name}.cfg {module}"
             );
         }
         emit!(self.out, "EXTENDS Integers, FiniteSets\n");
@@ -175,7 +175,8 @@ impl Writer<'_> {
         };
         self.out += &format!(
             r"
-Privileged(c) == {{p \in Process : privileged(c, p)}}
+\* DOMAIN c is Process. It keeps TLC from taking a ring in which no rule applies for one without Next.
+Privileged(c) == {{p \in DOMAIN c : privileged(c, p)}}
 \* The sets of processes that the daemon may move, and where moving one such set leads.
 Choices(c) == {choices}
 Picks(c, P) == {{f \in [P -> UNION {{Moves(c, p) : p \in P}}] : \A p \in P : f[p] \in Moves(c, p)}}

@@ -84,6 +84,41 @@ fn division_is_euclidean_and_brackets_keep_the_meaning() {
 }
 
 #[test]
+fn smv_never_divides_by_what_might_be_zero() {
+    for (quotient, wanted) in [
+        ("2 / (x + 3)", "2 / (var_x + 3) = 1"),
+        (
+            "2 / (x + 2)",
+            "case var_x + 2 = 1 : 2 / 1; var_x + 2 = 2 : 2 / 2; ",
+        ),
+        ("2 / max(x, 1)", "esac = 2 : 2 / 2; TRUE : 0; esac = 1"),
+    ] {
+        let model = sample(&format!("rule A: x > 0 && {quotient} == 1 -> skip"));
+        let text = export(&model, 3, Fairness::Strong, Smv).unwrap();
+        assert!(text.contains(wanted), "no {wanted} in\n{text}");
+    }
+    let wide = sample("rule A: x > 0 && 2 / (x * 100000000) == 1 -> skip");
+    let refusal = export(&wide, 3, Fairness::Strong, Smv).unwrap_err();
+    assert!(refusal.contains("written out"), "{refusal}");
+    assert!(export(&wide, 3, Fairness::Strong, Tla).is_ok());
+}
+
+#[test]
+fn a_header_checks_each_property_by_its_name() {
+    let text = |fairness, target| export(&sample(""), 3, fairness, target).unwrap();
+    let (weak, strong) = (text(Fairness::Weak, Smv), text(Fairness::Strong, Smv));
+    for name in ["no_deadlock", "closure", "no_livelock"] {
+        let run = format!(r"check_property -P {name}\nquit\n' | NuSMV");
+        assert!(weak.contains(&format!("{run} -int sample.smv")), "{weak}");
+        assert!(strong.contains(&format!("{run} -dcx -int")), "{strong}");
+        assert!(weak.contains(&format!("NAME {name} :=")), "{weak}");
+    }
+    assert!(strong.contains("initial states is empty"));
+    let tla = text(Fairness::Weak, Tla);
+    assert!(tla.contains("java -Xss64m") && tla.contains(r"{p \in DOMAIN c : privileged"));
+}
+
+#[test]
 fn a_models_text_stays_in_its_comment() {
     let source = format!("# a */ b (* c \\\n{}", sample(r#"note "d *) é""#));
     for target in Target::ALL {

@@ -1,13 +1,13 @@
 //! What every target needs to know of a ring: its names, in an order that defines before it uses.
 
-use crate::survey;
+use crate::{Refusal, Target, survey};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
 use ringcheck_model::syntax::{Form, Id, Reads, Rule, Tree};
-use ringcheck_model::{Daemon, Instance, Reach, Spec};
+use ringcheck_model::{Daemon, Instance, Property, Reach, Spec};
 
 /// An instance that is fit for export.
-pub(crate) struct Ring<'a> {
+pub(crate) struct Outline<'a> {
     pub instance: &'a Instance,
     pub tree: &'a Tree,
     pub n: usize,
@@ -48,11 +48,21 @@ impl Level {
     }
 }
 
-impl<'a> Ring<'a> {
-    pub fn new(instance: &'a Instance, daemon: Daemon, fairness: Fairness) -> Result<Self, String> {
+/// A property's name where a hyphen cannot stand.
+pub(crate) fn identifier(property: Property) -> String {
+    property.name().replace('-', "_")
+}
+
+impl<'a> Outline<'a> {
+    pub fn new(
+        instance: &'a Instance,
+        daemon: Daemon,
+        fairness: Fairness,
+        target: Target,
+    ) -> Result<Self, Refusal> {
         let tree = instance.model().tree();
         let bounds = instance.bounds();
-        let used = survey::survey(instance, &bounds)?;
+        let used = survey::survey(instance, &bounds, target)?;
         let nodes = || {
             tree.order
                 .iter()
