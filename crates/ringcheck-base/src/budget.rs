@@ -1,9 +1,18 @@
 //! The memory and the time that a job may use, and where it reports its progress.
 
-use crate::Limit;
+use crate::allocator::{self, Usage};
+use crate::{Limit, available_memory};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+
+/// How far past the limits a job may go before the backstop ends it. Commands promise one second
+/// and 16 MiB, and the rest of that is for the program itself and for its last words.
+const SPARE_TIME: Duration = Duration::from_millis(500);
+const SPARE_MEMORY: u64 = 8 << 20;
+/// No thread fills memory faster than this, in bytes a second, so the backstop can sleep while the
+/// limit is far away.
+const FASTEST_GROWTH: f64 = 8e9;
 
 /// Receives news of long work, from any thread.
 pub trait Progress: Send + Sync {
@@ -14,12 +23,21 @@ pub trait Progress: Send + Sync {
 }
 
 /// The limits of one job. Clones draw on the same memory and share the deadline.
+///
+/// The memory in use is what the process has allocated since the budget was made, as
+/// [`CountingAllocator`](crate::CountingAllocator) counts it. Without that allocator it is nothing,
+/// so only [`admit`](Self::admit) meets the limit, and jobs that run side by side cannot disturb
+/// each other.
 #[derive(Clone)]
 pub struct Budget {
     memory: u64,
     used: Arc<AtomicU64>,
+    before: Usage,
     started: Instant,
     timeout: Option<Duration>,
+    grace: Duration,
+    /// The longest grace of any clone, in milliseconds.
+    longest_grace: Arc<AtomicU64>,
     progress: Option<Arc<dyn Progress>>,
 }
 
@@ -29,10 +47,27 @@ impl Budget {
         Self {
             memory,
             used: Arc::default(),
+            before: Usage {
+                allocated: allocator::allocated(),
+                resident: allocator::resident(),
+            },
             started: Instant::now(),
             timeout,
+            grace: Duration::ZERO,
+            longest_grace: Arc::default(),
             progress: None,
         }
+    }
+
+    /// A budget that the machine can keep: `memory` lowered to what is available, or by default
+    /// four fifths of that. Where the system does not tell, the default is 4 GiB.
+    pub fn within_machine(memory: Option<u64>, timeout: Option<Duration>) -> Self {
+        let memory = match (memory, available_memory()) {
+            (Some(asked), free) => asked.min(free.unwrap_or(u64::MAX)),
+            (None, Some(free)) => free / 5 * 4,
+            (None, None) => 4 << 30,
+        };
+        Self::new(memory, timeout)
     }
 
     /// The same budget, reporting to `progress`.
@@ -43,28 +78,109 @@ impl Budget {
         }
     }
 
-    /// Fails once a limit is met. It reads the clock, so call it every few thousand steps.
+    /// The same budget, but if the time is up, with `grace` more to finish off a result. The
+    /// backstop then waits that long too.
+    pub fn with_grace(&self, grace: Duration) -> Self {
+        let mut longer = self.clone();
+        if self.time_left() == Some(Duration::ZERO) {
+            longer.grace = grace.max(self.grace);
+            (self.longest_grace).fetch_max(grace.as_millis() as u64, Relaxed);
+        }
+        longer
+    }
+
+    /// Fails while a limit is met: memory that is freed counts as free again. It reads the clock,
+    /// so call it every few thousand steps.
     pub fn check(&self) -> Result<(), Limit> {
+        self.check_time(self.grace)?;
+        self.admit(0)
+    }
+
+    /// Fails once the time has been up for `spare`.
+    pub fn check_time(&self, spare: Duration) -> Result<(), Limit> {
         match self.timeout {
-            Some(timeout) if self.started.elapsed() >= timeout => Err(Limit::Time(timeout)),
+            Some(timeout) if self.started.elapsed() >= timeout.saturating_add(spare) => {
+                Err(Limit::Time(timeout))
+            }
             _ => Ok(()),
+        }
+    }
+
+    /// [`Self::check`], which also sees the heaps of C and C++. It asks the system, and so takes
+    /// some microseconds.
+    pub fn check_resident(&self) -> Result<(), Limit> {
+        self.check()?;
+        match allocator::allocated() {
+            0 => Ok(()),
+            _ => self.fits(allocator::resident().saturating_sub(self.before.resident)),
         }
     }
 
     /// The time that remains, if there is a limit.
     pub fn time_left(&self) -> Option<Duration> {
-        Some(self.timeout?.saturating_sub(self.started.elapsed()))
+        let allowed = self.timeout?.saturating_add(self.grace);
+        Some(allowed.saturating_sub(self.started.elapsed()))
     }
 
-    /// The bytes that are not reserved.
+    /// The bytes that are not in use.
     pub fn free_memory(&self) -> u64 {
-        self.memory.saturating_sub(self.used.load(Relaxed))
+        self.memory.saturating_sub(self.in_use())
     }
 
     /// Fails unless `bytes` more would fit. It turns down, before the work starts, an allocation
     /// whose size is known.
     pub fn admit(&self, bytes: u64) -> Result<(), Limit> {
-        self.reserve(bytes).map(drop)
+        self.fits(self.in_use().saturating_add(bytes))
+    }
+
+    fn in_use(&self) -> u64 {
+        let allocated = allocator::allocated().saturating_sub(self.before.allocated);
+        allocated.max(self.used.load(Relaxed))
+    }
+
+    fn fits(&self, needed: u64) -> Result<(), Limit> {
+        // A size that has saturated fits nowhere.
+        let fits = needed <= self.memory && needed < u64::MAX;
+        fits.then_some(()).ok_or(self.lacks(needed))
+    }
+
+    fn lacks(&self, needed: u64) -> Limit {
+        let allowed = self.memory;
+        Limit::Memory { needed, allowed }
+    }
+
+    /// Watches the whole process from a thread of its own, and calls `end` there if the job goes
+    /// well past a limit without noticing. `end` must end the process, as other threads may have
+    /// been stopped for good. A process can have one backstop.
+    pub fn backstop(&self, end: impl FnOnce(Limit) + Send + 'static) {
+        let most = self.memory.saturating_add(SPARE_MEMORY);
+        let ceiling = Usage {
+            allocated: self.before.allocated.saturating_add(self.memory),
+            resident: self.before.resident.saturating_add(most),
+        };
+        let budget = self.clone();
+        std::thread::spawn(move || {
+            allocator::exempt_this_thread();
+            end(budget.wait_for_overrun(ceiling.resident));
+        });
+        allocator::set_ceiling(ceiling);
+    }
+
+    fn wait_for_overrun(&self, most_resident: u64) -> Limit {
+        loop {
+            let grace = Duration::from_millis(self.longest_grace.load(Relaxed));
+            if let Err(limit) = self.check_time(grace + SPARE_TIME) {
+                return limit;
+            }
+            let resident = allocator::resident();
+            if let Some(needed) =
+                allocator::refused().or((resident > most_resident).then_some(resident))
+            {
+                return self.lacks(needed.saturating_sub(self.before.resident));
+            }
+            let safe = (most_resident - resident) as f64 / FASTEST_GROWTH;
+            std::thread::sleep(Duration::from_secs_f64(safe.clamp(0.001, 0.05)));
+        }
     }
 
     /// Sets `bytes` aside until the reservation is dropped. Call it before allocating them.
@@ -85,7 +201,7 @@ impl Budget {
         }
     }
 
-    /// Reports `units` of work done, and fails once the time is up.
+    /// Reports `units` of work done, and fails while a limit is met.
     pub fn advance(&self, units: u64) -> Result<(), Limit> {
         if let Some(progress) = &self.progress {
             progress.advance(units);
@@ -94,10 +210,10 @@ impl Budget {
     }
 }
 
-/// 4 GiB and no time limit.
+/// The commands' default: four fifths of the available memory, and no time limit.
 impl Default for Budget {
     fn default() -> Self {
-        Self::new(4 << 30, None)
+        Self::within_machine(None, None)
     }
 }
 
@@ -156,5 +272,6 @@ mod tests {
         let budget = Budget::new(0, Some(Duration::ZERO));
         assert_eq!(budget.advance(1), Err(Limit::Time(Duration::ZERO)));
         assert_eq!(Budget::default().advance(1), Ok(()));
+        assert_eq!(budget.with_grace(Duration::from_secs(600)).check(), Ok(()));
     }
 }

@@ -1,37 +1,36 @@
-//! Reading input files, and writing output files whole or not at all.
+//! The one path by which commands write files: whole or not at all, and never over an input.
 //!
 //! Every file that a command reads or will write is noted here, so that no output can replace an
 //! input or another output, in whichever order they are named.
 
-use crate::status::{Error, Result};
-use bytesize::ByteSize;
-use std::fmt::Display;
+use crate::progress;
+use ringcheck_jobs::{Error, Result};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
-/// The status that a shell reports for a program that Ctrl-C has ended.
-const INTERRUPTED: i32 = 130;
+/// The links that a path may go through, as on Linux.
+const MOST_LINKS: usize = 40;
 
 struct Files {
-    inputs: Vec<PathBuf>,
-    outputs: Vec<PathBuf>,
+    inputs: BTreeSet<PathBuf>,
+    outputs: BTreeSet<PathBuf>,
+    /// How many outputs have been neither written nor waived.
+    unwritten: usize,
     /// The temporary file that is being written.
     unfinished: Option<PathBuf>,
 }
 
 fn files() -> MutexGuard<'static, Files> {
     static FILES: Mutex<Files> = Mutex::new(Files {
-        inputs: Vec::new(),
-        outputs: Vec::new(),
+        inputs: BTreeSet::new(),
+        outputs: BTreeSet::new(),
+        unwritten: 0,
         unfinished: None,
     });
     FILES.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn cannot(verb: &str, path: &Path, why: impl Display) -> Error {
-    Error::input(format!("cannot {verb} {}: {why}", path.display()))
 }
 
 /// Whether this command was asked to write a file.
@@ -39,72 +38,96 @@ pub fn has_outputs() -> bool {
     !files().outputs.is_empty()
 }
 
-/// Reads a text file of at most `limit`, without its byte-order mark.
-pub fn read_text(path: &Path, limit: ByteSize) -> Result<String> {
-    let mut bytes = Vec::new();
-    open(path)?
-        .take(limit.0 + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|error| cannot("read", path, error))?;
-    if bytes.contains(&0) {
-        return Err(cannot(
-            "read",
-            path,
-            "it is binary or UTF-16; save it as UTF-8 text",
-        ));
+/// Whether a file that was asked for has not been written.
+pub fn has_unwritten() -> bool {
+    files().unwritten > 0
+}
+
+/// Ends the process from any thread, and leaves no temporary file.
+pub fn exit(status: u8) -> ! {
+    let _files = remove_unfinished();
+    std::process::exit(status.into())
+}
+
+/// While the guard is held, no other temporary file can appear.
+fn remove_unfinished() -> MutexGuard<'static, Files> {
+    let files = files();
+    if let Some(unfinished) = &files.unfinished {
+        let _ = fs::remove_file(unfinished);
     }
-    if bytes.len() as u64 > limit.0 {
-        return Err(cannot(
-            "read",
-            path,
-            format!("it is larger than the limit of {limit}"),
-        ));
+    files
+}
+
+/// Notes that `path` is going to be read.
+pub fn note_input(path: &Path) -> Result<()> {
+    // A pipe has no real path, and nothing can replace it.
+    if let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) {
+        let mut files = files();
+        if files.outputs.contains(&real) {
+            return Err(Error::cannot(
+                "write",
+                path,
+                "it is an input of this command",
+            ));
+        }
+        files.inputs.insert(real);
     }
-    let text = String::from_utf8_lossy(&bytes);
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+    Ok(())
 }
 
 /// Opens an input file.
 pub fn open(path: &Path) -> Result<File> {
-    let file = File::open(path).map_err(|error| cannot("read", path, error))?;
-    // A pipe has no real path, and nothing can replace it.
-    if let Ok(real) = path.canonicalize() {
-        let mut files = files();
-        if files.outputs.contains(&real) {
-            return Err(cannot("write", path, "it is an input of this command"));
-        }
-        files.inputs.push(real);
-    }
-    Ok(file)
+    note_input(path)?;
+    File::open(path).map_err(|error| Error::cannot("read", path, error))
 }
 
-/// A file that is to be written, and is known to be writable. Make it before the long work.
+/// A file that is to be written, and is known to be writable. Make it before the long work. If it
+/// is then neither written nor waived, the command does not exit with 0.
 pub struct OutputFile {
     path: PathBuf,
-    /// The regular file to replace, with links followed. A device or a pipe has none.
-    real: Option<PathBuf>,
+    target: Target,
+}
+
+enum Target {
+    /// The regular file to replace, with links followed.
+    Replace(PathBuf),
+    /// The file that standard output goes to, under any name.
+    Stdout,
+    /// The file that standard error goes to.
+    Stderr,
+    /// A device, a pipe, or a file that the shell has opened, as in `/dev/fd/3`.
+    Append,
 }
 
 impl OutputFile {
     /// Checks that `path` can be written, and leaves it as it is.
     pub fn new(path: &Path) -> Result<Self> {
-        let real = writable(path).map_err(|error| cannot("write", path, error))?;
-        let mut files = files();
-        if let Some(real) = &real {
-            if files.inputs.contains(real) {
-                return Err(cannot("write", path, "it is an input of this command"));
-            }
-            if files.outputs.contains(real) {
-                return Err(cannot("write", path, "it is named for two outputs"));
-            }
+        // In `verify --html mine.ring`, the flag has taken the model for its file.
+        let is_model =
+            |path: &Path| (path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("ring"));
+        if is_model(path) || path.canonicalize().is_ok_and(|real| is_model(&real)) {
+            let path = path.display();
+            return Err(Error::input(format!(
+                "{path} is a name for a model; give the output another"
+            )));
         }
-        files
-            .outputs
-            .push(real.as_deref().unwrap_or(path).to_owned());
-        Ok(Self {
-            path: path.to_owned(),
-            real,
-        })
+        Self::for_model(path)
+    }
+
+    /// [`Self::new`] for an output that is a model, and so may end in `.ring`.
+    pub fn for_model(path: &Path) -> Result<Self> {
+        let refuse = |why: &dyn std::fmt::Display| Error::cannot("write", path, why);
+        let (target, real) = target(path).map_err(|error| refuse(&error))?;
+        let mut files = files();
+        if files.inputs.contains(&real) {
+            return Err(refuse(&"it is an input of this command"));
+        }
+        if !files.outputs.insert(real) && matches!(target, Target::Replace(_)) {
+            return Err(refuse(&"it is named for two outputs"));
+        }
+        files.unwritten += 1;
+        let path = path.to_owned();
+        Ok(Self { path, target })
     }
 
     /// [`Self::new`] for a flag that may be absent.
@@ -124,36 +147,72 @@ impl OutputFile {
 
     /// Makes what `fill` writes the file's content. A failure or Ctrl-C leaves the old content.
     pub fn write_with(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let fill = |file: &File| {
-            let mut writer = BufWriter::new(file);
+        let fill = |sink: &mut dyn Write| {
+            let mut writer = BufWriter::with_capacity(1 << 16, sink);
             fill(&mut writer)?;
             writer.flush()
         };
-        match &self.real {
-            Some(real) => replace(real, fill),
-            None => File::create(&self.path).and_then(|file| fill(&file)),
+        progress::clear();
+        let append = || File::options().append(true).open(&self.path);
+        match &self.target {
+            Target::Replace(real) => replace(real, fill),
+            Target::Stdout => fill(&mut io::stdout()),
+            Target::Stderr => fill(&mut io::stderr()),
+            Target::Append => append().and_then(|mut file| fill(&mut file)),
         }
-        .map_err(|error| cannot("write", &self.path, error))
+        .map_err(|error| Error::cannot("write", &self.path, error))?;
+        self.waive();
+        Ok(())
+    }
+
+    /// Notes that nothing more is owed to this file. Call it once, in place of writing.
+    pub fn waive(&self) {
+        files().unwritten -= 1;
     }
 }
 
-/// The real path of a regular file that can be made or replaced, or `None` for a device or a pipe.
-fn writable(path: &Path) -> io::Result<Option<PathBuf>> {
+/// How to write `path`, and its real path.
+fn target(path: &Path) -> io::Result<(Target, PathBuf)> {
     let names_directory = path.to_string_lossy().ends_with(std::path::is_separator);
     let real = match (fs::metadata(path), path.file_name()) {
-        (Ok(metadata), _) if metadata.is_file() => {
-            File::options().write(true).open(path)?;
-            path.canonicalize()?
-        }
-        (Ok(metadata), _) if !metadata.is_dir() => return Ok(None),
+        (Ok(metadata), _) if metadata.is_file() => path.canonicalize()?,
+        (Ok(metadata), _) if !metadata.is_dir() => return Ok((Target::Append, path.to_owned())),
         (Err(error), _) if error.kind() != io::ErrorKind::NotFound => return Err(error),
         (Err(_), Some(name)) if !names_directory => directory(&std::path::absolute(path)?)
             .canonicalize()?
             .join(name),
         _ => return Err(io::ErrorKind::IsADirectory.into()),
     };
-    tempfile::tempfile_in(directory(&real)).map_err(|error| error.kind())?;
-    Ok(Some(real))
+    let is = |stream| fs::canonicalize(stream).is_ok_and(|stream| stream == real);
+    let target = if is("/dev/stdout") {
+        Target::Stdout
+    } else if is("/dev/stderr") {
+        Target::Stderr
+    } else if names_descriptor(path) {
+        Target::Append
+    } else {
+        if real.exists() {
+            File::options().write(true).open(&real)?;
+        }
+        tempfile::tempfile_in(directory(&real)).map_err(|error| error.kind())?;
+        Target::Replace(real.clone())
+    };
+    Ok((target, real))
+}
+
+/// Whether `path` is, or links to, one of this process's open files.
+fn names_descriptor(path: &Path) -> bool {
+    let Ok(descriptors) = fs::canonicalize("/dev/fd") else {
+        return false;
+    };
+    let follow = |link: &PathBuf| Some(directory(link).join(link.read_link().ok()?));
+    std::iter::successors(std::path::absolute(path).ok(), follow)
+        .take(MOST_LINKS)
+        .any(|link| {
+            directory(&link)
+                .canonicalize()
+                .is_ok_and(|it| it == descriptors)
+        })
 }
 
 fn directory(file: &Path) -> &Path {
@@ -162,16 +221,9 @@ fn directory(file: &Path) -> &Path {
 }
 
 /// Fills a temporary file beside `real`, and renames it.
-fn replace(real: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
-    // This fails where a handler is set already, or where the signals are ignored, as under nohup.
-    let _ = ctrlc::try_set_handler(|| {
-        // The lock is held to the end, so no other temporary file can appear.
-        let files = files();
-        if let Some(unfinished) = &files.unfinished {
-            let _ = fs::remove_file(unfinished);
-        }
-        std::process::exit(INTERRUPTED);
-    });
+fn replace(real: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    static HANDLERS: Once = Once::new();
+    HANDLERS.call_once(|| crate::signals::before_ending(remove_unfinished));
     let temporary = {
         let mut files = files();
         let temporary = tempfile::Builder::new()
@@ -183,7 +235,7 @@ fn replace(real: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Resul
     if let Ok(old) = fs::metadata(real) {
         temporary.as_file().set_permissions(old.permissions())?;
     }
-    fill(temporary.as_file())?;
+    fill(&mut temporary.as_file())?;
     let mut files = files();
     files.unfinished = None;
     temporary.persist(real)?;
@@ -210,32 +262,45 @@ mod tests {
         assert_eq!(fs::read_dir(directory.path()).unwrap().count(), 1);
     }
 
-    /// Runs itself again as a child, which sends itself Ctrl-C in the middle of a write.
+    /// Runs itself again as a child, which sends itself signals in the middle of a write.
     #[cfg(target_os = "linux")]
     #[test]
-    fn an_interrupted_write_leaves_no_file() {
+    fn a_signal_ends_a_write_with_its_own_status_and_leaves_no_file() {
+        use std::os::unix::process::ExitStatusExt;
         use std::process::Command;
-        const TARGET: &str = "RINGCHECK_TEST_INTERRUPTED_FILE";
-        if let Some(path) = std::env::var_os(TARGET) {
-            let _ = OutputFile::new(path.as_ref()).unwrap().write_with(|file| {
-                file.write_all(&[b'x'; 100_000])?;
-                Command::new("sh")
-                    .args(["-c", "kill -INT $PPID"])
-                    .status()?;
-                std::thread::sleep(std::time::Duration::from_secs(60));
-                Ok(())
-            });
+        const SCRIPT: &str = "RINGCHECK_TEST_SIGNALS";
+        if let Ok(script) = std::env::var(SCRIPT) {
+            let _ = OutputFile::new("report".as_ref())
+                .unwrap()
+                .write_with(|file| {
+                    file.write_all(&[b'x'; 100_000])?;
+                    Command::new("sh").args(["-c", &script]).status()?;
+                    std::thread::sleep(std::time::Duration::from_secs(60));
+                    Ok(())
+                });
             return;
         }
-        let directory = tempfile::tempdir().unwrap();
-        // A test run in the background would otherwise hand down an ignored signal.
-        let child = Command::new("env")
-            .arg("--default-signal")
-            .arg(std::env::current_exe().unwrap())
-            .arg("an_interrupted_write_leaves_no_file")
-            .env(TARGET, directory.path().join("report"))
-            .output();
-        assert_eq!(child.unwrap().status.code(), Some(INTERRUPTED));
-        assert_eq!(fs::read_dir(directory.path()).unwrap().count(), 0);
+        // The last case is that of `nohup`, under which a hangup must end nothing.
+        for (disposition, script, signal) in [
+            ("--default-signal", "kill -INT $PPID", 2),
+            ("--default-signal", "kill -HUP $PPID", 1),
+            ("--default-signal", "kill -TERM $PPID", 15),
+            (
+                "--ignore-signal=HUP",
+                "kill -HUP $PPID; kill -TERM $PPID",
+                15,
+            ),
+        ] {
+            let directory = tempfile::tempdir().unwrap();
+            let child = Command::new("env")
+                .arg(disposition)
+                .arg(std::env::current_exe().unwrap())
+                .arg("a_signal_ends_a_write")
+                .env(SCRIPT, script)
+                .current_dir(&directory)
+                .output();
+            assert_eq!(child.unwrap().status.signal(), Some(signal), "{script}");
+            assert_eq!(fs::read_dir(&directory).unwrap().count(), 0, "{script}");
+        }
     }
 }

@@ -1,7 +1,14 @@
 //! An exhaustive model checker and synthesizer for self-stabilizing ring algorithms.
 //!
 //! This crate is the `ringcheck` command, and gathers the libraries behind it. Each is also a crate
-//! of its own, such as `ringcheck-verify`, for programs that need only some.
+//! of its own, such as `ringcheck-verify`, for programs that need only some. What the commands do
+//! with files and with several sizes is in [`jobs`], and how they word it is in [`report`].
+//!
+//! | Feature, on by default | Gives |
+//! | --- | --- |
+//! | `allocator` | The global allocator that counts memory for each [`Budget`](base::Budget) |
+//! | `synth` | The synthesizer, which builds CaDiCaL |
+//! | `cli` | The command, which needs both |
 //!
 //! A [`Model`](model::Model) is parsed from text and put on a ring of some size.
 //! [`verify`](verify::verify) then decides its properties over every configuration:
@@ -37,8 +44,16 @@
 pub use ringcheck_base as base;
 pub use ringcheck_cnf as cnf;
 pub use ringcheck_export as export;
+pub use ringcheck_jobs as jobs;
 pub use ringcheck_model as model;
 pub use ringcheck_proof as proof;
 pub use ringcheck_quorum as quorum;
+pub use ringcheck_report as report;
+pub use ringcheck_simulate as simulate;
+#[cfg(feature = "synth")]
 pub use ringcheck_synth as synth;
 pub use ringcheck_verify as verify;
+
+#[cfg(feature = "allocator")]
+#[global_allocator]
+static ALLOCATOR: base::CountingAllocator = base::CountingAllocator;

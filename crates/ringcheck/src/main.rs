@@ -1,23 +1,21 @@
-//! The `ringcheck` command line.
+//! The `ringcheck` command line. A command parses its flags, calls the library, and prints.
 
-#[macro_use]
-mod terminal;
-
+mod backstop;
 mod commands;
-mod execution;
 mod files;
-mod format;
-mod html;
+mod flags;
 mod limits;
-mod load;
 mod numbers;
 mod progress;
+mod signals;
 mod status;
-mod table;
-mod trace_table;
+mod terminal;
 
 use clap::Parser;
+use status::Status;
 use std::process::ExitCode;
+// The library installs the allocator that counts memory.
+use ringcheck as _;
 
 /// An exhaustive model checker and synthesizer for self-stabilizing ring algorithms
 #[derive(Parser)]
@@ -37,5 +35,10 @@ struct Cli {
 fn main() -> ExitCode {
     let result = Cli::parse().command.run();
     progress::clear();
-    result.unwrap_or_else(|error| error.report()).into()
+    match result.unwrap_or_else(|error| terminal::report(&error)) {
+        // Or else a script would go on with whatever an earlier run left in the file.
+        Status::Holds if files::has_unwritten() => Status::Unknown,
+        status => status,
+    }
+    .into()
 }

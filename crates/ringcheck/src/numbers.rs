@@ -34,19 +34,10 @@ impl FromStr for Numbers {
     }
 }
 
-/// Writes numbers as [`Numbers`] reads them, with runs of three or more as ranges.
-pub fn abridged(numbers: &[usize]) -> String {
-    let runs = numbers.chunk_by(|a, b| a + 1 == *b);
-    runs.map(|run| match run {
-        [first, _, .., last] => format!("{first}..{last}"),
-        _ => run.iter().join(","),
-    })
-    .join(",")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use ringcheck_report::format::abridged;
 
     #[test]
     fn lists_and_ranges_are_read_and_written() {

@@ -2,6 +2,7 @@
 
 use indicatif::{ProgressBar, ProgressStyle};
 use ringcheck_base::Progress;
+use ringcheck_report::text::Text;
 use std::io::IsTerminal;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -84,7 +85,7 @@ impl Work {
             None => "{spinner} {elapsed:>3} {msg}",
         };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
-        let message = crate::terminal::encode(&self.phase);
+        let message = Text::from(&*self.phase).to_string();
         let bar = self.bar.get_or_insert_with(|| {
             ProgressBar::no_length()
                 .with_elapsed(self.started.elapsed())

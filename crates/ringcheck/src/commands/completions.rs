@@ -1,7 +1,8 @@
 //! `ringcheck completions`: a completion script for a shell.
 
-use crate::status::{Result, Status};
+use crate::status::Status;
 use clap::CommandFactory;
+use ringcheck_jobs::Result;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -21,6 +22,6 @@ pub fn run(args: Args) -> Result<Status> {
         "ringcheck",
         &mut script,
     );
-    out!("{}", String::from_utf8_lossy(&script));
+    crate::terminal::print(&*String::from_utf8_lossy(&script));
     Ok(Status::Holds)
 }

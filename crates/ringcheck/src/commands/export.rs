@@ -1,9 +1,11 @@
 //! `ringcheck export`: a model in another checker's language.
 
+use crate::flags::{self, OverrideFlags};
 use crate::limits::Limits;
-use crate::load::{self, Overrides};
-use crate::status::{Error, Result, Status};
+use crate::status::Status;
+use crate::terminal;
 use ringcheck_export::{ExportError, Target};
+use ringcheck_jobs::{Error, Overrides, Result};
 use std::path::PathBuf;
 
 /// Write a model for SPIN, NuSMV or TLC, with its properties and the commands that check them
@@ -20,25 +22,23 @@ pub struct Args {
     n: usize,
 
     /// The language to write
-    #[arg(long, value_name = "LANGUAGE", value_parser = load::one_of(&Target::ALL, Target::name))]
+    #[arg(long, value_name = "LANGUAGE", value_parser = flags::one_of(&Target::ALL, Target::name))]
     to: Target,
 
     #[command(flatten)]
-    overrides: Overrides,
+    overrides: OverrideFlags,
 
     #[command(flatten)]
     limits: Limits,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let model = load::model(&args.model)?;
-    let instance = args.overrides.instance(&model, args.n)?;
-    let (daemon, fairness) = (
-        args.overrides.daemon(&model),
-        args.overrides.fairness(&model),
-    );
-    match ringcheck_export::export(&instance, daemon, fairness, args.to, &args.limits.start()?) {
-        Ok(text) => out!("{text}"),
+    let budget = args.limits.start()?;
+    let (model, overrides) = (flags::model(&args.model)?, Overrides::from(args.overrides));
+    let instance = overrides.instance(&model, args.n)?;
+    let (daemon, fairness) = (overrides.daemon(&model), overrides.fairness(&model));
+    match ringcheck_export::export(&instance, daemon, fairness, args.to, &budget) {
+        Ok(text) => terminal::print(text),
         Err(ExportError::Tabulate(error)) => return Err(error.into()),
         Err(ExportError::Refused(why)) => return Err(Error::input(why)),
     }

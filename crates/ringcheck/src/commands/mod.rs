@@ -12,7 +12,8 @@ mod tables;
 mod test;
 mod verify;
 
-use crate::status::{Result, Status};
+use crate::status::Status;
+use ringcheck_jobs::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

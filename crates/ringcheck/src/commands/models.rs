@@ -1,8 +1,9 @@
 //! `ringcheck models`: the built-in models.
 
-use crate::load;
-use crate::status::{Result, Status};
-use crate::table::{Column, Table};
+use crate::status::Status;
+use crate::{flags, terminal};
+use ringcheck_jobs::Result;
+use ringcheck_report::table::{Column, Table};
 use std::path::PathBuf;
 
 /// List the built-in models, or print one's source
@@ -16,24 +17,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    if let Some(name) = args.name {
-        // In `models NAME > NAME`, the shell has already made an empty file of that name.
-        match name.to_str().and_then(ringcheck_model::builtin) {
-            Some(builtin) => out!("{}", builtin.source),
-            None => out!("{}", load::model(&name)?.source()),
-        }
+    let Some(name) = args.name else {
+        let rows = ringcheck_jobs::builtin_models()
+            .map(|model| [model.name(), model.summary()].map(str::to_owned));
+        terminal::print(Table::new(["model", "what it is"].map(Column::left)).render(rows));
         return Ok(Status::Holds);
+    };
+    // In `models NAME > NAME`, the shell has already made an empty file of that name.
+    match name.to_str().and_then(ringcheck_model::builtin) {
+        Some(builtin) => terminal::print(builtin.source),
+        None => terminal::print(flags::model(&name)?.source()),
     }
-    let mut rows = Vec::new();
-    for builtin in ringcheck_model::builtins() {
-        rows.push(vec![
-            builtin.name.to_owned(),
-            load::parse(builtin)?.summary().to_owned(),
-        ]);
-    }
-    out!(
-        "{}",
-        Table::new(["model", "what it is"].map(Column::left)).render(&rows)
-    );
     Ok(Status::Holds)
 }

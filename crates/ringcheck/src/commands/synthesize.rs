@@ -2,15 +2,17 @@
 //!
 //! The text that it prints is a model, with the report in comments, so it can be saved as it is.
 
-use super::tables::document::{Block, Document, Section, wrapped};
 use super::tables::{self, Destinations, Evidence, Found, Question};
 use crate::files::OutputFile;
-use crate::format::counted;
 use crate::limits::Limits;
-use crate::status::{Result, Status};
+use crate::status::Status;
 use crate::terminal;
 use ringcheck_base::{Limit, Verdict};
 use ringcheck_cnf::Setting;
+use ringcheck_jobs::Result;
+use ringcheck_report::document::{Block, Document, Section, wrapped};
+use ringcheck_report::format::counted;
+use ringcheck_report::text::Text;
 use ringcheck_synth::{Climb, Reach};
 use std::path::PathBuf;
 use std::time::Instant;
@@ -57,7 +59,7 @@ pub fn run(args: Args) -> Result<Status> {
     let setting = args.question.setting()?;
     let period = ringcheck_synth::period(setting.n, setting.k);
     let outputs = args.destinations.open(period.map(|_| setting.n))?;
-    let out = OutputFile::optional(args.out.as_deref())?;
+    let out = args.out.as_deref().map(OutputFile::for_model).transpose()?;
     let budget = args.limits.start()?;
     let started = Instant::now();
 
@@ -101,14 +103,14 @@ pub fn run(args: Args) -> Result<Status> {
     };
     notes.extend(outputs.write(&document, evidence)?);
     if outputs.json {
-        terminal::print_json(&report);
+        terminal::print(Text::json(&report));
     } else {
         let (model, margin) = source.map_or((String::new(), ""), |source| (source + "\n", "# "));
         let answer = format!("{}: {}", document.verdict.1, document.summary);
         // A line break in a file's name would otherwise end the comment.
         let lines = [&document.title, &answer].into_iter().chain(&notes);
         let lines = lines.map(|line| wrapped(&line.replace(['\n', '\r'], " "), margin, margin));
-        out!("{model}{}", lines.collect::<String>());
+        terminal::print(model + &lines.collect::<String>());
     }
     Ok(document.verdict.0.into())
 }

@@ -28,7 +28,7 @@ fn wrong_files_are_refused() {
     let cases = [
         (Vec::new(), "m.ring"),
         (b"\x7fELF\0\0".to_vec(), "binary"),
-        (b"\xff\xfem\0o\0".to_vec(), "save it as UTF-8"),
+        (b"m\0o\0".to_vec(), "save it as UTF-8"),
         (vec![b' '; 20 << 20], "larger than the limit"),
         (model("var x: 2..1 rule A: true -> skip"), "empty"),
         (model("var x: 0..1 rule A: true -> x := x + 1"), "m.ring:2:"),

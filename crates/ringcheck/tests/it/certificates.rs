@@ -56,7 +56,7 @@ fn a_pass_without_a_certificate_writes_nothing() {
     let scratch = Scratch::new();
     let run =
         scratch.run("verify dijkstra-k-state --n 4 --daemon distributed --certificate c.json");
-    assert!(run.exits(0).stderr.contains("only for the central daemon"));
+    assert!(run.exits(3).stderr.contains("only for the central daemon"));
     assert!(scratch.files().is_empty());
 }
 

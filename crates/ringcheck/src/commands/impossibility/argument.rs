@@ -1,10 +1,10 @@
 //! The symmetry argument in words, with one round of its daemon.
 
-use crate::commands::tables::document::{Block, Section};
-use crate::execution::{Execution, Frame};
-use crate::format::grouped;
 use itertools::Itertools;
 use ringcheck_cnf::Setting;
+use ringcheck_report::document::{Block, Section};
+use ringcheck_report::execution::{Execution, Frame};
+use ringcheck_report::format::grouped;
 
 /// The most processes that the printed round shows. A larger ring is shown a class at a time.
 const SHOWN: usize = 10;

@@ -1,10 +1,9 @@
 //! An algorithm among the built-in models, for rings where the search finds no table.
 
 use crate::commands::tables;
-use crate::load;
-use crate::status::Result;
 use ringcheck_base::{Budget, Fairness};
 use ringcheck_cnf::Setting;
+use ringcheck_jobs::Result;
 use ringcheck_model::{Daemon, Expectation, InstanceError, TabulateError};
 
 /// Larger rings take the verifier more than seconds, so they are left to `ringcheck verify`.
@@ -30,7 +29,7 @@ pub fn algorithm(setting: Setting, budget: &Budget) -> Result<Option<Known>> {
         return Ok(None);
     }
     for builtin in ringcheck_model::builtins() {
-        let model = load::parse(builtin)?;
+        let model = ringcheck_model::Model::parse(builtin.name, builtin.source)?;
         if !model.expectations().iter().any(promises) {
             continue;
         }

@@ -8,13 +8,15 @@ mod report;
 use super::tables::{self, Destinations, Evidence, Found, Question};
 use crate::files::{self, OutputFile};
 use crate::limits::Limits;
-use crate::status::{Error, Result, Status};
-use crate::terminal::{self, Tone, paint};
+use crate::status::Status;
+use crate::terminal;
 use known::Known;
 use outside::Outside;
 use ringcheck_base::{Budget, Limit};
 use ringcheck_cnf::{Encoding, MAX_STATES, Problem, Setting};
+use ringcheck_jobs::{Error, Result};
 use ringcheck_proof::Refutation;
+use ringcheck_report::text::{Text, Tone, paint};
 use ringcheck_synth::{Climb, Reach};
 use std::path::PathBuf;
 use std::time::Instant;
@@ -121,10 +123,9 @@ pub fn run(args: Args) -> Result<Status> {
     }
     notes.extend(outputs.write(&document, evidence)?);
     if outputs.json {
-        terminal::print_json(&json);
+        terminal::print(Text::json(&json));
     } else {
-        out!("{}", document.text());
-        notes.iter().for_each(|note| outln!("{note}"));
+        terminal::print(document.text() + Text::lines(notes));
     }
     Ok(document.verdict.0.into())
 }
@@ -134,10 +135,10 @@ fn invalid_proof(setting: Setting, why: &str, as_json: bool) -> Status {
         let mut json = tables::json_head(setting, "unknown", None);
         json["proof"] = "invalid".into();
         json["reason"] = why.into();
-        terminal::print_json(&json);
+        terminal::print(Text::json(&json));
     } else {
-        outln!("{}: {why}", paint(Tone::Bad, "invalid"));
-        outln!("Give --proof the same flags that --dimacs was given.");
+        terminal::print(paint(Tone::Bad, "invalid") + format!(": {why}\n"));
+        terminal::print("Give --proof the same flags that --dimacs was given.\n");
     }
     Status::Fails
 }

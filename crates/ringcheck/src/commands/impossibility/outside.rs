@@ -1,13 +1,13 @@
 //! Formulas and proofs that are exchanged with outside solvers and checkers.
 
 use crate::files::OutputFile;
-use crate::format::counted;
-use crate::status::{Error, Result};
 use crate::terminal;
 use ringcheck_base::Budget;
 use ringcheck_cnf::{ENCODING_VERSION, Encoding, Formula, FormulaError, Problem};
+use ringcheck_jobs::{Error, Result};
 use ringcheck_proof::lrat::{self, Lrat, LratError};
 use ringcheck_proof::{Refutation, Rejection};
+use ringcheck_report::format::counted;
 use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
@@ -50,7 +50,7 @@ pub fn write_refutation(
     budget: &Budget,
 ) -> Result<Vec<String>> {
     let Some(refutation) = refutation else {
-        terminal::eprint("warning: nothing was refuted, so no formula and no proof were written\n");
+        terminal::warn("nothing was refuted, so no formula and no proof were written");
         return Ok(Vec::new());
     };
     // The search may have used up the time, and what it finished should still be written.

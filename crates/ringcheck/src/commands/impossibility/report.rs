@@ -1,11 +1,11 @@
 //! The findings in words and in JSON. A search alone is never called impossibility.
 
 use super::{Findings, argument};
-use crate::commands::tables::document::{Block, Document, Section};
 use crate::commands::tables::{self, none_works};
-use crate::format::{counted, grouped};
 use ringcheck_base::Verdict;
 use ringcheck_cnf::Encoding;
+use ringcheck_report::document::{Block, Document, Section};
+use ringcheck_report::format::{counted, grouped};
 use ringcheck_synth::Climb;
 use serde_json::Value;
 

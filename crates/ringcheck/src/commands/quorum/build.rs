@@ -3,8 +3,9 @@
 use super::source::System;
 use super::{layout, one_of, page};
 use crate::files::OutputFile;
-use crate::status::{Result, Status};
+use crate::status::Status;
 use ringcheck_base::Budget;
+use ringcheck_jobs::Result;
 use ringcheck_quorum::{Construction, Process, Scheme, find_disjoint};
 use std::path::PathBuf;
 
@@ -63,10 +64,14 @@ pub fn run(args: Args) -> Result<Status> {
             note: system.note(),
             quorums: system.quorums.sets(),
         });
-        outln!("{}", json.expect("it is plain data"));
+        crate::terminal::print(json.expect("it is plain data") + "\n");
     } else {
         let note = system.note().map(|note| format!("# {note}\n"));
-        out!("# {title}\n{}{}", note.unwrap_or_default(), system.quorums);
+        crate::terminal::print(format!(
+            "# {title}\n{}{}",
+            note.unwrap_or_default(),
+            system.quorums
+        ));
     }
     if let Some(output) = output {
         output.write(&page(&title, layout::section(&system, &[])))?;

@@ -3,15 +3,18 @@
 use super::source::{Source, System};
 use super::{layout, listed, page};
 use crate::files::OutputFile;
-use crate::format::{counted, grouped};
 use crate::limits::Limits;
-use crate::status::{Result, Status};
-use crate::table::{Column, Table};
-use crate::{html, terminal};
+use crate::status::Status;
+use crate::terminal;
 use itertools::Itertools;
 use maud::html;
 use ringcheck_base::Finding;
+use ringcheck_jobs::Result;
 use ringcheck_quorum::{Analysis, Cycle, Process, SetName, Spread, SystemAnalysis, check};
+use ringcheck_report::format::{counted, grouped};
+use ringcheck_report::html;
+use ringcheck_report::table::{Column, Table};
+use ringcheck_report::text::{Text, Tone, paint};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -52,9 +55,9 @@ pub fn run(args: Args) -> Result<Status> {
         systems: &systems,
     };
     if args.json {
-        terminal::print_json(&checked.json());
+        terminal::print(Text::json(&checked.json()));
     } else {
-        out!("{}", checked.text());
+        terminal::print(checked.text());
     }
     if let Some(output) = output {
         output.write(&checked.page())?;
@@ -128,21 +131,17 @@ impl Checked<'_> {
         facts
     }
 
-    fn text(&self) -> String {
-        let verdict = terminal::verdict(self.analysis.intersection.verdict());
-        let first = [
-            "intersection".into(),
-            format!("{verdict}  {}", self.intersection()),
-        ];
-        let rows = [first].into_iter().chain(self.facts()).map(Vec::from);
+    fn text(&self) -> Text {
+        let verdict = Text::from(self.analysis.intersection.verdict());
+        let first = ["intersection".into(), verdict + "  " + self.intersection()];
+        let facts = self.facts().into_iter().map(|fact| fact.map(Text::from));
         let table = Table::new([Column::left(""), Column::left("")]).indented();
-        let notes = self.systems.iter().filter_map(System::note);
-        format!(
-            "{}\n{}\n{}",
-            terminal::paint(terminal::Tone::Strong, self.title()),
-            notes.map(|note| note + "\n").join(""),
-            table.render(&rows.collect_vec())
-        )
+        let notes = Text::lines(self.systems.iter().filter_map(System::note));
+        paint(Tone::Strong, self.title())
+            + "\n"
+            + notes
+            + "\n"
+            + table.render([first].into_iter().chain(facts))
     }
 
     fn page(&self) -> String {

@@ -8,12 +8,13 @@ mod source;
 mod story;
 mod verify;
 
-use crate::html;
-use crate::status::{Result, Status};
+use crate::status::Status;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
 use maud::{Markup, PreEscaped};
+use ringcheck_jobs::Result;
 use ringcheck_quorum::Process;
+use ringcheck_report::html;
 
 /// Build and check quorums, and verify Maekawa's protocol and its relatives on them
 #[derive(clap::Args)]
@@ -56,7 +57,7 @@ fn listed(processes: &[Process]) -> String {
     const SHOWN: usize = 16;
     match processes {
         _ if processes.len() > SHOWN + 1 => {
-            let more = crate::format::grouped(processes.len() - SHOWN);
+            let more = ringcheck_report::format::grouped(processes.len() - SHOWN);
             format!("{} and {more} more", processes[..SHOWN].iter().format(", "))
         }
         [first @ .., last] if !first.is_empty() => {

@@ -2,11 +2,11 @@
 
 use super::one_of;
 use crate::files;
-use crate::format::counted;
 use crate::numbers::Numbers;
-use crate::status::{Error, Result};
 use bytesize::ByteSize;
+use ringcheck_jobs::{Error, Result};
 use ringcheck_quorum::{Construction, FileError, Process, Quorums, Scheme, braces};
+use ringcheck_report::format::counted;
 use std::path::{Path, PathBuf};
 
 /// It holds the largest output of `quorum build`.
@@ -106,7 +106,11 @@ impl System {
                 "there is no file {name}; for the scheme, write `--scheme {name}`"
             )));
         }
-        let parsed = files::read_text(path, LARGEST_FILE)?.parse();
+        files::note_input(path)?;
+        let text = ringcheck_base::read_text(path, LARGEST_FILE.0);
+        let parsed = text
+            .map_err(|error| Error::cannot("read", path, error))?
+            .parse();
         Ok(Self {
             quorums: parsed.map_err(|error: FileError| Error::input(format!("{name}: {error}")))?,
             name,

@@ -3,19 +3,21 @@
 use super::source::{Source, System};
 use super::{chart, layout, one_of, page, story};
 use crate::files::OutputFile;
-use crate::format::{counted, seconds};
-use crate::html;
 use crate::limits::Limits;
-use crate::numbers::abridged;
-use crate::status::{Error, Result, Status};
-use crate::table::{Column, Table};
-use crate::terminal::{self, Tone, paint};
+use crate::status::Status;
+use crate::terminal;
 use itertools::Itertools;
 use maud::html;
 use ringcheck_base::{Finding, Verdict};
+use ringcheck_jobs::{Error, Result};
 use ringcheck_quorum::{
     Channels, Counterexample, Options, Priority, Property, Protocol, Report, Scheme, verify,
 };
+use ringcheck_report::format::abridged;
+use ringcheck_report::format::{counted, seconds};
+use ringcheck_report::html;
+use ringcheck_report::table::{Column, Table};
+use ringcheck_report::text::{Text, Tone, paint};
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -78,9 +80,9 @@ pub fn run(args: Args) -> Result<Status> {
         options,
     };
     if args.json {
-        terminal::print_json(&verified.json());
+        terminal::print(Text::json(&verified.json()));
     } else {
-        out!("{}", verified.text());
+        terminal::print(verified.text());
     }
     if let Some(output) = output {
         output.write(&verified.page())?;
@@ -176,19 +178,18 @@ impl Verified {
         findings.filter_map(|(property, finding)| Some((*property, finding.counterexample()?)))
     }
 
-    fn text(&self) -> String {
-        let mut text = format!(
-            "{}\n{}\n",
-            paint(Tone::Strong, self.title()),
-            self.setting()
-        );
-        text.extend(self.notes().into_iter().map(|note| note + "\n"));
+    fn text(&self) -> Text {
+        let mut text = paint(Tone::Strong, self.title()) + "\n" + self.setting() + "\n";
+        text += Text::lines(self.notes());
         let rows = self.report.findings.each_ref().map(|(property, finding)| {
-            let verdict = terminal::verdict(finding.verdict());
-            vec![property.to_string(), verdict, remark(*property, finding)]
+            [
+                property.name().into(),
+                Text::from(finding.verdict()),
+                remark(*property, finding).into(),
+            ]
         });
         let table = Table::new([""; 3].map(Column::left)).indented();
-        text += &format!("\n{}\n{}\n", table.render(&rows), self.coverage());
+        text += Text::from("\n") + table.render(rows) + "\n" + self.coverage() + "\n";
         for (property, found) in self.counterexamples() {
             let steps = (1..).zip(&found.trace.steps);
             let row = |(number, step): (usize, _)| {
@@ -196,13 +197,9 @@ impl Verified {
             };
             let table = Table::new([Column::right(""), Column::left(""), Column::left("")]);
             let (state, waits) = story::ending(&found.trace);
-            text += &format!(
-                "\n{}: {}\n{}{state}\n",
-                paint(Tone::Strong, property),
-                story::heading(found),
-                table.indented().render(&steps.map(row).collect_vec())
-            );
-            text.extend(waits.iter().map(|wait| format!("  {wait}\n")));
+            text += Text::from("\n") + paint(Tone::Strong, property) + ": " + story::heading(found);
+            text += Text::from("\n") + table.indented().render(steps.map(row)) + state + "\n";
+            text += Text::lines(waits.iter().map(|wait| format!("  {wait}")));
         }
         text
     }

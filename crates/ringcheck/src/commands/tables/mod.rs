@@ -1,16 +1,14 @@
 //! What `synthesize` and `impossibility` share: the question, a table that was found, the files.
 
-pub mod document;
-
 use crate::files::OutputFile;
-use crate::format::{counted, grouped, magnitude};
-use crate::load::{self, one_of};
-use crate::status::{Error, Result};
-use document::Document;
+use crate::flags::one_of;
 use ringcheck_base::{Budget, Fairness, Finding, Limit};
 use ringcheck_cnf::{Problem, RuleTable, Setting};
+use ringcheck_jobs::{Error, Result};
 use ringcheck_model::{Daemon, Instance, Model};
 use ringcheck_proof::{Bundle, Part, Refutation, WorkingTable};
+use ringcheck_report::document::Document;
+use ringcheck_report::format::{counted, grouped, magnitude};
 use ringcheck_verify::{Options, Report};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -114,8 +112,8 @@ impl Outputs {
                     file.write_with(|out| write!(out, "{certificate}"))?;
                     notes.push(format!("The certificate is in {path}."));
                 }
-                None => crate::terminal::eprint(&format!(
-                    "warning: there is nothing to certify, so {path} was not written\n"
+                None => crate::terminal::warn(format!(
+                    "there is nothing to certify, so {path} was not written"
                 )),
             }
         }
@@ -226,7 +224,7 @@ pub fn title(setting: Setting) -> String {
         "{}-exclusion on a uniform ring, n = {}, {}{stutters}",
         setting.k,
         grouped(setting.n),
-        load::schedule(Daemon::Central, setting.fairness)
+        ringcheck_report::format::schedule(Daemon::Central, setting.fairness)
     )
 }
 

@@ -1,0 +1,185 @@
+//! One verification, before and after.
+
+use crate::Result;
+use ringcheck_base::{Budget, Fairness, Limit, Verdict};
+use ringcheck_model::{Daemon, Diagnostic, Instance, InstanceError, Model};
+use ringcheck_proof::Certificate;
+use ringcheck_verify::{NoCertificate, Options, Report, Steps};
+use std::time::{Duration, Instant};
+
+/// For this long after the time is up, cases are still instantiated, so that their reports can
+/// name the properties and count the configurations.
+const LAST_CALL: Duration = Duration::from_millis(200);
+
+/// A model at one size, with its consts and options. It is small, and cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// The model.
+    pub model: Model,
+    /// The number of processes.
+    pub n: usize,
+    /// The consts that are overridden.
+    pub set: Vec<(String, i64)>,
+    /// How to verify it.
+    pub options: Options,
+}
+
+/// A case, and what became of it.
+#[derive(Debug)]
+pub struct Row {
+    /// What was asked.
+    pub case: Case,
+    /// What became of it.
+    pub outcome: Outcome,
+}
+
+/// What became of a case.
+#[derive(Debug)]
+pub enum Outcome {
+    /// This `require` rules it out.
+    Skipped(Diagnostic),
+    /// This limit was met before it began.
+    NotReached(Limit),
+    /// The verifier ran.
+    Verified(Box<Run>),
+}
+
+/// The verification of one instance.
+#[derive(Debug)]
+pub struct Run {
+    /// What was verified.
+    pub instance: Instance,
+    /// How.
+    pub options: Options,
+    /// What was found.
+    pub report: Report,
+    /// The certificate or the reason why there is none, if the options ask for one.
+    pub certificate: Option<std::result::Result<Certificate, NoCertificate>>,
+    /// How long the verifier took.
+    pub time: Duration,
+}
+
+impl Case {
+    /// The case of `model` on a ring of `n`, with the consts in `set` overridden.
+    pub fn new(model: &Model, n: usize, set: &[(String, i64)], options: Options) -> Self {
+        Self {
+            model: model.clone(),
+            n,
+            set: set.to_vec(),
+            options,
+        }
+    }
+
+    /// Instantiates and verifies it. The error is a fault in the model or in the consts.
+    pub fn run(self, budget: &Budget) -> Result<Row> {
+        if let Err(limit) = budget.check_time(LAST_CALL) {
+            return Ok(self.abandon(limit));
+        }
+        let outcome = match self.instantiate() {
+            Err(InstanceError::Require(unmet)) => Outcome::Skipped(unmet),
+            instance => Outcome::Verified(Box::new(self.verify(instance?, budget)?)),
+        };
+        let case = self;
+        Ok(Row { case, outcome })
+    }
+
+    /// The row of a case that will not be run to its end.
+    pub fn abandon(self, limit: Limit) -> Row {
+        let (case, outcome) = (self, Outcome::NotReached(limit));
+        Row { case, outcome }
+    }
+
+    pub(crate) fn instantiate(&self) -> std::result::Result<Instance, InstanceError> {
+        self.model.instantiate(self.n, &self.set)
+    }
+
+    fn verify(&self, instance: Instance, budget: &Budget) -> Result<Run> {
+        let (options, started) = (self.options, Instant::now());
+        let report = ringcheck_verify::verify(&instance, &options, budget)?;
+        let time = started.elapsed();
+        let certificate = (options.certificate)
+            .then(|| ringcheck_verify::certify(&instance, &options, &report, budget));
+        Ok(Run {
+            instance,
+            options,
+            report,
+            certificate,
+            time,
+        })
+    }
+}
+
+/// Fails with the first unmet `require` if such lines rule all of `cases` out.
+pub(crate) fn admits_any(cases: impl IntoIterator<Item = Case>) -> Result<()> {
+    let mut first = None;
+    for case in cases {
+        match case.instantiate() {
+            Err(InstanceError::Require(unmet)) => first = first.or(Some(unmet)),
+            instance => return Ok(instance.map(drop)?),
+        }
+    }
+    first.map_or(Ok(()), |unmet| Err(unmet.into()))
+}
+
+impl Row {
+    /// The verdict on all that was asked, unless the case was skipped.
+    pub fn verdict(&self) -> Option<Verdict> {
+        match &self.outcome {
+            Outcome::Skipped(_) => None,
+            Outcome::NotReached(_) => Some(Verdict::Unknown),
+            Outcome::Verified(run) => Some(run.verdict()),
+        }
+    }
+
+    /// The certificate or the reason why there is none, if one was asked for and the case was not
+    /// skipped.
+    pub fn certificate(&self) -> Option<std::result::Result<&Certificate, String>> {
+        match &self.outcome {
+            Outcome::Skipped(_) => None,
+            Outcome::NotReached(limit) => {
+                (self.case.options.certificate).then(|| Err(limit.to_string()))
+            }
+            Outcome::Verified(run) => Some(
+                run.certificate
+                    .as_ref()?
+                    .as_ref()
+                    .map_err(ToString::to_string),
+            ),
+        }
+    }
+
+    /// The verification, if there was one.
+    pub fn run(&self) -> Option<&Run> {
+        match &self.outcome {
+            Outcome::Verified(run) => Some(run),
+            _ => None,
+        }
+    }
+}
+
+impl Run {
+    /// The verdict on all that was asked: the properties, and the steps too.
+    pub fn verdict(&self) -> Verdict {
+        match self.report.steps {
+            Some(Steps::Unknown(_)) => self.report.verdict().max(Verdict::Unknown),
+            _ => self.report.verdict(),
+        }
+    }
+
+    /// Whether this is a failure that, by the symmetry argument, no uniform algorithm could avoid.
+    pub fn fails_by_symmetry(&self) -> bool {
+        let (n, spec) = (self.instance.n(), self.instance.spec());
+        // In a configuration with a period, the privileges come in multiples of n / period.
+        let defeats =
+            |k: usize| (2..n).any(|period| n % period == 0 && !k.is_multiple_of(n / period));
+        // The argument's execution is one of the central daemon, which the distributed one can
+        // follow. It is weakly fair, and says nothing of strong fairness.
+        self.report.verdict() == Verdict::Fail
+            && matches!(self.options.daemon, Daemon::Central | Daemon::Distributed)
+            && self.options.fairness != Fairness::Strong
+            && !spec.has_token
+            && !spec.silent
+            && self.instance.is_uniform()
+            && spec.privileges.is_some_and(defeats)
+    }
+}

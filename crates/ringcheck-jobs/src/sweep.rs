@@ -1,0 +1,111 @@
+//! Many verifications of one algorithm.
+
+use crate::case::admits_any;
+use crate::{Case, Result, load};
+use ringcheck_base::{Fairness, Limit};
+use ringcheck_model::{Daemon, Instance, Model, limits};
+use ringcheck_verify::{Engine, Options};
+use std::collections::HashMap;
+
+/// Past this many processes, even to count the configurations for a report would take seconds.
+const LARGEST_COUNTED: usize = 100_000;
+
+#[derive(Debug, thiserror::Error)]
+#[error("a ring of {0} is far too large to verify; `ringcheck simulate` can run it")]
+struct TooLarge(usize);
+
+/// What to take in place of a model's own lines.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    /// Who moves in a step.
+    pub daemon: Option<Daemon>,
+    /// Which infinite executions count.
+    pub fairness: Option<Fairness>,
+    /// Values for consts.
+    pub set: Vec<(String, i64)>,
+}
+
+impl Overrides {
+    /// The daemon in force.
+    pub fn daemon(&self, model: &Model) -> Daemon {
+        self.daemon.unwrap_or(model.daemon())
+    }
+
+    /// The fairness in force.
+    pub fn fairness(&self, model: &Model) -> Fairness {
+        self.fairness.unwrap_or(model.fairness())
+    }
+
+    /// The model on a ring of `n`. To fail a `require` is an error.
+    pub fn instance(&self, model: &Model, n: usize) -> Result<Instance> {
+        Ok(model.instantiate(n, &self.set)?)
+    }
+}
+
+/// What `ringcheck verify` is asked.
+#[derive(Clone, Debug)]
+pub struct Sweep {
+    /// Without one, Kakugawa and Yamashita's algorithm for each size, as published.
+    pub model: Option<Model>,
+    /// The numbers of processes.
+    pub sizes: Vec<usize>,
+    /// What to take in place of the model's own lines.
+    pub overrides: Overrides,
+    /// As [`Options::engine`].
+    pub engine: Engine,
+    /// As [`Options::steps`].
+    pub steps: bool,
+    /// As [`Options::distances`].
+    pub distances: bool,
+    /// Also make a certificate of each verdict.
+    pub certificate: bool,
+}
+
+impl Sweep {
+    /// A sweep with the model's own lines, the automatic engine, and no extras.
+    pub fn new(model: Option<Model>, sizes: impl IntoIterator<Item = usize>) -> Self {
+        Self {
+            model,
+            sizes: sizes.into_iter().collect(),
+            overrides: Overrides::default(),
+            engine: Engine::Auto,
+            steps: false,
+            distances: false,
+            certificate: false,
+        }
+    }
+
+    /// The cases, in order. It is an error if `require` lines rule them all out.
+    pub fn cases(&self) -> Result<impl Iterator<Item = Case> + Clone + Send + use<>> {
+        let (sweep, mut published) = (self.clone(), HashMap::new());
+        let cases = self.sizes.clone().into_iter().map(move |n| {
+            let model = sweep.model.as_ref().unwrap_or_else(|| {
+                let builtin = ringcheck_model::paper_model(n);
+                (published.entry(builtin.name)).or_insert_with(|| load::parse(builtin))
+            });
+            sweep.case(model, n)
+        });
+        // A size that is out of the question is refused before any other is worked on.
+        if let Some(case) = (cases.clone()).find(|case| !(2..=LARGEST_COUNTED).contains(&case.n)) {
+            if !(2..=limits::PROCESSES).contains(&case.n) {
+                case.instantiate()?;
+            }
+            return Err(Limit::method(TooLarge(case.n)).into());
+        }
+        admits_any(cases.clone())?;
+        Ok(cases)
+    }
+
+    fn case(&self, model: &Model, n: usize) -> Case {
+        let options = Options {
+            daemon: self.overrides.daemon(model),
+            fairness: self.overrides.fairness(model),
+            engine: self.engine,
+            steps: self.steps,
+            distances: self.distances,
+            certificate: self.certificate,
+            ..Options::for_model(model)
+        };
+        Case::new(model, n, &self.overrides.set, options)
+    }
+}

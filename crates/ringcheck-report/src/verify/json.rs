@@ -1,0 +1,98 @@
+//! The result for one size, as JSON.
+
+use ringcheck_base::Finding;
+use ringcheck_jobs::{Outcome, Row, Run};
+use ringcheck_model::Counterexample;
+use ringcheck_verify::{Coverage, Steps};
+use serde_json::{Map, Value, json};
+
+/// The object that `--json` prints for one case.
+pub fn json(Row { case, outcome }: &Row) -> Value {
+    let (verdict, reason) = match outcome {
+        Outcome::Verified(run) => return verified(run),
+        Outcome::Skipped(unmet) => ("skipped", unmet.message().to_owned()),
+        Outcome::NotReached(limit) => ("unknown", limit.to_string()),
+    };
+    json!({
+        "model": case.model.name(),
+        "n": case.n,
+        "verdict": verdict,
+        "reason": reason,
+        "properties": {},
+    })
+}
+
+fn verified(run: &Run) -> Value {
+    let Run {
+        instance,
+        options,
+        report,
+        time,
+        ..
+    } = run;
+    let consts = instance
+        .consts()
+        .into_iter()
+        .map(|(name, value)| (name, value.into()));
+    let mut line = json!({
+        "model": instance.model().name(),
+        "n": instance.n(),
+        "consts": consts.collect::<Map<_, _>>(),
+        "daemon": options.daemon,
+        "fairness": options.fairness,
+        "engine": report.engine.name(),
+        "configurations": report.configurations.to_string(),
+        "legitimate": report.legitimate.as_ref().map(ToString::to_string),
+        "legitimate_inferred": !instance.spec().declared_legitimate,
+        "privileges": instance.spec().privileges,
+        "verdict": report.verdict(),
+        "seconds": time.as_micros() as f64 / 1e6,
+    });
+    if let Coverage::Reduced(reduction) = &report.coverage {
+        line["reduction"] = json!({
+            "moves_before": reduction.moves_before.to_string(),
+            "moves_after": reduction.moves_after.to_string(),
+            "visited": reduction.visited.to_string(),
+            "up_to_rotation": reduction.up_to_rotation,
+            "exhausted": reduction.exhausted,
+        });
+    }
+    match &report.steps {
+        None => {}
+        Some(Steps::Bounded { worst_case, .. }) => line["worst_case_steps"] = json!(worst_case),
+        Some(Steps::Unbounded) => line["worst_case_steps"] = Value::Null,
+        // Null means unbounded, and many readers take a missing field for null.
+        Some(Steps::Unknown(limit)) => {
+            line["worst_case_steps"] = json!("unknown");
+            line["steps_reason"] = json!(limit.to_string());
+        }
+    }
+    line["notes"] = json!(instance.model().notes());
+    let findings = report.findings.iter();
+    line["properties"] = findings
+        .map(|(property, found)| (property.name(), finding(found)))
+        .collect();
+    line
+}
+
+fn finding(finding: &Finding<Counterexample>) -> Value {
+    let mut object = json!({ "verdict": finding.verdict() });
+    match finding {
+        Finding::Pass => {}
+        Finding::Unknown(limit) => object["reason"] = json!(limit.to_string()),
+        Finding::Fail(Counterexample {
+            trace,
+            process,
+            escape,
+        }) => {
+            object["trace"] = json!(trace);
+            if let Some(process) = process {
+                object["process"] = json!(process);
+            }
+            if let Some(escape) = escape {
+                object["escape"] = json!(escape);
+            }
+        }
+    }
+    object
+}

@@ -1,0 +1,135 @@
+//! Why a counterexample violates its property, in words.
+
+use super::words::label;
+use crate::execution::{Execution, Frame, holders};
+use crate::format::counted;
+use ringcheck_jobs::{Result, Run};
+use ringcheck_model::{Configuration, Counterexample, Property, Trace};
+
+/// An execution to show, after the sentences that explain it.
+pub struct Exhibit {
+    pub sentences: Vec<String>,
+    pub execution: Option<Execution>,
+}
+
+/// A property that fails.
+pub struct Violation {
+    pub name: String,
+    pub exhibits: Vec<Exhibit>,
+}
+
+pub fn violations(run: &Run) -> Result<Vec<Violation>> {
+    let mut violations = Vec::new();
+    for (property, finding) in &run.report.findings {
+        let Some(counterexample) = finding.counterexample() else {
+            continue;
+        };
+        let execution = Execution::of(&run.instance, &counterexample.trace)?;
+        let mut sentences = vec![why(run, *property, counterexample, &execution)?];
+        if execution.loop_start.is_some() {
+            sentences.push(permitted(execution.looped()));
+        }
+        let mut exhibits = vec![Exhibit {
+            sentences,
+            execution: Some(execution),
+        }];
+        if let Some(escape) = &counterexample.escape {
+            exhibits.push(outside(run, &counterexample.trace, escape)?);
+        }
+        let name = label(*property, run);
+        violations.push(Violation { name, exhibits });
+    }
+    Ok(violations)
+}
+
+/// The one line that a property needs in the reports.
+fn why(run: &Run, property: Property, found: &Counterexample, shown: &Execution) -> Result<String> {
+    let spec = run.instance.spec();
+    let steps = counted(shown.looped().len(), "step");
+    let repeats = format!("This loop of {steps} can repeat for ever");
+    let inside = |what| format!("{repeats} in the legitimate set, and {what}.");
+    let yet = |what: &str| format!("This configuration is legitimate, yet {what}.");
+    let stuck = |place| format!("No process is privileged, so the ring is stuck{place}.");
+    let count = || miscount(run, &found.trace.configurations[0]);
+    let starved = (found.process).map_or("one process".to_owned(), |process| format!("p{process}"));
+    Ok(match property {
+        Property::NoDeadlock if spec.silent => stuck(" outside the legitimate set"),
+        Property::NoDeadlock => stuck(""),
+        Property::Closure => {
+            "This step leads from a legitimate configuration to one that is not.".into()
+        }
+        Property::Exclusion => yet(&format!("it has {}", count()?)),
+        Property::Silence => yet("a process is privileged"),
+        Property::NoLivelock => repeats + ", and none of its configurations is legitimate.",
+        Property::Fairness if spec.has_token => inside(format!("{starved} never has a token")),
+        Property::Fairness => inside(format!("{starved} is never privileged")),
+        Property::Liveness => inside(format!("`live` never holds at {starved}")),
+    })
+}
+
+/// How a configuration differs from the count that the model states.
+fn miscount(run: &Run, configuration: &Configuration) -> Result<String> {
+    let views = run.instance.evaluate_all(configuration)?;
+    let tokens = views.iter().filter(|view| view.token).count();
+    let spec = run.instance.spec();
+    let k = spec
+        .privileges
+        .expect("tokens are counted only for a model that states k");
+    Ok(format!("{}, not {k}", holders(tokens, spec)))
+}
+
+/// Why a loop lies outside an inferred legitimate set.
+fn outside(run: &Run, looped: &Trace, escape: &Trace) -> Result<Exhibit> {
+    let path = &escape.configurations;
+    let step = looped
+        .configurations
+        .iter()
+        .position(|configuration| *configuration == path[0]);
+    let step = step.expect("a replayed escape starts on the loop");
+    let miscount = miscount(run, &path[path.len() - 1])?;
+    let (sentence, execution) = match escape.steps.len() {
+        0 => (format!("step {step} has {miscount}"), None),
+        _ => (
+            format!("from step {step}, this path leads to {miscount}"),
+            Some(Execution::of(&run.instance, escape)?),
+        ),
+    };
+    let sentences = vec![format!(
+        "The loop is outside the inferred legitimate set: {sentence}."
+    )];
+    Ok(Exhibit {
+        sentences,
+        execution,
+    })
+}
+
+/// Why the daemon may follow a loop, and whether a fairer one could.
+fn permitted(looped: &[Frame]) -> String {
+    let n = looped[0].states.len();
+    let (mut moves, mut privileges) = (vec![false; n], vec![0; n]);
+    for frame in looped {
+        frame
+            .moves
+            .iter()
+            .for_each(|(process, _)| moves[*process] = true);
+        frame
+            .privileged
+            .iter()
+            .for_each(|&process| privileges[process] += 1);
+    }
+    let passed_over = (0..n).filter(|&p| !moves[p] && privileges[p] > 0);
+    match passed_over.min_by_key(|&p| looped.len() - privileges[p]) {
+        None if moves.contains(&false) => {
+            "Every process that is privileged in it moves, so even a strongly fair daemon permits it."
+                .into()
+        }
+        None => "Every process moves in it, so even a strongly fair daemon permits it.".into(),
+        Some(p) if privileges[p] < looped.len() => format!(
+            "No process stays privileged without moving, so a weakly fair daemon permits it; \
+             a strongly fair one would have to move p{p}."
+        ),
+        Some(p) => {
+            format!("The unfair daemon permits it; a fair one would have to move p{p}.")
+        }
+    }
+}

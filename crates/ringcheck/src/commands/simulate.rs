@@ -1,0 +1,86 @@
+//! `ringcheck simulate`: one execution, on a ring of any size. It proves nothing.
+
+use crate::flags::{self, OverrideFlags};
+use crate::limits::Limits;
+use crate::status::Status;
+use crate::terminal;
+use ringcheck_jobs::{Error, Overrides, Result};
+use ringcheck_report::simulate::{json, text};
+use ringcheck_simulate::{End, Options, SimulateError, simulate};
+use std::path::PathBuf;
+
+/// Run one execution, on a ring that may be far too large to verify
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ringcheck simulate dijkstra-k-state --n 1000000 --seed 7 --steps 5000000
+  ringcheck simulate kakugawa-yamashita --n 5 --from \"2.2.0 0.2.0 2.2.0 0.2.0 2.0.0\" --schedule \"0A 2C\"")]
+pub struct Args {
+    /// A model file or a built-in name
+    model: PathBuf,
+
+    /// The number of processes
+    #[arg(short, long)]
+    n: usize,
+
+    /// The start, as traces print it; a final ... repeats the states before it [default: random]
+    #[arg(long, value_name = "CONFIGURATION", allow_hyphen_values = true)]
+    from: Option<String>,
+
+    /// The seed of the random start and of the daemon's choices
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+
+    /// The moves to make, each a process and its rule; + joins the moves of one step
+    #[arg(long, value_name = "MOVES")]
+    schedule: Option<String>,
+
+    /// The steps to take [default: until a legitimate configuration, or 100,000 moves]
+    #[arg(long, value_name = "COUNT", conflicts_with = "schedule")]
+    steps: Option<u64>,
+
+    /// The steps to list, from the start
+    #[arg(long, value_name = "COUNT", default_value_t = Options::SHOW)]
+    #[arg(value_parser = clap::value_parser!(u64).range(..=10_000))]
+    show: u64,
+
+    #[command(flatten)]
+    overrides: OverrideFlags,
+
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let budget = args.limits.start()?;
+    let (model, overrides) = (flags::model(&args.model)?, Overrides::from(args.overrides));
+    let instance = overrides.instance(&model, args.n)?;
+    let options = Options {
+        daemon: overrides.daemon(&model),
+        fairness: overrides.fairness(&model),
+        seed: args.seed,
+        from: args.from,
+        schedule: args.schedule,
+        steps: args.steps,
+        show: args.show,
+    };
+    let simulation = simulate(&instance, &options, &budget).map_err(|error| match error {
+        SimulateError::Start(why) => Error::input(format!("--from: {why}")),
+        SimulateError::Schedule(why) => Error::input(format!("--schedule: {why}")),
+        SimulateError::Model(fault) => fault.into(),
+        SimulateError::Limit(limit) => limit.into(),
+    })?;
+    terminal::print(match args.json {
+        true => json(&instance, &options, &simulation),
+        false => text(&instance, &options, &simulation)?,
+    });
+    Ok(match simulation.end {
+        _ if simulation.failed() => Status::Fails,
+        End::Limit(_) => Status::Unknown,
+        _ => Status::Holds,
+    })
+}
