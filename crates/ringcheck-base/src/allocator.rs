@@ -12,6 +12,9 @@ use std::time::Duration;
 
 /// The most by which one thread's balance keeps the shared count out of date.
 const BATCH: i64 = 32 << 10;
+/// How many large vectors a thread may grow past the ceiling after one look at its budget. One
+/// vector that grows unwatched has used these up before it reaches 4 MiB.
+const CREDITS: u8 = 6;
 
 static ALLOCATED: AtomicI64 = AtomicI64::new(0);
 static CEILING: OnceLock<Usage> = OnceLock::new();
@@ -21,6 +24,7 @@ static REFUSED: AtomicU64 = AtomicU64::new(0);
 thread_local! {
     // These need neither set-up nor a destructor, so to use them allocates nothing.
     static BALANCE: Cell<i64> = const { Cell::new(0) };
+    static CREDIT: Cell<u8> = const { Cell::new(0) };
     static EXEMPT: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -57,9 +61,11 @@ unsafe impl GlobalAlloc for CountingAllocator {
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        // A vector that doubles fills its new half bit by bit, so its owner has time to see the
-        // count and give up.
-        count(footprint(size) - footprint(layout.size()), 0);
+        // A vector that doubles fills its new half bit by bit. If its owner is watching the budget,
+        // it will give up in time, and the job can go on some other way.
+        let growth = footprint(size) - footprint(layout.size());
+        let watched = growth >= BATCH && CREDIT.replace(CREDIT.get().saturating_sub(1)) > 0;
+        count(growth, if watched { 0 } else { growth.max(0) as usize });
         granted(unsafe { System.realloc(block, layout, size) }, size)
     }
 
@@ -142,6 +148,11 @@ pub(crate) fn resident() -> u64 {
 /// From now on, stops any thread that would take both figures past `ceiling`.
 pub(crate) fn set_ceiling(ceiling: Usage) {
     assert!(CEILING.set(ceiling).is_ok(), "a process has one backstop");
+}
+
+/// Notes that this thread has just looked at its budget.
+pub(crate) fn note_watching() {
+    CREDIT.set(CREDITS);
 }
 
 /// Lets this thread allocate past the ceiling.

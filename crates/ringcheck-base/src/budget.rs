@@ -6,10 +6,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// How far past the limits a job may go before the backstop ends it. Commands promise one second
-/// and 16 MiB, and the rest of that is for the program itself and for its last words.
+/// How late a job may be before the backstop ends it. Commands promise to end within a second, and
+/// the rest of that is for their last words.
 const SPARE_TIME: Duration = Duration::from_millis(500);
-const SPARE_MEMORY: u64 = 8 << 20;
+/// Likewise for memory, where they promise 16 MiB. The program's own code is part of it.
+const SPARE_MEMORY: u64 = 12 << 20;
+/// The backstop lets any process grow by this much, which it needs to load its code and report.
+const LEAST_GROWTH: u64 = 8 << 20;
 /// No thread fills memory faster than this, in bytes a second, so the backstop can sleep while the
 /// limit is far away.
 const FASTEST_GROWTH: f64 = 8e9;
@@ -92,6 +95,7 @@ impl Budget {
     /// Fails while a limit is met: memory that is freed counts as free again. It reads the clock,
     /// so call it every few thousand steps.
     pub fn check(&self) -> Result<(), Limit> {
+        allocator::note_watching();
         self.check_time(self.grace)?;
         self.admit(0)
     }
@@ -153,10 +157,11 @@ impl Budget {
     /// well past a limit without noticing. `end` must end the process, as other threads may have
     /// been stopped for good. A process can have one backstop.
     pub fn backstop(&self, end: impl FnOnce(Limit) + Send + 'static) {
-        let most = self.memory.saturating_add(SPARE_MEMORY);
+        let grown = (self.before.resident).saturating_add(self.memory.max(LEAST_GROWTH));
         let ceiling = Usage {
-            allocated: self.before.allocated.saturating_add(self.memory),
-            resident: self.before.resident.saturating_add(most),
+            // The system holds more than is in use, so the allocator starts to ask it early.
+            allocated: self.before.allocated.saturating_add(self.memory / 8 * 7),
+            resident: grown.max(self.memory.saturating_add(SPARE_MEMORY)),
         };
         let budget = self.clone();
         std::thread::spawn(move || {

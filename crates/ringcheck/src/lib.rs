@@ -57,3 +57,7 @@ pub use ringcheck_verify as verify;
 #[cfg(feature = "allocator")]
 #[global_allocator]
 static ALLOCATOR: base::CountingAllocator = base::CountingAllocator;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -50,11 +50,14 @@ fn wrong_files_are_refused() {
 #[test]
 fn files_as_people_save_them_give_the_same_result() {
     let clean = ringcheck("models dijkstra-k-state").stdout;
+    let utf16 = || [0xfeff].into_iter().chain(clean.encode_utf16());
     let saved = [
         format!("\u{feff}# café\n{}", clean.trim_end())
             .replace('\n', "\r\n")
             .into_bytes(),
         clean.replace(' ', "\t").into_bytes(),
+        utf16().flat_map(u16::to_le_bytes).collect(),
+        utf16().flat_map(u16::to_be_bytes).collect(),
         [b"# caf\xe9 in Latin-1\n", clean.as_bytes()].concat(),
     ];
     for content in saved {
@@ -65,6 +68,27 @@ fn files_as_people_save_them_give_the_same_result() {
             .says("3,125 configurations, 85 legitimate")
             .says("set: 24.");
     }
+}
+
+#[test]
+fn a_note_that_cannot_be_decoded_is_not_garbled_in_silence() {
+    let verify = |name: &[u8]| {
+        let source = [
+            b"model m var x: 0..1 legitimate true silent note \"",
+            name,
+            b"\"",
+        ];
+        Scratch::new()
+            .with("m.ring", source.concat())
+            .run("verify m.ring --n 3")
+            .exits(0)
+    };
+    assert!(
+        verify(b"M\xfcller")
+            .stderr
+            .contains("a note in m.ring is not UTF-8")
+    );
+    assert_eq!(verify("Müller".as_bytes()).says("note: Müller").stderr, "");
 }
 
 #[test]

@@ -61,6 +61,15 @@ fn a_pass_without_a_certificate_writes_nothing() {
 }
 
 #[test]
+fn a_skipped_size_owes_no_certificate() {
+    let scratch = Scratch::new();
+    scratch
+        .run("verify burns-pachl --n 2,3 --certificate c{n}.json")
+        .exits(0);
+    assert_eq!(scratch.files(), ["c3.json"]);
+}
+
+#[test]
 fn an_edited_or_broken_file_is_not_accepted() {
     let scratch = Scratch::new();
     scratch

@@ -31,3 +31,9 @@ fn completions_name_the_commands() {
             .says("completions");
     }
 }
+
+#[test]
+fn the_help_shows_what_stands_for_the_size() {
+    ringcheck("verify --help").says("put {n} in the name");
+    ringcheck("completions fish").says("put {n} in the name");
+}

@@ -6,6 +6,8 @@ mod examples;
 mod export;
 mod help;
 mod impossibility;
+mod library;
+mod limits;
 mod manual;
 mod models;
 mod output;

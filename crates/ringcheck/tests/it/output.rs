@@ -88,6 +88,46 @@ fn an_output_never_replaces_an_input() {
 }
 
 #[test]
+fn no_command_writes_a_report_over_a_model() {
+    let here = Scratch::new().with("keep.ring", "mine");
+    for command in [
+        "verify --n 3 --certificate",
+        "synthesize --n 4 --html",
+        "synthesize --n 4 --certificate",
+        "impossibility --n 6 --html",
+        "impossibility --n 6 --dimacs",
+        "quorum build --scheme grid --n 4 --html",
+    ] {
+        here.run(&format!("{command} keep.ring"))
+            .refuses("a name for a model");
+    }
+    assert_eq!(here.read("keep.ring"), "mine");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_the_shell_has_opened_is_added_to() {
+    for ending in [
+        "/dev/stdout >> log",
+        "/dev/stderr 2>> log",
+        "/dev/fd/3 3>> log",
+        "log >> log",
+    ] {
+        let here = Scratch::new().with("log", "earlier\n");
+        let script = format!("\"$0\" verify --n 3 --certificate {ending}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_ringcheck")]);
+        let run = Run::of(shell.current_dir(here.path(""))).exits(0);
+        let log = here.read("log");
+        assert!(
+            log.starts_with("earlier\n") && log.contains("ringcheck-certificate"),
+            "{log}"
+        );
+        assert!((log + &run.stdout).contains("pass: all 5"), "{ending}");
+    }
+}
+
+#[test]
 fn an_unwritable_path_is_refused_before_the_work() {
     for path in ["missing/r.html", ".", "r/"] {
         let run = ringcheck(&format!("verify --n 3 --html {path}")).refuses("cannot write");
