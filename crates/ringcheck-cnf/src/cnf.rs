@@ -1,27 +1,16 @@
 //! A list of clauses.
 
+use ringcheck_base::Jagged;
 use std::io::{self, Write};
 
 /// A variable's number, from 1, or its negation, as in DIMACS.
 pub type Literal = i32;
 
 /// A formula in conjunctive normal form. No clause repeats a literal.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cnf {
     variables: Literal,
-    literals: Vec<Literal>,
-    /// Clause i is `literals[bounds[i]..bounds[i + 1]]`.
-    bounds: Vec<usize>,
-}
-
-impl Default for Cnf {
-    fn default() -> Self {
-        Self {
-            variables: 0,
-            literals: Vec::new(),
-            bounds: vec![0],
-        }
-    }
+    clauses: Jagged<Literal>,
 }
 
 impl Cnf {
@@ -33,18 +22,18 @@ impl Cnf {
     /// The number of clauses.
     #[inline]
     pub fn count(&self) -> usize {
-        self.bounds.len() - 1
+        self.clauses.len()
     }
 
     /// The clause with this index, from 0.
     #[inline]
     pub fn clause(&self, index: usize) -> &[Literal] {
-        &self.literals[self.bounds[index]..self.bounds[index + 1]]
+        &self.clauses[index]
     }
 
     /// All clauses, in order.
     pub fn clauses(&self) -> impl Iterator<Item = &[Literal]> {
-        (0..self.count()).map(|index| self.clause(index))
+        self.clauses.lists()
     }
 
     /// Makes `count` new variables.
@@ -59,21 +48,20 @@ impl Cnf {
 
     /// Adds a clause over variables that exist.
     pub fn add(&mut self, clause: impl IntoIterator<Item = Literal>) {
-        let start = self.literals.len();
+        let start = self.clauses.items().len();
         // This is quadratic, so long clauses go through `add_distinct`.
         for literal in clause {
             debug_assert!((1..=self.variables).contains(&literal.abs()));
-            if !self.literals[start..].contains(&literal) {
-                self.literals.push(literal);
+            if !self.clauses.items()[start..].contains(&literal) {
+                self.clauses.push(literal);
             }
         }
-        self.bounds.push(self.literals.len());
+        self.clauses.end_list();
     }
 
     /// Adds a clause that is known to repeat no literal.
     pub(crate) fn add_distinct(&mut self, clause: impl IntoIterator<Item = Literal>) {
-        self.literals.extend(clause);
-        self.bounds.push(self.literals.len());
+        self.clauses.push_list(clause);
     }
 
     /// Where `condition` is true, requires the first bits of the pairs to be a binary number no

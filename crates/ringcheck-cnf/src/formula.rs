@@ -1,10 +1,9 @@
 //! The formula, and the variables and clauses that describe a table.
 
 use crate::legitimate::Legitimate;
-use crate::space::view_states;
-use crate::{Cnf, Literal, Problem, RuleTable, Size, Space};
+use crate::{BadProblem, Cnf, Literal, Numbering, Problem, RuleTable, Size, View};
 use itertools::Itertools;
-use ringcheck_base::{Budget, Limit, Reservation};
+use ringcheck_base::{Budget, Limit};
 use serde::{Deserialize, Serialize};
 
 /// Names the formulas that this release builds.
@@ -25,12 +24,22 @@ pub enum Encoding {
 /// Why there is no formula.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FormulaError {
-    /// The question makes no sense. The text is a clause that says why.
-    #[error("{0}")]
-    Invalid(String),
+    /// The question makes no sense.
+    #[error(transparent)]
+    Invalid(#[from] BadProblem),
     /// The formula is too large.
     #[error(transparent)]
     Limit(#[from] Limit),
+}
+
+/// A question that makes no sense is beyond every method.
+impl From<FormulaError> for Limit {
+    fn from(error: FormulaError) -> Self {
+        match error {
+            FormulaError::Invalid(why) => Self::method(why),
+            FormulaError::Limit(limit) => limit,
+        }
+    }
 }
 
 /// The first variables of every formula: for each view, one that says whether it is privileged,
@@ -42,12 +51,12 @@ pub(crate) struct Entries {
 
 impl Entries {
     #[inline]
-    pub fn privileged(self, view: usize) -> Literal {
-        (1 + view * (self.states + 1)) as Literal
+    pub fn privileged(self, view: View) -> Literal {
+        (1 + view.0 * (self.states + 1)) as Literal
     }
 
     #[inline]
-    pub fn next(self, view: usize, state: usize) -> Literal {
+    pub fn next(self, view: View, state: usize) -> Literal {
         self.privileged(view) + 1 + state as Literal
     }
 }
@@ -58,10 +67,9 @@ pub struct Formula {
     pub(crate) encoding: Encoding,
     pub(crate) cnf: Cnf,
     /// The whole ring, or one period of it.
-    pub(crate) space: Space,
+    pub(crate) numbering: Numbering,
     pub(crate) entries: Entries,
     pub(crate) legitimate: Legitimate,
-    _memory: Reservation,
 }
 
 impl Formula {
@@ -71,22 +79,21 @@ impl Formula {
         encoding: Encoding,
         budget: &Budget,
     ) -> Result<Self, FormulaError> {
-        let (size, space) = Size::with_space(problem, encoding)?;
-        let memory = budget.reserve(size.bytes())?;
+        let (size, numbering) = Size::with_numbering(problem, encoding)?;
+        budget.admit(size.bytes())?;
         let entries = Entries {
             states: problem.states,
         };
         let mut cnf = Cnf::default();
         let _ = cnf.fresh(problem.states.pow(3) * (problem.states + 1));
-        let legitimate = Legitimate::new(&mut cnf, &space, budget)?;
+        let legitimate = Legitimate::new(&mut cnf, &numbering, budget)?;
         let mut formula = Self {
             problem,
             encoding,
             cnf,
-            space,
+            numbering,
             entries,
             legitimate,
-            _memory: memory,
         };
         formula.add_table();
         formula.add_legitimate(budget)?;
@@ -134,19 +141,19 @@ impl Formula {
             Some(next) => vec![entries.privileged(view), entries.next(view, next)],
             None => vec![-entries.privileged(view)],
         };
-        (0..entries.states.pow(3)).flat_map(literals).collect()
+        View::all(entries.states).flat_map(literals).collect()
     }
 
     /// On a ring of two, or with period two, both neighbours are always in the same state.
-    fn occurs(&self, view: usize) -> bool {
-        let [left, _, right] = view_states(self.entries.states, view);
-        self.space.processes() > 2 || left == right
+    fn occurs(&self, view: View) -> bool {
+        let [left, _, right] = view.digits(self.entries.states);
+        self.numbering.processes() > 2 || left == right
     }
 
     /// A turn leads to exactly one state, which is the own state unless the view is privileged.
     fn add_table(&mut self) {
         let entries = self.entries;
-        for view in 0..entries.states.pow(3) {
+        for view in View::all(entries.states) {
             if !self.occurs(view) {
                 continue;
             }
@@ -155,7 +162,7 @@ impl Formula {
             for (one, other) in nexts.tuple_combinations() {
                 self.cnf.add([-one, -other]);
             }
-            let stays = entries.next(view, view_states(entries.states, view)[1]);
+            let stays = entries.next(view, view.digits(entries.states)[1]);
             self.cnf.add([entries.privileged(view), stays]);
             if !self.problem.setting.stutter {
                 self.cnf.add([-entries.privileged(view), -stays]);

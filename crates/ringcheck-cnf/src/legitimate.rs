@@ -3,7 +3,7 @@
 //! A working table satisfies these clauses with its largest such set. Rotating that set gives
 //! another, so it is its own rotation, and one variable serves all rotations of a configuration.
 
-use crate::{Cnf, Formula, Literal, Space};
+use crate::{Cnf, Formula, Literal, Numbering};
 use itertools::Itertools;
 use ringcheck_base::{Budget, Limit};
 use std::cmp::Reverse;
@@ -18,14 +18,15 @@ pub(crate) struct Legitimate {
 }
 
 impl Legitimate {
-    pub fn new(cnf: &mut Cnf, space: &Space, budget: &Budget) -> Result<Self, Limit> {
+    pub fn new(cnf: &mut Cnf, numbering: &Numbering, budget: &Budget) -> Result<Self, Limit> {
         let mut representatives = Vec::new();
-        let mut classes = vec![u32::MAX; space.size()];
-        for configuration in 0..space.size() {
+        let mut classes = vec![u32::MAX; numbering.size()];
+        for configuration in 0..numbering.size() {
             if classes[configuration] == u32::MAX {
                 budget.check()?;
-                for process in 0..space.processes() {
-                    classes[space.rotate(configuration, process)] = representatives.len() as u32;
+                for process in 0..numbering.processes() {
+                    classes[numbering.rotate(configuration, process)] =
+                        representatives.len() as u32;
                 }
                 representatives.push(configuration as u32);
             }
@@ -45,22 +46,23 @@ impl Legitimate {
 }
 
 impl Formula {
-    /// Where the space is one period, a position stands for a class of processes with equal views,
+    /// Where one period is numbered, a position stands for a class of processes with equal views,
     /// and a turn for one turn of each. They are not neighbours, so that is a path of the ring.
     pub(crate) fn add_legitimate(&mut self, budget: &Budget) -> Result<(), Limit> {
         let Self {
             cnf,
-            space,
+            numbering,
             entries,
             legitimate,
             ..
         } = self;
         let (n, k) = (self.problem.setting.n, self.problem.setting.k);
-        let copies = n / space.processes();
+        let copies = n / numbering.processes();
         for configuration in legitimate.representatives.iter().map(|&c| c as usize) {
             budget.check()?;
             let inside = legitimate.holds(configuration);
-            let views = (0..space.processes()).map(|process| space.view(configuration, process));
+            let views =
+                (0..numbering.processes()).map(|process| numbering.view(configuration, process));
             // Each view, with the number of processes that have it.
             let mut seen: Vec<(usize, Literal)> = (views.clone().sorted().dedup_with_count())
                 .map(|(count, view)| (count * copies, entries.privileged(view)))
@@ -72,7 +74,7 @@ impl Formula {
             at_most(cnf, &mut vec![-inside], &seen, n - k);
             for (process, view) in views.enumerate() {
                 for state in 0..entries.states {
-                    let after = legitimate.holds(space.with(configuration, process, state));
+                    let after = legitimate.holds(numbering.with(configuration, process, state));
                     if after != inside {
                         cnf.add([-inside, -entries.next(view, state), after]);
                     }

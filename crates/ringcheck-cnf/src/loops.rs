@@ -23,8 +23,10 @@ impl Formula {
     /// a permitted execution, or a deadlock if no turn is a move. So the loop reaches L, and being
     /// a loop, it starts there. Every process is then privileged somewhere on it.
     pub fn block(&mut self, bad: &BadLoop) -> Result<&[Literal], String> {
-        let Self { space, entries, .. } = &*self;
-        let n = space.processes();
+        let Self {
+            numbering, entries, ..
+        } = &*self;
+        let n = numbering.processes();
         if self.encoding != Encoding::Loops {
             return Err("this encoding takes no loops".into());
         }
@@ -41,22 +43,22 @@ impl Formula {
         if bad.turns.is_empty() || !(unfair || (0..n).all(served)) {
             return Err("the daemon does not permit it".into());
         }
-        let start = (0..n).map(|p| bad.start[p] * space.weight(p)).sum();
+        let start = (0..n).map(|p| bad.start[p] * numbering.weight(p)).sum();
         let mut here = start;
         let mut clause = Vec::new();
         for &(process, state) in &bad.turns {
-            let view = space.view(here, process);
+            let view = numbering.view(here, process);
             clause.push(-entries.next(view, state));
             // Where not everyone gets a turn, idle turns alone would be no deadlock and no
             // execution. So under the unfair daemon every turn must be a move.
-            if unfair && state == space.state(here, process) {
+            if unfair && state == numbering.state(here, process) {
                 clause.push(-entries.privileged(view));
             }
             clause.push(match bad.starved {
-                Some(starved) => entries.privileged(space.view(here, starved)),
+                Some(starved) => entries.privileged(numbering.view(here, starved)),
                 None => self.legitimate.holds(start),
             });
-            here = space.with(here, process, state);
+            here = numbering.with(here, process, state);
         }
         if here != start {
             return Err("it does not end where it starts".into());

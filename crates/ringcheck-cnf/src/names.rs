@@ -5,8 +5,7 @@
 //! of a working table, one has the greatest number. It is at least as great as any of its own
 //! variants, also on any prefix of the order, and that is all that these clauses ask.
 
-use crate::Formula;
-use crate::space::{view_number, view_states};
+use crate::{Formula, View};
 use itertools::Itertools;
 
 /// Tables are compared on at most this many views. The later ones hardly ever decide.
@@ -17,8 +16,8 @@ impl Formula {
         let entries = self.entries;
         let states = entries.states;
         // Views with few different states come first: they occur in the most short loops.
-        let order: Vec<[usize; 3]> = (0..states.pow(3))
-            .map(|view| view_states(states, view))
+        let order: Vec<[usize; 3]> = View::all(states)
+            .map(|view| view.digits(states))
             .sorted_by_key(|&[left, own, right]| (left != right, left != own))
             .take(COMPARED_VIEWS)
             .collect();
@@ -36,7 +35,7 @@ impl Formula {
                 if mirror {
                     renamed.reverse();
                 }
-                let [view, image] = [seen, renamed].map(|seen| view_number(states, seen));
+                let [view, image] = [seen, renamed].map(|seen| View::of(states, seen));
                 (0..states)
                     .map(move |next| (entries.next(view, next), entries.next(image, rename(next))))
                     .chain([(entries.privileged(view), entries.privileged(image))])

@@ -17,12 +17,12 @@ impl Formula {
     pub(crate) fn add_rounds(&mut self, budget: &Budget) -> Result<(), Limit> {
         let Self {
             cnf,
-            space,
+            numbering,
             entries,
             legitimate,
             ..
         } = self;
-        let size = space.size();
+        let size = numbering.size();
         let top = size - 1;
         let rank = cnf.fresh(top * size);
         // CaDiCaL tries the last variables first, and the low ranks are the ones to begin with.
@@ -33,8 +33,8 @@ impl Formula {
         let edges: Vec<_> = (0..size)
             .flat_map(|from| (0..entries.states).map(move |state| (from, state)))
             .map(|(from, state)| {
-                let to = space.rotate(space.with(from, 0, state), 1);
-                (from, entries.next(space.view(from, 0), state), to)
+                let to = numbering.rotate(numbering.with(from, 0, state), 1);
+                (from, entries.next(numbering.view(from, 0), state), to)
             })
             .collect();
         for steps in 1..=top {

@@ -8,6 +8,27 @@ use std::fmt;
 /// The most states that a table may have.
 pub const MAX_STATES: usize = 64;
 
+/// Why a question about tables makes no sense, or is not covered by any method here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says it")]
+pub enum BadProblem {
+    #[error("a ring has at least 2 processes")]
+    Processes,
+    #[error("k must be between 1 and n = {n}, and it is {k}")]
+    Privileges { n: usize, k: usize },
+    #[error(
+        "neither the search over tables nor the symmetry argument is sound for the strongly fair \
+         daemon; use weak or unfair"
+    )]
+    StrongFairness,
+    #[error("a table has between 1 and {MAX_STATES} states")]
+    States,
+    #[error("a period is at least 2 and divides n = {n}, unlike {period}")]
+    Period { n: usize, period: usize },
+    #[error("a formula over all configurations needs a size: give --states")]
+    NoStates,
+}
+
 /// A ring under the central daemon that must stabilize to `k` privileges, fairly shared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Setting {
@@ -23,18 +44,14 @@ pub struct Setting {
 
 impl Setting {
     /// Refuses, with the reason, a setting that makes no sense or that no method here covers.
-    pub fn validate(&self) -> Result<(), String> {
+    pub fn validate(&self) -> Result<(), BadProblem> {
         let &Self { n, k, .. } = self;
         if n < 2 {
-            Err("a ring has at least 2 processes".into())
+            Err(BadProblem::Processes)
         } else if !(1..=n).contains(&k) {
-            Err(format!("k must be between 1 and n = {n}, and it is {k}"))
+            Err(BadProblem::Privileges { n, k })
         } else if self.fairness == Fairness::Strong {
-            Err(
-                "neither the search over tables nor the symmetry argument is sound for the \
-                 strongly fair daemon; use weak or unfair"
-                    .into(),
-            )
+            Err(BadProblem::StrongFairness)
         } else {
             Ok(())
         }
@@ -73,10 +90,10 @@ pub struct Problem {
 
 impl Problem {
     /// Refuses, with the reason, a wrong setting or number of states.
-    pub fn validate(&self) -> Result<(), String> {
+    pub fn validate(&self) -> Result<(), BadProblem> {
         self.setting.validate()?;
         if !(1..=MAX_STATES).contains(&self.states) {
-            return Err(format!("a table has between 1 and {MAX_STATES} states"));
+            return Err(BadProblem::States);
         }
         Ok(())
     }

@@ -35,16 +35,18 @@ impl Formula {
     fn add_rank(&mut self, goal: Goal, budget: &Budget) -> Result<(), Limit> {
         let Self {
             cnf,
-            space,
+            numbering,
             entries,
             legitimate,
             ..
         } = self;
-        let n = space.processes();
+        let n = numbering.processes();
         let weak = self.problem.setting.fairness == Fairness::Weak;
         let (nodes, pointed) = match goal {
-            Goal::Legitimate => (legitimate.representatives.clone(), space.size()),
-            Goal::FirstIsPrivileged => ((0..space.size() as u32).collect(), space.size() * n),
+            Goal::Legitimate => (legitimate.representatives.clone(), numbering.size()),
+            Goal::FirstIsPrivileged => {
+                ((0..numbering.size() as u32).collect(), numbering.size() * n)
+            }
         };
         let bits = nodes.len().ilog2() as usize + 1;
         let rank_bits = cnf.fresh(nodes.len() * bits);
@@ -54,14 +56,14 @@ impl Formula {
             Goal::FirstIsPrivileged => rank_bits(configuration * bits + bit),
         };
         let helpful = |configuration, process| match goal {
-            Goal::Legitimate => helpers(space.rotate(configuration, process)),
+            Goal::Legitimate => helpers(numbering.rotate(configuration, process)),
             Goal::FirstIsPrivileged => helpers(configuration * n + process),
         };
         for from in nodes.iter().map(|&node| node as usize) {
             budget.check()?;
             let reached: Literal = match goal {
                 Goal::Legitimate => legitimate.holds(from),
-                Goal::FirstIsPrivileged => entries.privileged(space.view(from, 0)),
+                Goal::FirstIsPrivileged => entries.privileged(numbering.view(from, 0)),
             };
             if weak {
                 cnf.add(
@@ -71,9 +73,13 @@ impl Formula {
                 );
             }
             for process in 0..n {
-                let view = space.view(from, process);
-                let outcomes = (0..entries.states)
-                    .map(|state| (entries.next(view, state), space.with(from, process, state)));
+                let view = numbering.view(from, process);
+                let outcomes = (0..entries.states).map(|state| {
+                    (
+                        entries.next(view, state),
+                        numbering.with(from, process, state),
+                    )
+                });
                 // The bits of the rank after the turn.
                 let after = cnf.fresh(bits);
                 for (taken, to) in outcomes.clone() {

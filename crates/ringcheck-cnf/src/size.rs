@@ -1,11 +1,23 @@
 //! How large a formula will be, known before it is built.
 
 use crate::names::COMPARED_VIEWS;
-use crate::{Encoding, FormulaError, MAX_PROCESSES, Problem, Space};
+use crate::{BadProblem, Encoding, FormulaError, MAX_PROCESSES, Numbering, Problem};
 use ringcheck_base::Limit;
 
 /// Solvers and checkers number variables and clauses in 31 bits, and a proof needs numbers too.
 const MAX_CLAUSES: u128 = 1 << 29;
+
+/// Why a ring is past what formulas and lists of configurations can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says it")]
+pub enum TooLarge {
+    #[error("a formula covers at most {MAX_PROCESSES} processes")]
+    Processes,
+    #[error("the ring has too many configurations to list")]
+    Configurations,
+    #[error("the formula would have over 500 million clauses")]
+    Clauses,
+}
 
 /// Upper bounds on a formula, without its blocked loops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +33,7 @@ pub struct Size {
 impl Size {
     /// The size of the formula, or the reason why there is none.
     pub fn of(problem: Problem, encoding: Encoding) -> Result<Self, FormulaError> {
-        Ok(Self::with_space(problem, encoding)?.0)
+        Ok(Self::with_numbering(problem, encoding)?.0)
     }
 
     /// The memory that the formula takes, with room for its lists to grow.
@@ -29,27 +41,19 @@ impl Size {
         (8 * self.clauses + 4 * self.literals) * 3 / 2 + 8 * self.configurations
     }
 
-    pub(crate) fn with_space(
+    pub(crate) fn with_numbering(
         problem: Problem,
         encoding: Encoding,
-    ) -> Result<(Self, Space), FormulaError> {
-        problem.validate().map_err(FormulaError::Invalid)?;
+    ) -> Result<(Self, Numbering), FormulaError> {
+        problem.validate()?;
         let n = problem.setting.n;
         let positions = match encoding {
             Encoding::Periodic(period) if period >= 2 && n.is_multiple_of(period) => period,
-            Encoding::Periodic(period) => {
-                let why = format!("a period is at least 2 and divides n = {n}, unlike {period}");
-                return Err(FormulaError::Invalid(why));
-            }
+            Encoding::Periodic(period) => return Err(BadProblem::Period { n, period }.into()),
             _ => n,
         };
-        if positions > MAX_PROCESSES {
-            let why = format!("a formula covers at most {MAX_PROCESSES} processes");
-            return Err(Limit::Method(why.into()).into());
-        }
-        let too_large = || Limit::Method("the formula would have over 500 million clauses".into());
-        let space = Space::new(positions, problem.states).ok_or_else(too_large)?;
-        let [d, q, size] = [positions, problem.states, space.size()].map(|x| x as u128);
+        let numbering = Numbering::new(positions, problem.states)?;
+        let [d, q, size] = [positions, problem.states, numbering.size()].map(|x| x as u128);
         // A configuration has fewer than d rotations only if it has a period of at most d / 2.
         let classes = size / d + 2 * q.pow(positions as u32 / 2);
         let views = q.pow(3);
@@ -75,7 +79,7 @@ impl Size {
             variables += turns * (3 * bits + 1);
         }
         if (long + short).max(variables) > MAX_CLAUSES {
-            return Err(too_large().into());
+            return Err(Limit::method(TooLarge::Clauses).into());
         }
         let size = Self {
             clauses: (long + short) as u64,
@@ -83,7 +87,7 @@ impl Size {
             literals: (long * (distinct + 1) + short * 3) as u64,
             configurations: size as u64,
         };
-        Ok((size, space))
+        Ok((size, numbering))
     }
 }
 

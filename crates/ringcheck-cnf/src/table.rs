@@ -1,7 +1,6 @@
 //! Uniform rule tables.
 
-use crate::space::{view_number, view_states};
-use crate::{MAX_STATES, Setting};
+use crate::{MAX_STATES, Setting, View};
 use std::fmt::Write;
 
 /// For each view, the next state of a privileged process, or `None` if it is not privileged.
@@ -12,14 +11,14 @@ pub struct RuleTable {
 }
 
 impl RuleTable {
-    /// The table with `entry(view)` at each view's number, `(left * states + own) * states + right`.
-    pub fn from_fn(states: usize, entry: impl FnMut(usize) -> Option<usize>) -> Self {
+    /// The table with `entry(view)` in each view.
+    pub fn from_fn(states: usize, entry: impl FnMut(View) -> Option<usize>) -> Self {
         assert!(states <= MAX_STATES);
         let narrow = |next: usize| {
             assert!(next < states);
             next as u8
         };
-        let entries = (0..states.pow(3)).map(entry);
+        let entries = View::all(states).map(entry);
         Self {
             states,
             entries: entries.map(|next| next.map(narrow)).collect(),
@@ -35,7 +34,7 @@ impl RuleTable {
                     "the row {row:?} has a state that is not below {states}"
                 ));
             }
-            let entry = &mut table.entries[view_number(states, [left, own, right])];
+            let entry = &mut table.entries[View::of(states, [left, own, right]).0];
             if entry.replace(next as u8).is_some() {
                 return Err(format!("the view of the row {row:?} is listed twice"));
             }
@@ -48,19 +47,19 @@ impl RuleTable {
         self.states
     }
 
-    /// The next state in the view with this number, if it is privileged.
+    /// The next state in `view`, if it is privileged.
     #[inline]
-    pub fn entry(&self, view: usize) -> Option<usize> {
-        self.entries[view].map(usize::from)
+    pub fn entry(&self, view: View) -> Option<usize> {
+        self.entries[view.0].map(usize::from)
     }
 
     /// `[left, own, right, next]` for each privileged view, in order.
     pub fn rows(&self) -> Vec<[usize; 4]> {
-        let row = |view| {
-            let [left, own, right] = view_states(self.states, view);
+        let row = |view: View| {
+            let [left, own, right] = view.digits(self.states);
             Some([left, own, right, self.entry(view)?])
         };
-        (0..self.entries.len()).filter_map(row).collect()
+        View::all(self.states).filter_map(row).collect()
     }
 
     /// The table with `states` states, in which every new state acts as state 0 does.
@@ -71,7 +70,7 @@ impl RuleTable {
     pub fn widened(&self, states: usize) -> Self {
         let old = |state| if state < self.states { state } else { 0 };
         Self::from_fn(states, |view| {
-            self.entry(view_number(self.states, view_states(states, view).map(old)))
+            self.entry(View::of(self.states, view.digits(states).map(old)))
         })
     }
 

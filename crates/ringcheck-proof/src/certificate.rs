@@ -110,8 +110,7 @@ impl fmt::Display for Certificate {
             version: VERSION,
             kind: self.kind().into(),
         };
-        let file = serde_json::to_value(File { header, body: self });
-        layout::write(f, &file.expect("every certificate is a JSON object"), 0)?;
+        layout::write(f, &File { header, body: self })?;
         writeln!(f)
     }
 }

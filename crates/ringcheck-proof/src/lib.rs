@@ -18,5 +18,5 @@ pub use bundle::{Bundle, Part};
 pub use certificate::{Certificate, ParseError};
 pub use outcome::{Proved, Rejection};
 pub use refutation::Refutation;
-pub use symmetry::Symmetry;
+pub use symmetry::{Schedule, Symmetry};
 pub use working::WorkingTable;

@@ -64,7 +64,7 @@ impl Refutation {
 impl From<FormulaError> for Rejection {
     fn from(error: FormulaError) -> Self {
         match error {
-            FormulaError::Invalid(why) => Self::Invalid(why),
+            FormulaError::Invalid(why) => Self::Invalid(why.to_string()),
             FormulaError::Limit(limit) => Self::Limit(limit),
         }
     }

@@ -6,7 +6,10 @@
 use crate::outcome::ensure;
 use crate::{Proved, Rejection};
 use ringcheck_base::Budget;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
+use std::borrow::Cow;
+use std::iter::StepBy;
+use std::ops::Range;
 
 /// A weakly fair schedule under which a ring of `n` never settles at `k` privileges.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,8 +20,51 @@ pub struct Symmetry {
     pub k: usize,
     /// Between turns, processes this far apart have equal states.
     pub period: usize,
-    /// The turns of one round. In a turn, each listed process moves if it is privileged.
-    pub schedule: Vec<Vec<usize>>,
+    /// The turns of one round.
+    pub schedule: Schedule,
+}
+
+/// Turns, in each of which some processes move one after another, if they are privileged.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(from = "Vec<Vec<usize>>")]
+pub enum Schedule {
+    /// The processes of each turn.
+    Listed(Vec<Vec<usize>>),
+    /// Turn t is that of the processes t, t + `period`, and so on. A file lists them all the same.
+    Classes {
+        /// The number of processes.
+        n: usize,
+        /// The number of turns.
+        period: usize,
+    },
+}
+
+impl From<Vec<Vec<usize>>> for Schedule {
+    fn from(turns: Vec<Vec<usize>>) -> Self {
+        Self::Listed(turns)
+    }
+}
+
+/// The processes of one turn of [`Schedule::Classes`].
+struct Class(StepBy<Range<usize>>);
+
+fn classes(n: usize, period: usize) -> impl Iterator<Item = Class> {
+    (0..period).map(move |first| Class((first..n).step_by(period)))
+}
+
+impl Serialize for Class {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
+
+impl Serialize for Schedule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Listed(ref turns) => turns.serialize(serializer),
+            Self::Classes { n, period } => serializer.collect_seq(classes(n, period)),
+        }
+    }
 }
 
 impl Symmetry {
@@ -45,17 +91,24 @@ impl Symmetry {
 
     fn replay(&self, budget: &Budget) -> Result<(), Rejection> {
         let &Self { n, period, .. } = self;
+        let schedule = match self.schedule {
+            Schedule::Listed(ref turns) => Cow::Borrowed(turns),
+            Schedule::Classes { n, period } => {
+                budget.admit((n as u64).saturating_mul(8))?;
+                Cow::Owned(classes(n, period).map(|class| class.0.collect()).collect())
+            }
+        };
         // With no process listed twice, this gives each a turn, which makes the daemon weakly fair.
-        let listed: usize = self.schedule.iter().map(Vec::len).sum();
+        let listed: usize = schedule.iter().map(Vec::len).sum();
         ensure!(
             listed == n,
             "a round must list each of the {n} processes once, and it lists {listed}"
         );
-        let _memory = budget.reserve(8 * n as u64)?;
+        budget.admit(8 * n as u64)?;
         // Symbols below `period` are the states before the round, which makes this any periodic
         // configuration. The round ends in one, so it can be repeated.
         let mut symbols: Vec<usize> = (0..n).map(|process| process % period).collect();
-        for (number, turn) in self.schedule.iter().enumerate() {
+        for (number, turn) in schedule.iter().enumerate() {
             budget.check()?;
             let mut shared_view = None;
             for &process in turn {

@@ -5,7 +5,7 @@
 use crate::outcome::ensure;
 use crate::{Proved, Rejection};
 use ringcheck_base::{Budget, Fairness, Limit};
-use ringcheck_cnf::{Problem, RuleTable, Space};
+use ringcheck_cnf::{FormulaError, Numbering, Problem, RuleTable};
 use serde::{Deserialize, Serialize};
 
 /// A table that is claimed to pass all five properties, with the inferred legitimate set.
@@ -21,18 +21,17 @@ impl WorkingTable {
     /// Decides the properties one after another.
     pub fn check(&self, budget: &Budget) -> Result<Proved, Rejection> {
         let Problem { setting, states } = self.problem;
-        self.problem.validate().map_err(Rejection::Invalid)?;
+        self.problem.validate().map_err(FormulaError::Invalid)?;
         let table = RuleTable::from_rows(states, &self.table).map_err(Rejection::Invalid)?;
         ensure!(
             setting.stutter || self.table.iter().all(|row| row[1] != row[3]),
             "a move stutters"
         );
-        let space = Space::new(setting.n, states)
-            .ok_or_else(|| Limit::Method("the ring is too large to list".into()))?;
-        let _memory = budget.reserve(20 * space.size() as u64)?;
+        let numbering = Numbering::new(setting.n, states)?;
+        budget.admit(20 * numbering.size() as u64)?;
         budget.phase("checking the table", None);
-        let ring = Ring {
-            space,
+        let ring = FixedPoints {
+            numbering,
             table,
             fairness: setting.fairness,
             budget,
@@ -47,7 +46,7 @@ impl WorkingTable {
             "a configuration is a deadlock"
         );
         // Whatever can reach a wrong number of privileges is outside L. The rest is closed.
-        let everywhere = vec![true; ring.space.size()];
+        let everywhere = vec![true; ring.numbering.size()];
         let outside = ring.reaching(&everywhere, |c| privileges(c) != setting.k)?;
         let legitimate = outside.iter().filter(|&&outside| !outside).count();
         ensure!(
@@ -63,27 +62,30 @@ impl WorkingTable {
         Ok(Proved(format!(
             "a uniform {states}-state table works ({setting}); {legitimate} of {} configurations \
              are legitimate",
-            ring.space.size()
+            ring.numbering.size()
         )))
     }
 }
 
-struct Ring<'a> {
-    space: Space,
+/// Sets of configurations under one table.
+struct FixedPoints<'a> {
+    numbering: Numbering,
     table: RuleTable,
     fairness: Fairness,
     budget: &'a Budget,
 }
 
-impl Ring<'_> {
+impl FixedPoints<'_> {
     fn processes(&self) -> std::ops::Range<usize> {
-        0..self.space.processes()
+        0..self.numbering.processes()
     }
 
     /// The configuration after a move of `process`, if it is privileged.
     fn after(&self, configuration: usize, process: usize) -> Option<usize> {
-        let next = self.table.entry(self.space.view(configuration, process))?;
-        Some(self.space.with(configuration, process, next))
+        let next = self
+            .table
+            .entry(self.numbering.view(configuration, process))?;
+        Some(self.numbering.with(configuration, process, next))
     }
 
     fn pace(&self, count: usize) -> Result<(), Limit> {
@@ -94,7 +96,7 @@ impl Ring<'_> {
     }
 
     fn select(&self, keep: impl Fn(usize) -> bool) -> Result<Vec<bool>, Limit> {
-        (0..self.space.size())
+        (0..self.numbering.size())
             .map(|c| self.pace(c).map(|()| keep(c)))
             .collect()
     }
@@ -111,7 +113,7 @@ impl Ring<'_> {
             self.pace(to)?;
             for process in self.processes() {
                 for state in 0..self.table.states() {
-                    let from = self.space.with(to, process, state);
+                    let from = self.numbering.with(to, process, state);
                     if region[from] && !found[from] && self.after(from, process) == Some(to) {
                         found[from] = true;
                         pending.push(from);

@@ -39,7 +39,7 @@ pub enum Answer {
 /// Decides `problem`. The result is `None` only if that takes more than `effort` units of work.
 pub fn search(problem: Problem, effort: u64, budget: &Budget) -> Result<Option<Answer>, Limit> {
     // This refuses a problem that is too large before the ring is listed.
-    crate::solver::bytes_for(problem, Encoding::Loops, budget)?;
+    crate::solver::admit(problem, Encoding::Loops, budget)?;
     let name = format!("searching {}-state tables, lemmas", problem.states);
     budget.phase(&name, None);
     let race = Race {

@@ -13,18 +13,14 @@
 //! assert_eq!(found.table.unwrap().states(), 3);
 //! ```
 
-mod argument;
-mod climb;
-mod enumerate;
+mod exclusion;
+mod existence;
 mod flaws;
 mod lazy;
-mod periodic;
 mod recorder;
 mod solver;
 mod turns;
 
-pub use argument::{period, symmetry};
-pub use climb::{Climb, Reach, climb};
-pub use enumerate::two_state_tables;
+pub use exclusion::*;
+pub use existence::Existence;
 pub use lazy::{Answer, search, with_grace};
-pub use periodic::{climb_periodic, quick_periodic_states, refute_periodic};

@@ -26,12 +26,6 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// The memory that it holds, with room for the proof that is made from it.
-    pub fn bytes(&self) -> u64 {
-        let words = self.references.len() + self.literals.len() + self.hints.len();
-        (7 * words + 40 * self.ends.len()) as u64
-    }
-
     /// The number of clauses that the solver has derived.
     pub fn lemmas(&self) -> usize {
         self.ends.len()

@@ -2,13 +2,15 @@
 
 use crate::recorder::Recorder;
 use cadical_sys::{CaDiCal, Status, Terminator};
-use ringcheck_base::{Budget, Limit, Reservation};
-use ringcheck_cnf::{
-    BadLoop, ENCODING_VERSION, Encoding, Formula, FormulaError, Problem, RuleTable, Size,
-};
+use ringcheck_base::{Budget, Limit};
+use ringcheck_cnf::{BadLoop, ENCODING_VERSION, Encoding, Formula, Problem, RuleTable, Size};
 use ringcheck_proof::{Refutation, Rejection};
 use std::cell::RefCell;
 use std::rc::Rc;
+
+/// What CaDiCaL takes for a short clause with its watches, and for a variable, as measured.
+const CLAUSE_BYTES: u64 = 120;
+const VARIABLE_BYTES: u64 = 250;
 
 /// What one call of the solver came to.
 pub enum Solved {
@@ -22,9 +24,6 @@ pub enum Solved {
 struct Watch {
     budget: Budget,
     recorder: Rc<RefCell<Recorder>>,
-    memory: Reservation,
-    /// The bytes for the formula, beside those for the record.
-    fixed: u64,
     reported: usize,
     limit: Option<Limit>,
 }
@@ -33,8 +32,7 @@ impl Terminator for Watch {
     fn terminated(&mut self) -> bool {
         let recorder = self.recorder.borrow();
         let learned = recorder.lemmas() - std::mem::replace(&mut self.reported, recorder.lemmas());
-        let checked = (self.budget.advance(learned as u64))
-            .and_then(|()| self.memory.resize(self.fixed + recorder.bytes()));
+        let checked = self.budget.advance(learned as u64);
         self.limit = self.limit.take().or(checked.err());
         self.limit.is_some()
     }
@@ -47,20 +45,10 @@ pub struct Solver {
     watch: Rc<RefCell<Watch>>,
 }
 
-/// The memory that CaDiCaL takes for a formula, if the budget has room for it and for the formula.
-pub fn bytes_for(problem: Problem, encoding: Encoding, budget: &Budget) -> Result<u64, Limit> {
-    let size = Size::of(problem, encoding).map_err(as_limit)?;
-    let solver = 120 * size.clauses + 250 * size.variables;
-    budget.reserve(solver + size.bytes())?;
-    Ok(solver)
-}
-
-/// A question that makes no sense is beyond every method here.
-fn as_limit(error: FormulaError) -> Limit {
-    match error {
-        FormulaError::Invalid(why) => Limit::Method(why.into()),
-        FormulaError::Limit(limit) => limit,
-    }
+/// Fails unless a formula and CaDiCaL's copy of it would fit.
+pub fn admit(problem: Problem, encoding: Encoding, budget: &Budget) -> Result<(), Limit> {
+    let size = Size::of(problem, encoding)?;
+    budget.admit(CLAUSE_BYTES * size.clauses + VARIABLE_BYTES * size.variables + size.bytes())
 }
 
 impl Solver {
@@ -71,19 +59,20 @@ impl Solver {
         options: &[(&str, i32)],
         budget: &Budget,
     ) -> Result<Self, Limit> {
-        let fixed = bytes_for(problem, encoding, budget)?;
+        admit(problem, encoding, budget)?;
         let recorder = Rc::<RefCell<Recorder>>::default();
         let watch = Rc::new(RefCell::new(Watch {
             budget: budget.clone(),
             recorder: recorder.clone(),
-            memory: budget.reserve(fixed)?,
-            fixed,
             reported: 0,
             limit: None,
         }));
-        let formula = Formula::new(problem, encoding, budget).map_err(as_limit)?;
+        let formula = Formula::new(problem, encoding, budget)?;
         let mut cadical = CaDiCal::new();
-        for &(name, value) in options {
+        // CaDiCaL has read its options from the `CADICAL_*` variables. Its `default` configuration
+        // resets all that bear on the search but `check`.
+        assert!(cadical.configure("default"));
+        for &(name, value) in [("check", 0)].iter().chain(options) {
             assert!(cadical.set(name, value), "CaDiCaL has the option {name}");
         }
         cadical.connect_proof_tracer1(recorder, true, false);
@@ -135,7 +124,6 @@ impl Solver {
         let clause = self.formula.block(&bad);
         let clause = clause.expect("the search finds only permitted loops");
         self.cadical.clause6(clause);
-        self.watch.borrow_mut().fixed += (200 + 32 * bad.turns.len()) as u64;
         self.loops.push(bad);
     }
 
@@ -170,7 +158,6 @@ impl Solver {
 
 /// Passes a refutation through the checker, which builds the formula anew.
 pub fn checked(refutation: Refutation, budget: &Budget) -> Result<Refutation, Limit> {
-    let _memory = budget.reserve(refutation.proof.binary().len() as u64)?;
     match refutation.check(budget) {
         Ok(_) => Ok(refutation),
         Err(Rejection::Limit(limit)) => Err(limit),

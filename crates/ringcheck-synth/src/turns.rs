@@ -1,7 +1,7 @@
 //! The turns that a table permits, as a system for the search for fair loops.
 
-use ringcheck_base::{Budget, Fairness, Limit, Progress, Reservation};
-use ringcheck_cnf::{BadLoop, Problem, RuleTable, Space};
+use ringcheck_base::{Budget, Fairness, Limit, Progress};
+use ringcheck_cnf::{BadLoop, Numbering, Problem, RuleTable};
 use ringcheck_explore::{
     Actors, Component, DenseMarks, FairSystem, Loop, Probe, System, probe_fair_component,
 };
@@ -11,14 +11,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// The configurations of one problem, ready for table after table.
 pub struct Ring {
     problem: Problem,
-    space: Space,
+    numbering: Numbering,
     /// The view of each process, for one configuration after another.
     views: Vec<u32>,
     /// One configuration of each class of rotations.
     representatives: Vec<u64>,
     /// The job's limits, without its progress: these searches are too small to be news.
     budget: Budget,
-    _memory: Reservation,
 }
 
 struct Quiet;
@@ -31,37 +30,37 @@ impl Progress for Quiet {
 impl Ring {
     pub fn new(problem: Problem, budget: &Budget) -> Result<Self, Limit> {
         let n = problem.setting.n;
-        let space = Space::new(n, problem.states)
-            .ok_or_else(|| Limit::Method("the ring is too large to list".into()))?;
-        let memory = budget.reserve((space.size() * (4 * n + 32)) as u64)?;
-        let mut views = Vec::with_capacity(space.size() * n);
+        let numbering = Numbering::new(n, problem.states)?;
+        budget.admit((numbering.size() * (4 * n + 32)) as u64)?;
+        let mut views = Vec::with_capacity(numbering.size() * n);
         let mut representatives = Vec::new();
-        for configuration in 0..space.size() {
-            views.extend((0..n).map(|process| space.view(configuration, process) as u32));
-            if space.least(configuration) == configuration {
+        for configuration in 0..numbering.size() {
+            views.extend(
+                (0..n).map(|process| numbering.view(configuration, process).index() as u32),
+            );
+            if numbering.least(configuration) == configuration {
                 representatives.push(configuration as u64);
                 budget.check()?;
             }
         }
         Ok(Self {
             problem,
-            space,
+            numbering,
             views,
             representatives,
             budget: budget.clone().with_progress(Arc::new(Quiet)),
-            _memory: memory,
         })
     }
 
     pub fn views(&self, configuration: u64) -> impl Iterator<Item = usize> {
-        let n = self.space.processes();
+        let n = self.numbering.processes();
         let views = &self.views[configuration as usize * n..][..n];
         views.iter().map(|&view| view as usize)
     }
 
     fn privileges(&self, table: &RuleTable, configuration: u64) -> usize {
         let views = self.views(configuration);
-        views.filter(|&view| table.entry(view).is_some()).count()
+        views.filter(|&view| entry(table, view).is_some()).count()
     }
 
     /// Whether `table` passes all five properties.
@@ -112,7 +111,7 @@ impl<'a> Turns<'a> {
         let states = table.states();
         let change = |view| {
             let own = (view / states % states) as i64;
-            table.entry(view).map_or(0, |next| next as i64 - own)
+            entry(table, view).map_or(0, |next| next as i64 - own)
         };
         let mut turns = Self {
             ring,
@@ -133,13 +132,13 @@ impl<'a> Turns<'a> {
     }
 
     fn after(&self, configuration: u64, process: usize, view: usize) -> u64 {
-        let weight = self.ring.space.weight(process) as i64;
+        let weight = self.ring.numbering.weight(process) as i64;
         configuration.wrapping_add_signed(self.changes[view] * weight)
     }
 
     fn largest_closed_set(&self) -> Vec<bool> {
         let Self { ring, table, .. } = self;
-        let configurations = 0..ring.space.size() as u64;
+        let configurations = 0..ring.numbering.size() as u64;
         let exact = |c| ring.privileges(table, c) == ring.problem.setting.k;
         let mut inside: Vec<bool> = configurations.clone().map(exact).collect();
         let mut members: Vec<u64> = configurations.filter(|&c| inside[c as usize]).collect();
@@ -161,7 +160,7 @@ impl<'a> Turns<'a> {
         match self.flaw {
             Flaw::Livelock => !self.legitimate[configuration as usize],
             Flaw::Starvation => (self.ring.views(configuration).next())
-                .is_some_and(|view| self.known[view] && self.table.entry(view).is_none()),
+                .is_some_and(|view| self.known[view] && entry(self.table, view).is_none()),
         }
     }
 
@@ -174,7 +173,7 @@ impl<'a> Turns<'a> {
         match self.flaw {
             // A rotation of a livelock is a livelock, so one passes through a representative.
             Flaw::Livelock => self.component_from(&mut self.ring.representatives.iter().copied()),
-            Flaw::Starvation => self.component_from(&mut (0..self.ring.space.size() as u64)),
+            Flaw::Starvation => self.component_from(&mut (0..self.ring.numbering.size() as u64)),
         }
     }
 
@@ -184,7 +183,7 @@ impl<'a> Turns<'a> {
         roots: &mut dyn Iterator<Item = u64>,
     ) -> Result<Option<Component<u64>>, Limit> {
         let budget = &self.ring.budget;
-        let clean = DenseMarks::new(self.ring.space.size() as u64, budget)?;
+        let clean = DenseMarks::new(self.ring.numbering.size() as u64, budget)?;
         let roots = roots.filter(|&root| self.admits(root));
         match probe_fair_component(self, self.fairness(), roots, u64::MAX, &clean, budget)? {
             Probe::Found(component) => Ok(Some(component)),
@@ -195,18 +194,20 @@ impl<'a> Turns<'a> {
 
     /// A loop in `component`.
     pub fn bad_loop(&self, component: &Component<u64>) -> Result<BadLoop, Limit> {
-        let Ring { space, budget, .. } = self.ring;
+        let Ring {
+            numbering, budget, ..
+        } = self.ring;
         // This search may use several threads, so what it adds to the count is not exact.
         let expanded = self.expanded.load(Relaxed);
         let Loop { steps } = Loop::through(self, self.fairness(), component, budget)?;
         (self.expanded).store(expanded + 30 * steps.len() as u64, Relaxed);
         let turn = |(&(_, mover), &(next, _)): (&(u64, Actors), &(u64, Actors))| {
             let process = mover.trailing_zeros() as usize;
-            (process, space.state(next as usize, process))
+            (process, numbering.state(next as usize, process))
         };
-        let state = |process| space.state(steps[0].0 as usize, process);
+        let state = |process| numbering.state(steps[0].0 as usize, process);
         Ok(BadLoop {
-            start: (0..space.processes()).map(state).collect(),
+            start: (0..numbering.processes()).map(state).collect(),
             turns: (steps.iter().zip(steps.iter().cycle().skip(1)))
                 .map(turn)
                 .collect(),
@@ -222,7 +223,7 @@ impl System for Turns<'_> {
         (self.expanded).store(self.expanded.load(Relaxed) + 1, Relaxed);
         let idle_turns = self.fairness() == Fairness::Weak;
         for (process, view) in self.ring.views(configuration).enumerate() {
-            if self.known[view] && (idle_turns || self.table.entry(view).is_some()) {
+            if self.known[view] && (idle_turns || entry(self.table, view).is_some()) {
                 let next = self.after(configuration, process, view);
                 if self.admits(next) {
                     visit(next, 1 << process);
@@ -235,6 +236,10 @@ impl System for Turns<'_> {
 impl FairSystem for Turns<'_> {
     /// Every process can always take a turn, so a weakly fair loop gives one to each.
     fn enabled(&self, _: u64) -> Actors {
-        (1 << self.ring.space.processes()) - 1
+        (1 << self.ring.numbering.processes()) - 1
     }
+}
+
+fn entry(table: &RuleTable, view: usize) -> Option<usize> {
+    table.entry(ringcheck_cnf::View::of(table.states(), [0, 0, view]))
 }

@@ -18,8 +18,7 @@ const STEPS_PER_LOOK: u64 = 1024;
 
 /// Confirms that `proof`, in text or binary LRAT, refutes `cnf`, and counts the clauses it adds.
 pub fn check(cnf: &Cnf, proof: &mut dyn BufRead, budget: &Budget) -> Result<u64, LratError> {
-    let fixed = (cnf.count() + 2 * cnf.variables()) as u64;
-    let mut memory = budget.reserve(fixed)?;
+    budget.admit((cnf.count() + 2 * cnf.variables()) as u64)?;
     let mut reader = Reader::new(proof)?;
     let mut checker = Checker::new(cnf);
     let (mut step, mut lemmas) = (Step::default(), 0);
@@ -34,7 +33,8 @@ pub fn check(cnf: &Cnf, proof: &mut dyn BufRead, budget: &Budget) -> Result<u64,
             return Ok(lemmas);
         }
         if lemmas % STEPS_PER_LOOK == 0 {
-            memory.resize(fixed + checker.bytes())?;
+            // A hash table that grows needs a new one of twice its size.
+            budget.admit(2 * checker.clauses.lemmas.allocation_size() as u64)?;
             budget.advance(STEPS_PER_LOOK)?;
         }
     }
@@ -118,8 +118,6 @@ struct Checker<'a> {
     extra: HashMap<Literal, Literal>,
     /// The clauses that each literal has stood in. Only RAT steps need this, so the first makes it.
     occurrences: Option<HashMap<Literal, Vec<i64>>>,
-    lemma_literals: usize,
-    occurrence_count: usize,
 }
 
 impl<'a> Checker<'a> {
@@ -136,22 +134,15 @@ impl<'a> Checker<'a> {
             },
             extra: HashMap::new(),
             occurrences: None,
-            lemma_literals: 0,
-            occurrence_count: 0,
         }
-    }
-
-    fn bytes(&self) -> u64 {
-        let maps = self.clauses.lemmas.allocation_size() + self.extra.allocation_size();
-        (3 * maps + 4 * self.lemma_literals + 16 * self.occurrence_count) as u64
     }
 
     /// Deleting is always sound, so a number that names no clause is let pass.
     fn delete(&mut self, number: i64) {
         if let Some(deleted) = self.clauses.deleted.get_mut((number - 1) as usize) {
             *deleted = true;
-        } else if let Some(clause) = self.clauses.lemmas.remove(&number) {
-            self.lemma_literals -= clause.len();
+        } else {
+            self.clauses.lemmas.remove(&number);
         }
     }
 
@@ -175,9 +166,8 @@ impl<'a> Checker<'a> {
             ))
         })?;
         if let Some(occurrences) = &mut self.occurrences {
-            self.occurrence_count += note(occurrences, number, &step.literals);
+            note(occurrences, number, &step.literals);
         }
-        self.lemma_literals += step.literals.len();
         self.clauses.lemmas.insert(number, step.literals[..].into());
         Ok(())
     }
@@ -212,7 +202,7 @@ impl<'a> Checker<'a> {
             let numbers = (1..=clauses.cnf.count() as i64).chain(clauses.lemmas.keys().copied());
             for number in numbers {
                 let clause = clauses.get(number).unwrap_or_default();
-                self.occurrence_count += note(&mut occurrences, number, clause);
+                note(&mut occurrences, number, clause);
             }
             occurrences
         });
@@ -233,10 +223,9 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Notes where the literals of a clause stand, and counts them.
-fn note(occurrences: &mut HashMap<Literal, Vec<i64>>, number: i64, clause: &[Literal]) -> usize {
+/// Notes where the literals of a clause stand.
+fn note(occurrences: &mut HashMap<Literal, Vec<i64>>, number: i64, clause: &[Literal]) {
     for &literal in clause {
         occurrences.entry(literal).or_default().push(number);
     }
-    clause.len()
 }

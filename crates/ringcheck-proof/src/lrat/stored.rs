@@ -2,7 +2,7 @@
 
 use super::reader::{Reader, text_step};
 use super::{LratError, Step};
-use ringcheck_base::{Budget, Reservation};
+use ringcheck_base::Budget;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
@@ -16,20 +16,15 @@ pub struct Lrat {
 }
 
 impl Lrat {
-    /// Reads a whole proof, text or binary. The reservation is for its memory.
-    pub fn read(
-        input: &mut dyn BufRead,
-        budget: &Budget,
-    ) -> Result<(Self, Reservation), LratError> {
+    /// Reads a whole proof, text or binary.
+    pub fn read(input: &mut dyn BufRead, budget: &Budget) -> Result<Self, LratError> {
         let mut reader = Reader::new(input)?;
         let (mut proof, mut step) = (Self::default(), Step::default());
-        let mut memory = budget.reserve(0)?;
         while reader.next(&mut step)? {
             proof.push(&step);
-            memory.resize(proof.bytes.capacity() as u64)?;
             budget.check()?;
         }
-        Ok((proof, memory))
+        Ok(proof)
     }
 
     /// Appends a step, none of whose numbers is zero.

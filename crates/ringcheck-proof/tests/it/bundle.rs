@@ -31,7 +31,7 @@ fn one_wrong_part_spoils_the_whole() {
         ("true", "false", "stutters"),
         ("[0,0,0,1]", "[0,0,0,2]", "not below 2"),
         ("[0,0,0,1]", "[1,1,1,1]", "twice"),
-        ("\"n\":3", "\"n\":3000000000", "too large"),
+        ("\"n\":3", "\"n\":3000000000", "at most 64"),
         ("\"parts\"", "\"parts\": [], \"other\"", "no parts"),
     ] {
         let reason = check(&FILE.replace(from, to)).unwrap_err();

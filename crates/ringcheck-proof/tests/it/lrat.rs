@@ -27,7 +27,7 @@ fn text_and_binary_are_the_same_proof() {
     let edited = format!("\u{feff}c a comment\n\n{}", PROOF.trim_end()).replace('\n', "\t\r\n");
     for form in [PROOF.as_bytes(), binary, edited.as_bytes()] {
         assert_eq!(check(form).unwrap(), 2);
-        let (proof, _) = Lrat::read(&mut &form[..], &Budget::default()).unwrap();
+        let proof = Lrat::read(&mut &form[..], &Budget::default()).unwrap();
         let mut text = Vec::new();
         proof.write_text(&mut text).unwrap();
         assert_eq!((proof.binary(), &text[..]), (&binary[..], PROOF.as_bytes()));

@@ -1,10 +1,10 @@
 //! The symmetry certificate.
 
 use ringcheck_base::Budget;
-use ringcheck_proof::Symmetry;
+use ringcheck_proof::{Certificate, Schedule, Symmetry};
 
 fn check(n: usize, k: usize, period: usize, schedule: &[&[usize]]) -> Result<String, String> {
-    let schedule = schedule.iter().map(|turn| turn.to_vec()).collect();
+    let schedule = Schedule::Listed(schedule.iter().map(|turn| turn.to_vec()).collect());
     let symmetry = Symmetry {
         n,
         k,
@@ -40,4 +40,20 @@ fn every_gap_in_the_argument_is_caught() {
         let reason = result.unwrap_err();
         assert!(reason.contains(cause), "{reason}");
     }
+}
+
+#[test]
+fn classes_are_written_as_a_list_of_turns() {
+    let (n, period) = (60_000, 2);
+    let symmetry = Symmetry {
+        n,
+        k: 2,
+        period,
+        schedule: Schedule::Classes { n, period },
+    };
+    let text = Certificate::Symmetry(symmetry).to_string();
+    assert!(text.contains("\"schedule\": [\n  [0,2,4,") && text.ends_with(",59999]\n ]\n}\n"));
+    let read = Certificate::parse(&text).unwrap();
+    read.check(&Budget::default()).unwrap();
+    assert_eq!(read.to_string(), text);
 }

@@ -2,7 +2,7 @@
 
 use crate::{Oracle, certify, no_stutter, unfair, weak};
 use ringcheck_base::{Budget, Fairness};
-use ringcheck_cnf::{BadLoop, Encoding, Formula, RuleTable, Setting, Space};
+use ringcheck_cnf::{BadLoop, Encoding, Formula, Numbering, RuleTable, Setting};
 use ringcheck_synth::refute_periodic;
 
 /// Rows of left, own, right and next.
@@ -87,22 +87,25 @@ fn no_loop_blocks_a_working_table() {
     for (setting, table) in known() {
         let problem = setting.with_states(table.states());
         let mut formula = Formula::new(problem, Encoding::Loops, &Budget::default()).unwrap();
-        let (n, space) = (setting.n, Space::new(setting.n, table.states()).unwrap());
+        let (n, numbering) = (
+            setting.n,
+            Numbering::new(setting.n, table.states()).unwrap(),
+        );
         let mut blocked = 0;
         for variant in crate::variants(&table) {
             if !Oracle::new(setting, table.states(), Encoding::Loops).accepts(&variant) {
                 continue;
             }
             for _ in 0..50 {
-                let mut path = vec![random.usize(..space.size())];
+                let mut path = vec![random.usize(..numbering.size())];
                 let mut turns = Vec::new();
                 // Some walks leave a process out, and those must be refused or harmless.
                 let processes = n - usize::from(random.bool());
                 for _ in 0..100 {
                     let (here, process) = (path[turns.len()], random.usize(..processes));
-                    let state = variant.entry(space.view(here, process));
-                    let state = state.unwrap_or(space.state(here, process));
-                    path.push(space.with(here, process, state));
+                    let state = variant.entry(numbering.view(here, process));
+                    let state = state.unwrap_or(numbering.state(here, process));
+                    path.push(numbering.with(here, process, state));
                     turns.push((process, state));
                     let here = path[turns.len()];
                     for first in (0..turns.len())
@@ -110,7 +113,7 @@ fn no_loop_blocks_a_working_table() {
                         .take(3)
                     {
                         let bad = BadLoop {
-                            start: (0..n).map(|p| space.state(here, p)).collect(),
+                            start: (0..n).map(|p| numbering.state(here, p)).collect(),
                             turns: turns[first..].to_vec(),
                             starved: random.bool().then(|| random.usize(..n)),
                         };

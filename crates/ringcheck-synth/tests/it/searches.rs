@@ -61,7 +61,6 @@ fn a_limit_is_never_taken_for_a_refutation() {
     let found = climb_periodic(weak(6, 2), 2, 20, &small);
     assert!((2..8).contains(&found.refuted_states()));
     assert!(matches!(found.stopped, Some((_, Limit::Memory { .. }))));
-    assert_eq!(small.free_memory(), 2 << 20);
 }
 
 #[test]

@@ -2,14 +2,15 @@
 
 use crate::{Oracle, certify, no_stutter, unfair, variants, weak};
 use ringcheck_base::{Budget, Verdict};
-use ringcheck_cnf::{Encoding, RuleTable, Setting};
+use ringcheck_cnf::{Encoding, RuleTable, Setting, View};
 use ringcheck_model::Model;
 use ringcheck_synth::{Answer, search, two_state_tables};
 use ringcheck_verify::{Options, verify};
 use std::collections::HashSet;
 
 fn all_tables() -> impl Iterator<Item = RuleTable> {
-    let entry = |number: usize, view| (number / 3_usize.pow(view as u32) % 3).checked_sub(1);
+    let entry =
+        |number: usize, view: View| (number / 3_usize.pow(view.index() as u32) % 3).checked_sub(1);
     (0..6561).map(move |number| RuleTable::from_fn(2, |view| entry(number, view)))
 }
 

@@ -24,7 +24,7 @@ pub struct Outside {
 pub fn formula((problem, encoding): (Problem, Encoding), budget: &Budget) -> Result<Formula> {
     budget.phase("building the formula", None);
     Formula::new(problem, encoding, budget).map_err(|error| match error {
-        FormulaError::Invalid(why) => Error::Input(why),
+        FormulaError::Invalid(why) => Error::input(why),
         FormulaError::Limit(limit) => Error::Limit(limit),
     })
 }
@@ -80,7 +80,7 @@ pub fn check(
     let (problem, encoding) = (formula.problem(), formula.encoding());
     let mut input = BufReader::with_capacity(1 << 16, file);
     let checked = if keep {
-        Lrat::read(&mut input, budget).and_then(|(proof, _memory)| {
+        Lrat::read(&mut input, budget).and_then(|proof| {
             let lemmas = lrat::check(formula.cnf(), &mut proof.binary(), budget)?;
             Ok((lemmas, Some(proof)))
         })

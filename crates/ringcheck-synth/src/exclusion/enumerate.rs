@@ -7,17 +7,15 @@ use ringcheck_cnf::{RuleTable, Setting};
 
 /// Every two-state table that works.
 pub fn two_state_tables(setting: Setting, budget: &Budget) -> Result<Vec<RuleTable>, Limit> {
-    setting
-        .validate()
-        .map_err(|why| Limit::Method(why.into()))?;
+    setting.validate().map_err(Limit::method)?;
     let ring = Ring::new(setting.with_states(2), budget)?;
     let choices = 2 + usize::from(setting.stutter);
     budget.phase("trying every 2-state table", Some(choices.pow(8) as u64));
     let try_table = |number: usize| {
         budget.advance(1)?;
         let table = RuleTable::from_fn(2, |view| {
-            let own = view / 2 % 2;
-            [None, Some(1 - own), Some(own)][number / choices.pow(view as u32) % choices]
+            let own = view.digits(2)[1];
+            [None, Some(1 - own), Some(own)][number / choices.pow(view.index() as u32) % choices]
         });
         Ok(ring.works(&table)?.then_some(table))
     };

@@ -1,6 +1,11 @@
 //! The symmetry argument, which covers every number of states.
 
-use ringcheck_proof::Symmetry;
+use crate::VerifiedTable;
+use ringcheck_cnf::Setting;
+use ringcheck_proof::{Bundle, Certificate, Part, Refutation, Schedule, Symmetry};
+
+/// The largest ring for which the argument has a certificate, which lists every process.
+pub const MAX_LISTED: usize = 10_000_000;
 
 /// The least period d >= 2 that divides `n` and for which n / d does not divide `k`. The argument
 /// applies exactly if there is one. It takes up to the square root of `n` steps.
@@ -22,11 +27,30 @@ pub fn period(n: usize, k: usize) -> Option<usize> {
 
 /// The certificate for a [`period`]: the classes of processes take their turns in order.
 pub fn symmetry(n: usize, k: usize, period: usize) -> Symmetry {
-    let class = |first| (first..n).step_by(period).collect();
     Symmetry {
         n,
         k,
         period,
-        schedule: (0..period).map(class).collect(),
+        schedule: Schedule::Classes { n, period },
     }
+}
+
+/// One certificate for the argument, a table and refutations, as far as there are any.
+pub(super) fn bundle(
+    Setting { n, k, .. }: Setting,
+    period: Option<usize>,
+    table: Option<&VerifiedTable>,
+    refutations: impl IntoIterator<Item = Refutation>,
+) -> Option<Certificate> {
+    let argument = period.filter(|_| n <= MAX_LISTED);
+    let argument = argument.map(|period| Part::Symmetry(symmetry(n, k, period)));
+    let table = table.map(|table| Part::Table(table.certificate()));
+    let refutations = refutations.into_iter().map(Part::Refutation);
+    Bundle::certificate(
+        argument
+            .into_iter()
+            .chain(table)
+            .chain(refutations)
+            .collect(),
+    )
 }

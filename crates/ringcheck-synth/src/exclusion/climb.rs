@@ -1,9 +1,9 @@
 //! Searches over all configurations with one state, then two, and so on.
 
-use crate::solver::bytes_for;
+use crate::solver::admit;
 use crate::{Answer, search, two_state_tables};
 use ringcheck_base::{Budget, Limit};
-use ringcheck_cnf::{Encoding, MAX_STATES, Problem, RuleTable, Setting, Size, Space};
+use ringcheck_cnf::{Encoding, MAX_STATES, Numbering, Problem, RuleTable, Setting, Size};
 use ringcheck_proof::Refutation;
 
 // What counts as quick is told by sizes and work, never by the clock, so it is the same everywhere.
@@ -44,6 +44,11 @@ impl Climb {
         self.refutation.as_ref().map_or(0, |r| r.problem.states)
     }
 
+    /// The limit that it met.
+    pub fn limit(&self) -> Option<&Limit> {
+        self.stopped.as_ref().map(|(_, limit)| limit)
+    }
+
     /// Searches one problem, and says whether it was refuted.
     fn refutes(&mut self, problem: Problem, effort: u64, budget: &Budget) -> bool {
         match self.answer(problem, effort, budget) {
@@ -79,8 +84,8 @@ impl Climb {
 }
 
 fn is_quick(problem: Problem) -> bool {
-    let space = Space::new(problem.setting.n, problem.states);
-    space.is_some_and(|space| space.size() <= QUICK_CONFIGURATIONS)
+    let numbering = Numbering::new(problem.setting.n, problem.states);
+    numbering.is_ok_and(|numbering| numbering.size() <= QUICK_CONFIGURATIONS)
         && Size::of(problem, Encoding::Loops).is_ok_and(|size| size.clauses <= QUICK_CLAUSES)
 }
 
@@ -91,7 +96,7 @@ pub fn climb(setting: Setting, reach: Reach, budget: &Budget) -> Climb {
         Reach::Fewest => MAX_STATES,
         Reach::Quick(last) | Reach::Through(last) | Reach::Straight(last) => last,
     };
-    let fits = bytes_for(setting.with_states(last), Encoding::Loops, budget);
+    let fits = admit(setting.with_states(last), Encoding::Loops, budget);
     let thorough = reach == Reach::Fewest || (reach == Reach::Through(last) && fits.is_ok());
     let effort = if thorough { u64::MAX } else { QUICK_EFFORT };
     let quick_only = reach == Reach::Quick(last);

@@ -1,39 +1,62 @@
 //! Configurations and views, as numbers.
 
+use crate::TooLarge;
+use ringcheck_base::Limit;
+
 /// The most processes whose configurations are listed.
 pub const MAX_PROCESSES: usize = 64;
 
-/// The number of the view `[left, own, right]`.
-#[inline]
-pub(crate) fn view_number(states: usize, [left, own, right]: [usize; 3]) -> usize {
-    (left * states + own) * states + right
-}
+/// The states `[left, own, right]` of a uniform ring, read as the digits of one number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct View(pub(crate) usize);
 
-/// The view with this number.
-#[inline]
-pub(crate) fn view_states(states: usize, view: usize) -> [usize; 3] {
-    [
-        view / states / states,
-        view / states % states,
-        view % states,
-    ]
+impl View {
+    /// The view `[left, own, right]` where a process has this many states.
+    #[inline]
+    pub fn of(states: usize, [left, own, right]: [usize; 3]) -> Self {
+        Self((left * states + own) * states + right)
+    }
+
+    /// Every view, in order.
+    pub fn all(states: usize) -> impl Iterator<Item = Self> {
+        (0..states.pow(3)).map(Self)
+    }
+
+    /// Its place in that order.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0
+    }
+
+    /// `[left, own, right]`
+    #[inline]
+    pub fn digits(self, states: usize) -> [usize; 3] {
+        [
+            self.0 / states / states,
+            self.0 / states % states,
+            self.0 % states,
+        ]
+    }
 }
 
 /// The configurations of a uniform ring. Process 0 is the least significant digit of each.
 #[derive(Clone, Debug)]
-pub struct Space {
+pub struct Numbering {
     states: usize,
     /// The powers of `states`, from 0 to the number of processes.
     weights: Vec<usize>,
 }
 
-impl Space {
-    /// `None` past [`MAX_PROCESSES`], or if the configurations do not fit 32 bits.
-    pub fn new(processes: usize, states: usize) -> Option<Self> {
+impl Numbering {
+    /// It fails past [`MAX_PROCESSES`], or if the configurations do not fit 32 bits.
+    pub fn new(processes: usize, states: usize) -> Result<Self, Limit> {
+        if processes > MAX_PROCESSES {
+            return Err(Limit::method(TooLarge::Processes));
+        }
         let power = |exponent| Some((states as u32).checked_pow(exponent as u32)? as usize);
-        (processes <= MAX_PROCESSES).then_some(())?;
-        let weights = (0..=processes).map(power).collect::<Option<_>>()?;
-        Some(Self { states, weights })
+        let weights = (0..=processes).map(power).collect::<Option<_>>();
+        let weights = weights.ok_or_else(|| Limit::method(TooLarge::Configurations))?;
+        Ok(Self { states, weights })
     }
 
     /// The number of processes.
@@ -60,11 +83,11 @@ impl Space {
         configuration / self.weights[process] % self.states
     }
 
-    /// The number of the view of `process`.
-    pub fn view(&self, configuration: usize, process: usize) -> usize {
+    /// The view of `process`.
+    pub fn view(&self, configuration: usize, process: usize) -> View {
         let n = self.processes();
         let seen = [n - 1, 0, 1].map(|offset| self.state(configuration, (process + offset) % n));
-        view_number(self.states, seen)
+        View::of(self.states, seen)
     }
 
     /// The configuration after `process` has taken `state`.

@@ -1,7 +1,7 @@
 //! The search over periodic configurations alone, which can refute but cannot find a table.
 
 use crate::Climb;
-use crate::solver::{Solved, Solver, bytes_for, checked};
+use crate::solver::{Solved, Solver, admit, checked};
 use ringcheck_base::{Budget, Limit};
 use ringcheck_cnf::{Encoding, MAX_STATES, Problem, Setting, Size};
 use ringcheck_proof::Refutation;
@@ -59,7 +59,7 @@ pub fn quick_periodic_states(setting: Setting, period: usize) -> usize {
 pub fn climb_periodic(setting: Setting, period: usize, states: usize, budget: &Budget) -> Climb {
     let mut climb = Climb::default();
     let mut rungs = vec![states];
-    if let Err(limit) = bytes_for(
+    if let Err(limit) = admit(
         setting.with_states(states),
         Encoding::Periodic(period),
         budget,
