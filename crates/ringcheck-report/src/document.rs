@@ -1,11 +1,10 @@
 //! A report in prose, worded once and shown on the terminal or as a page.
 
-use crate::execution::Execution;
 use crate::html;
 use crate::text;
 use crate::text::{Text, Tone, paint};
-use maud::html;
-use ringcheck_base::Verdict;
+use maud::{Markup, html};
+use ringcheck_base::{Verdict, with_plain_line_ends};
 
 /// The width to which the terminal's paragraphs are broken.
 const WIDTH: usize = 96;
@@ -30,6 +29,16 @@ pub struct Section {
     pub blocks: Vec<Block>,
 }
 
+impl Section {
+    /// A section of running text.
+    pub fn of(heading: impl Into<String>, paragraphs: impl IntoIterator<Item = String>) -> Self {
+        Self {
+            heading: heading.into(),
+            blocks: paragraphs.into_iter().map(Block::Paragraph).collect(),
+        }
+    }
+}
+
 /// A part of a [`Section`].
 pub enum Block {
     /// Running text.
@@ -38,8 +47,34 @@ pub enum Block {
     Steps(Vec<String>),
     /// Lines that are shown as they are.
     Verbatim(String),
-    /// An execution with its caption, which only the page shows.
-    Viewer(Execution, String),
+    /// A table, which the terminal shows as these lines.
+    Grid(Grid, String),
+    /// A model, which the page folds away.
+    Source(String),
+}
+
+/// A table of a page.
+pub struct Grid {
+    /// How to read it.
+    pub caption: String,
+    /// The title of each column.
+    pub header: Vec<String>,
+    /// The text of each cell, and whether it is highlighted.
+    pub rows: Vec<Vec<(String, bool)>>,
+}
+
+impl Grid {
+    fn markup(&self) -> Markup {
+        html! {
+            div.scroll { table {
+                thead { tr { @for title in &self.header { th { (title) } } } }
+                tbody { @for row in &self.rows { tr { @for (text, marked) in row {
+                    td { @if *marked { mark { (text) } } @else { (text) } }
+                } } } }
+            } }
+            p.faint { (self.caption) }
+        }
+    }
 }
 
 /// Breaks `text` into lines that begin with `first`, and then with `rest`.
@@ -73,6 +108,32 @@ impl Document {
         ]
     }
 
+    /// For the terminal, as `model` followed by the answer and its paragraphs in comments, so that
+    /// all of it can be saved as a model. Without a model there are no comment marks.
+    pub fn after_model(&self, model: Option<&str>, notes: &[String]) -> Text {
+        let margin = model.map_or("", |_| "# ");
+        let answer = format!("{}: {}", self.verdict.1, self.summary);
+        let blocks = self.sections.iter().flat_map(|section| &section.blocks);
+        let paragraphs = blocks.filter_map(|block| match block {
+            Block::Paragraph(text) => Some(text),
+            _ => None,
+        });
+        // A line break in a file's name would otherwise end the comment.
+        let line = |text: &String| with_plain_line_ends(text).replace('\n', " ");
+        let lines = [&self.title, &answer]
+            .into_iter()
+            .chain(paragraphs)
+            .chain(notes);
+        let lines = lines.map(|text| wrapped(&line(text), margin, margin));
+        String::from_iter(
+            model
+                .map(|model| format!("{model}\n"))
+                .into_iter()
+                .chain(lines),
+        )
+        .into()
+    }
+
     /// As a page, where the answer comes first.
     pub fn page(&self) -> String {
         let body = html! {
@@ -85,10 +146,8 @@ impl Document {
                             Block::Paragraph(text) => p { (text) },
                             Block::Steps(steps) => ol { @for step in steps { li { (step) } } },
                             Block::Verbatim(text) => pre { (text) },
-                            Block::Viewer(execution, caption) => {
-                                (html::viewer(execution))
-                                p.faint { (caption) }
-                            }
+                            Block::Grid(grid, _) => (grid.markup()),
+                            Block::Source(text) => details { summary { "The model" } pre { (text) } },
                         }
                     }
                 }
@@ -105,10 +164,10 @@ impl Block {
             Self::Steps(steps) => (steps.iter().zip(1..))
                 .map(|(step, number)| wrapped(step, &format!("  {number}. "), "     "))
                 .collect(),
-            Self::Verbatim(text) => (text.lines())
+            Self::Grid(_, text) if text.is_empty() => String::new(),
+            Self::Verbatim(text) | Self::Grid(_, text) | Self::Source(text) => (text.lines())
                 .map(|line| format!("    {line}").trim_end().to_owned() + "\n")
                 .fold("\n".to_owned(), |text, line| text + &line),
-            Self::Viewer(..) => String::new(),
         }
     }
 }

@@ -14,6 +14,8 @@ pub mod trace_table;
 pub mod check_proof;
 pub mod expectations;
 pub mod simulate;
+#[cfg(feature = "synth")]
+pub mod synthesis;
 pub mod verify;
 
 /// How a result is printed.

@@ -19,7 +19,8 @@ use std::time::Duration;
 
 const STRATEGIES: [Strategy; 2] = [Strategy::Broad, Strategy::Focused];
 
-const GRACE: Duration = Duration::from_secs(10);
+/// The time for checking an answer that came just before the timeout, so that it is not lost.
+pub const GRACE: Duration = Duration::from_secs(10);
 
 /// The conflicts between two looks at the race.
 const SLICE: i32 = 4000;
@@ -56,19 +57,10 @@ pub fn search(problem: Problem, effort: u64, budget: &Budget) -> Result<Option<A
     match ends.into_iter().flatten().min_by_key(|(rank, _)| *rank) {
         Some((_, Answer::Refuted(refutation))) => Ok(Some(Answer::Refuted(checked(
             refutation,
-            &with_grace(budget),
+            &budget.with_grace(GRACE),
         )?))),
         Some((_, table)) => Ok(Some(table)),
         None => limit.map_or(Ok(None), Err),
-    }
-}
-
-/// The budget for checking an answer. If the time ran out while the other lane was catching up,
-/// the answer still gets a little, so that a long search is not lost.
-pub fn with_grace(budget: &Budget) -> Budget {
-    match budget.check() {
-        Ok(()) => budget.clone(),
-        Err(_) => Budget::new(budget.free_memory(), Some(GRACE)),
     }
 }
 

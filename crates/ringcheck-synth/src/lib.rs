@@ -23,4 +23,4 @@ mod turns;
 
 pub use exclusion::*;
 pub use existence::Existence;
-pub use lazy::{Answer, search, with_grace};
+pub use lazy::{Answer, GRACE, search};

@@ -12,6 +12,9 @@ use std::rc::Rc;
 const CLAUSE_BYTES: u64 = 120;
 const VARIABLE_BYTES: u64 = 250;
 
+/// CaDiCaL's heap is seen only by asking the system, which takes some microseconds.
+const CALLS_PER_MEMORY_CHECK: u64 = 64;
+
 /// What one call of the solver came to.
 pub enum Solved {
     Satisfied(RuleTable),
@@ -25,6 +28,7 @@ struct Watch {
     budget: Budget,
     recorder: Rc<RefCell<Recorder>>,
     reported: usize,
+    calls: u64,
     limit: Option<Limit>,
 }
 
@@ -32,7 +36,13 @@ impl Terminator for Watch {
     fn terminated(&mut self) -> bool {
         let recorder = self.recorder.borrow();
         let learned = recorder.lemmas() - std::mem::replace(&mut self.reported, recorder.lemmas());
-        let checked = self.budget.advance(learned as u64);
+        let checked = self.budget.advance(learned as u64).and_then(|()| {
+            self.calls += 1;
+            match self.calls % CALLS_PER_MEMORY_CHECK {
+                0 => self.budget.check_resident(),
+                _ => Ok(()),
+            }
+        });
         self.limit = self.limit.take().or(checked.err());
         self.limit.is_some()
     }
@@ -65,6 +75,7 @@ impl Solver {
             budget: budget.clone(),
             recorder: recorder.clone(),
             reported: 0,
+            calls: 0,
             limit: None,
         }));
         let formula = Formula::new(problem, encoding, budget)?;
@@ -80,7 +91,7 @@ impl Solver {
         cadical.resize(formula.cnf().variables() as i32);
         for (index, clause) in formula.cnf().clauses().enumerate() {
             if index % 4096 == 0 {
-                budget.check()?;
+                budget.check_resident()?;
             }
             cadical.clause6(clause);
         }

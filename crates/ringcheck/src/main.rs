@@ -32,7 +32,22 @@ struct Cli {
     command: commands::Command,
 }
 
+/// CaDiCaL takes options from these variables, and one of them makes it write a trace file.
+#[expect(
+    unsafe_code,
+    reason = "the environment may be changed only while there is one thread"
+)]
+fn forget_solver_variables() {
+    for (name, _) in std::env::vars_os() {
+        if name.as_encoded_bytes().starts_with(b"CADICAL") {
+            // SAFETY: this is the first thing that `main` does, so no other thread exists.
+            unsafe { std::env::remove_var(name) };
+        }
+    }
+}
+
 fn main() -> ExitCode {
+    forget_solver_variables();
     let result = Cli::parse().command.run();
     progress::clear();
     match result.unwrap_or_else(|error| terminal::report(&error)) {

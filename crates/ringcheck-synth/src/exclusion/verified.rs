@@ -1,6 +1,6 @@
 //! The verifier's second opinion on an algorithm.
 
-use crate::with_grace;
+use crate::GRACE;
 use ringcheck_base::{Budget, Finding, Limit};
 use ringcheck_cnf::{RuleTable, Setting};
 use ringcheck_model::{Daemon, Instance, Model};
@@ -66,7 +66,7 @@ impl VerifiedTable {
         let instance = model
             .instantiate(setting.n, &[])
             .expect("it is for this size");
-        let report = passing(&instance, setting, &with_grace(budget))?;
+        let report = passing(&instance, setting, &budget.with_grace(GRACE))?;
         Ok(Self {
             setting,
             table,

@@ -24,7 +24,11 @@ fn the_report_the_page_and_the_certificate_cover_both_results() {
         .says("All 6,561 tables with 2 states were tried one by one: none works")
         .says("1.8e16 tables with up to 3 states")
         .says("y0 x1 y0 x1 y0 x1 p1: y0 x1 y0 -> y1");
-    assert!(here.read("page.html").contains("data-execution"));
+    let page = here.read("page.html");
+    assert!(
+        page.contains("<td>y0</td><td><mark>x1</mark></td>")
+            && page.contains("the next round begins")
+    );
     here.run("check-proof c.json")
         .exits(0)
         .says("with any number of states")
@@ -112,4 +116,10 @@ fn formulas_and_proofs_are_exchanged_in_standard_formats() {
     let here = here.with("p.drat", "-1 2 0\n0\n");
     here.run("impossibility --n 6 --states 2 --proof p.drat")
         .refuses("looks like DRAT");
+}
+
+#[test]
+fn a_certificate_of_two_million_processes_is_written_in_little_memory() {
+    let flags = "--no-search --certificate c.json --memory 8MiB";
+    ringcheck(&format!("impossibility --n 2000000 {flags}")).exits(0);
 }

@@ -1,6 +1,6 @@
 //! `ringcheck synthesize`.
 
-use crate::support::{Scratch, ringcheck};
+use crate::support::{Run, Scratch, ringcheck};
 use serde_json::json;
 
 fn rules(model: &str) -> Vec<&str> {
@@ -28,10 +28,8 @@ fn what_it_prints_and_what_it_writes_are_models_that_pass() {
     let arguments = "synthesize --n 5 --k 1 --fairness unfair --out out.ring --html page.html";
     let printed = here.run(arguments).exits(0).stdout;
     assert!(printed.starts_with(&here.read("out.ring")));
-    assert!(
-        here.read("page.html")
-            .contains("left.x == 0 &amp;&amp; x == 0")
-    );
+    let page = here.read("page.html");
+    assert!(page.contains("<th>right = 2</th>") && page.contains("left.x == 0 &amp;&amp; x == 0"));
     let here = here.with("printed.ring", printed);
     here.run("test out.ring printed.ring").exits(0);
     here.run("verify out.ring --n 5")
@@ -98,4 +96,18 @@ fn what_it_does_not_support_is_refused() {
     ringcheck("synthesize --n 4 --k 5").refuses("between 1 and n = 4");
     ringcheck("synthesize --n 4 --states 17").refuses("1..=16");
     ringcheck("synthesize --n 1").refuses("not in 2..");
+}
+
+#[test]
+fn the_solvers_environment_variables_change_nothing() {
+    let here = Scratch::new();
+    let mut command = here.command("synthesize --n 5");
+    command
+        .env("CADICAL_PHASE", "0")
+        .env("CADICAL_LIDRUP_TRACE", "trace");
+    assert_eq!(
+        Run::of(&mut command).exits(0).stdout,
+        here.run("synthesize --n 5").stdout
+    );
+    assert!(here.files().is_empty());
 }

@@ -1,10 +1,9 @@
 //! The symmetry argument in words, with one round of its daemon.
 
+use crate::document::{Block, Grid, Section};
+use crate::format::grouped;
 use itertools::Itertools;
 use ringcheck_cnf::Setting;
-use ringcheck_report::document::{Block, Section};
-use ringcheck_report::execution::{Execution, Frame};
-use ringcheck_report::format::grouped;
 
 /// The most processes that the printed round shows. A larger ring is shown a class at a time.
 const SHOWN: usize = 10;
@@ -12,7 +11,7 @@ const SHOWN: usize = 10;
 /// The most classes that the printed round of a larger ring shows.
 const SHOWN_CLASSES: usize = 5;
 
-/// The largest ring that the page draws.
+/// The largest ring of which the page shows every turn.
 const DRAWN: usize = 64;
 
 pub fn section(setting: Setting, period: Option<usize>) -> Section {
@@ -59,21 +58,18 @@ impl Round {
              never enters it."
                 .into(),
         ];
-        let mut blocks = vec![
+        vec![
             Block::Steps(steps),
             Block::Paragraph(
                 "This holds for the central daemon, unfair or weakly fair. Here is one round, for \
                  any table. A class that is not privileged keeps its state, and then y is x."
                     .into(),
             ),
-            Block::Verbatim(self.text()),
-        ];
-        if self.n <= DRAWN {
-            let caption = "The marked processes are still to take their class's turn, and are \
-                           drawn as privileged. Other classes may be privileged too.";
-            blocks.push(Block::Viewer(self.execution(), caption.into()));
-        }
-        blocks
+            match self.n {
+                ..=DRAWN => Block::Grid(self.grid(), self.text()),
+                _ => Block::Verbatim(self.text()),
+            },
+        ]
     }
 
     /// The process that takes the turn with this number.
@@ -124,27 +120,24 @@ impl Round {
         text
     }
 
-    fn execution(&self) -> Execution {
-        let copies = self.n / self.period;
-        let frame = |turns: usize| {
-            let waiting = turns..(turns / copies * copies + copies).min(self.n);
-            Frame {
-                states: (0..self.n).map(|p| self.state(p, turns)).collect(),
-                privileged: waiting.clone().map(|turn| self.mover(turn)).collect(),
-                moves: (waiting
-                    .take(1)
-                    .map(|turn| (self.mover(turn), format!("R{}", turn / copies))))
-                .collect(),
-                remark: match turns % copies {
-                    0 => format!("period {}", self.period),
-                    _ => String::new(),
-                },
-            }
+    fn grid(&self) -> Grid {
+        let row = |turns: usize| {
+            let mover = (turns < self.n).then(|| self.mover(turns));
+            let words = match mover {
+                Some(mover) => format!("p{mover}: {}", self.account(turns)),
+                None => "the states repeat as at the start, so the next round begins".into(),
+            };
+            let states = (0..self.n).map(|p| (self.state(p, turns), mover == Some(p)));
+            states.chain([(words, false)]).collect()
         };
-        Execution {
-            legend: "x before its turn and y after it".into(),
-            frames: (0..=self.n).map(frame).collect(),
-            loop_start: None,
+        let processes = (0..self.n).map(|process| format!("p{process}"));
+        Grid {
+            caption: "Each line is a configuration, and the highlighted process takes the next \
+                      turn. The last column has its view (left, own, right) and its next state. A \
+                      process of class c is in the state xc before its turn and yc after it."
+                .into(),
+            header: processes.chain(["next turn".into()]).collect(),
+            rows: (0..=self.n).map(row).collect(),
         }
     }
 }

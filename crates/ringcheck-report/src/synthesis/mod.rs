@@ -1,0 +1,6 @@
+//! The results of `synthesize` and `impossibility`.
+
+mod argument;
+mod exclusion;
+pub mod impossibility;
+pub mod table;
