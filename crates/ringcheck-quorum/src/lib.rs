@@ -14,9 +14,6 @@
 //! # Ok::<(), ringcheck_quorum::FileError>(())
 //! ```
 
-#[macro_use]
-mod named;
-
 mod check;
 mod file;
 mod options;
@@ -26,6 +23,7 @@ mod quorums;
 mod replay;
 mod scheme;
 mod search;
+mod source;
 mod trace;
 mod verify;
 
@@ -33,9 +31,11 @@ pub use check::{
     Analysis, Cycle, Disjoint, SetName, Spread, SystemAnalysis, check, find_cycle, find_disjoint,
     least_size,
 };
-pub use file::FileError;
+pub use file::{Block, FileError, read};
 pub use options::{Channels, Options, Priority, Property, Protocol};
-pub use quorums::{InvalidSets, MAX_MEMBERS, MAX_PROCESSES, Process, Quorums, braces};
-pub use scheme::{BuildError, Built, Construction, Scheme, Table};
-pub use trace::{Action, Kind, Message, Step, Trace, Wait};
+pub use quorums::{InvalidSets, MAX_MEMBERS, MAX_PROCESSES, Process, Quorums, SetError, braces};
+pub use scheme::{Arrangement, BuildError, Built, Construction, Scheme};
+pub use search::Unexplored;
+pub use source::{NamedQuorums, Origin, QuorumSource, SourceError};
+pub use trace::{Action, Kind, Message, Site, Step, Trace, Wait};
 pub use verify::{Counterexample, Report, verify};

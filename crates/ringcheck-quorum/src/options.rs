@@ -1,25 +1,31 @@
 //! What to run, and what to ask of it.
 
 use crate::{Process, Quorums};
+use serde::Serialize;
+use strum::{Display, IntoStaticStr, VariantArray};
 
-named! {
-    /// A permission-based protocol for mutual exclusion.
-    Protocol {
-        /// Ask all arbiters at once. Each serves in the order of arrival.
-        Basic = "basic",
-        /// Ask the arbiters one at a time, in ascending order.
-        Ordered = "ordered",
-        /// Maekawa's protocol of 1985, with FAILED, INQUIRE and RELINQUISH.
-        Maekawa = "maekawa",
-        /// Maekawa's protocol, with FAILED for a request that loses the head of a queue.
-        MaekawaCorrected = "maekawa-corrected",
-        /// Ask everyone. A process with an earlier request defers its reply.
-        RicartAgrawala = "ricart-agrawala",
-        /// Everyone keeps a queue of all requests, ordered by logical clocks.
-        Lamport = "lamport",
-        /// The basic protocol, in which only the arbiters of the inform set lock.
-        Sanders = "sanders",
-    }
+/// A permission-based protocol for mutual exclusion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[derive(Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Protocol {
+    /// Ask all arbiters at once. Each serves in the order of arrival.
+    Basic,
+    /// Ask the arbiters one at a time, in ascending order.
+    Ordered,
+    /// Maekawa's protocol of 1985, with FAILED, INQUIRE and RELINQUISH.
+    Maekawa,
+    /// Maekawa's protocol, with FAILED for a request that loses the head of a queue.
+    MaekawaCorrected,
+    /// Ask everyone. A process with an earlier request defers its reply.
+    RicartAgrawala,
+    /// Everyone keeps a queue of all requests, ordered by logical clocks.
+    Lamport,
+    /// The basic protocol, in which only the arbiters of the inform set lock.
+    Sanders,
+    /// `Sanders`, with the priorities and the messages of `MaekawaCorrected`.
+    SandersFull,
 }
 
 impl Protocol {
@@ -30,38 +36,57 @@ impl Protocol {
 
     /// Whether [`Priority`] has an effect on it.
     pub fn has_priority(self) -> bool {
-        matches!(self, Self::Maekawa | Self::MaekawaCorrected)
+        matches!(
+            self,
+            Self::Maekawa | Self::MaekawaCorrected | Self::SandersFull
+        )
+    }
+
+    /// Whether the inform sets have an effect on it.
+    pub fn uses_informs(self) -> bool {
+        matches!(self, Self::Sanders | Self::SandersFull)
     }
 }
 
-named! {
-    /// How Maekawa's arbiters rank requests. The least comes first.
-    Priority {
-        /// By (the highest sequence number that the requester had seen + 1, its number).
-        Sequence = "sequence",
-        /// By the requester's number alone.
-        Id = "id",
-    }
+/// How arbiters with priorities rank requests. The least comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[derive(Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Priority {
+    /// By (the highest sequence number that the requester had seen + 1, its number).
+    Sequence,
+    /// By the requester's number alone.
+    Id,
 }
 
-named! {
-    /// The order in which a channel delivers.
-    Channels {
-        /// The order of sending.
-        Fifo = "fifo",
-        /// Any order.
-        Unordered = "unordered",
-    }
+/// The order in which a channel delivers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[derive(Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Channels {
+    /// The order of sending.
+    Fifo,
+    /// Any order.
+    Unordered,
 }
 
-named! {
-    /// What must hold in every reachable state.
-    Property {
-        /// At most one process is inside.
-        Exclusion = "exclusion",
-        /// If somebody waits, then somebody is inside or a message is under way.
-        NoDeadlock = "no-deadlock",
-    }
+/// What must hold in every reachable state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[derive(Display, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Property {
+    /// At most one process is inside.
+    Exclusion,
+    /// If somebody waits, then somebody is inside or a message is under way.
+    NoDeadlock,
+}
+
+impl Property {
+    /// Both, in the order of reports.
+    pub const ALL: [Self; 2] = [Self::Exclusion, Self::NoDeadlock];
 }
 
 /// The system to explore.
@@ -69,11 +94,11 @@ named! {
 pub struct Options {
     /// The protocol.
     pub protocol: Protocol,
-    /// The processes that may ask, once each. All processes serve as arbiters.
+    /// The processes that may ask, once each. The others still serve as arbiters.
     pub requesters: Vec<Process>,
     /// The order of delivery.
     pub channels: Channels,
-    /// The order of requests in Maekawa's protocols.
+    /// The order of requests in the protocols that have priorities.
     pub priority: Priority,
     /// Once one property has failed, the search for the other stops past this many states.
     pub patience: u64,

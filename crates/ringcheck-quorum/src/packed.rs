@@ -3,9 +3,19 @@
 //! A channel is a row of digits, the oldest message lowest. A digit is never 0, so that an empty
 //! channel is 0. An unordered channel keeps its digits sorted, so that equal contents are equal.
 //!
-//! Steps of different processes commute: neither disables the other, and both orders end in the
-//! same state. So most orders can be left out, with sleep sets. Each step has a *source*, which is
-//! a requester's own move or a channel, and the sources are in a fixed order. After a step, the
+//! Two steps of different sites that can both be taken commute: neither disables the other, and both
+//! orders end in the same state. A step reads and writes the variables of its own site, takes a
+//! message that is in a channel already, and adds others behind those that are. The one variable
+//! that sites share is a requester's stamp, and neither step changes it while the other reads it:
+//!
+//! - Others read it only for a request that reaches them, waits there or holds their grant. Its owner
+//!   sets it before there is such a request.
+//! - `ricart-agrawala` clears it on entry, when everyone has answered and so has read it for good.
+//! - An arbiter with priorities clears it on a RELEASE after which no arbiter is locked for that
+//!   request. Only another RELEASE changes that condition, and of two the later one clears it.
+//!
+//! So most orders can be left out, with sleep sets. Each step has a *source*, which is a
+//! requester's own move or a channel, and the sources are in a fixed order. After a step, the
 //! earlier sources that had a step to offer are asleep, until their process acts. A path with a
 //! sleeping step can be reordered to an equally long one that is earlier in dictionary order, so the
 //! earliest shortest path to a state has none. Its prefixes are earliest shortest paths too, and the
@@ -14,11 +24,12 @@
 use crate::protocol::{
     Event, Field, Letter, MAX_WORDS, Machine, Phase, Store, TooWide, Traffic, bits_for,
 };
-use crate::{Channels, Kind, Process, Property};
+use crate::{Channels, Kind, Property, Site};
 use ringcheck_explore::{Actors, System};
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use strum::VariantArray;
 
 /// The variables and the channels.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,7 +70,7 @@ struct Channel {
     code_bits: u8,
     digit_bits: u8,
     /// The link and the kind of each code - 1.
-    meanings: [(u16, Kind); Kind::ALL.len()],
+    meanings: [(u16, Kind); Kind::VARIANTS.len()],
 }
 
 /// How one kind is sent on one link.
@@ -81,7 +92,7 @@ pub struct Packing<'a> {
     /// The source of each requester's request and exit.
     moves: Vec<Source>,
     channels: Vec<Channel>,
-    routes: Vec<[Route; Kind::ALL.len()]>,
+    routes: Vec<[Route; Kind::VARIANTS.len()]>,
     /// The bits that belong to channels.
     channel_bits: [u64; MAX_WORDS],
     /// The channel of each of those bits.
@@ -95,7 +106,7 @@ impl<'a> Packing<'a> {
     /// Makes each channel large enough for the `traffic` of the links that use it.
     pub fn new(machine: &'a Machine, traffic: impl Fn(usize) -> Traffic) -> Result<Self, TooWide> {
         let net = &machine.net;
-        let mut routes = vec![[Route::Local; Kind::ALL.len()]; net.links.len()];
+        let mut routes = vec![[Route::Local; Kind::VARIANTS.len()]; net.links.len()];
         let mut needs: BTreeMap<_, (usize, Vec<(u16, Kind)>)> = BTreeMap::new();
         for link in (0..net.links.len()).filter(|&link| !net.links[link].is_local) {
             routes[link].fill(Route::Unforeseen);
@@ -113,10 +124,12 @@ impl<'a> Packing<'a> {
                 *capacity += room;
             }
         }
-        let movers = net
-            .requesters
-            .iter()
-            .map(|requester| (requester.process, requester.process));
+        let movers = net.requesters.iter().map(|requester| {
+            (
+                Site::Process(requester.process),
+                Site::Process(requester.process),
+            )
+        });
         let ends: Vec<_> = movers.chain(needs.keys().copied()).collect();
         let mut moves = sources(&ends, machine.channels);
         let receipts = moves.split_off(net.requesters.len());
@@ -160,11 +173,11 @@ impl<'a> Packing<'a> {
 }
 
 /// A source for each pair of the process that acts and the process that sends.
-fn sources(ends: &[(Process, Process)], channels: Channels) -> Vec<Source> {
+fn sources(ends: &[(Site, Site)], channels: Channels) -> Vec<Source> {
     let bit = |index: usize| 1u64.unbounded_shl(index as u32);
-    let source = |(index, &(actor, _)): (usize, &(Process, Process))| {
+    let source = |(index, &(actor, _)): (usize, &(Site, Site))| {
         // What is sent to an unordered channel can be received at once, and has not been tried.
-        let is_apart = |&(_, &(to, from)): &(usize, &(Process, Process))| {
+        let is_apart = |&(_, &(to, from)): &(usize, &(Site, Site))| {
             to != actor && (from != actor || channels == Channels::Fifo)
         };
         let apart = ends.iter().enumerate().filter(is_apart);

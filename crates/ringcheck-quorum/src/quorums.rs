@@ -1,10 +1,12 @@
 //! The sets of arbiters that the processes ask.
 
+use crate::Site;
 use itertools::Itertools;
 use std::fmt;
+use std::ops::RangeInclusive;
 use thiserror::Error;
 
-/// The number of a process, from 1.
+/// The number of a process or of an arbiter, as the user gave it: from 1, or from 0.
 pub type Process = u32;
 
 /// The most processes that a system may have.
@@ -22,7 +24,20 @@ pub struct Quorums {
     sets: Vec<Vec<Process>>,
     /// `None` stands for all of R_i.
     informs: Vec<Option<Vec<Process>>>,
+    numbering: Numbering,
 }
+
+/// The numbers that processes and arbiters go by.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Numbering {
+    /// That of the first process.
+    pub first: Process,
+    /// Those of the arbiters, if they are not the processes.
+    pub separate: Option<RangeInclusive<Process>>,
+}
+
+/// R_i, and I_i unless it is all of R_i.
+pub(crate) type Pair = (Vec<Process>, Option<Vec<Process>>);
 
 /// Why some sets are no system of quorums.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -39,8 +54,32 @@ pub enum InvalidSets {
         /// The process.
         process: Process,
         /// What is wrong with them.
-        cause: String,
+        cause: SetError,
     },
+}
+
+/// What is wrong with one process's sets.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+pub enum SetError {
+    /// R_i is empty.
+    #[error("the set is empty; a process must ask at least one arbiter")]
+    Empty,
+    /// A member is no arbiter.
+    #[error("there is no arbiter {member}: they are numbered from {} to {}", arbiters.start(), arbiters.end())]
+    Stranger {
+        /// The member.
+        member: Process,
+        /// The arbiters.
+        arbiters: RangeInclusive<Process>,
+    },
+    /// This member is there twice.
+    #[error("process {0} is listed twice; if the first is a label, write `{0}:`")]
+    Twice(Process),
+    /// This member of I_i is not in R_i.
+    #[error(
+        "process {0} is informed but not asked; the set after `|` must lie within the one before it"
+    )]
+    NotAsked(Process),
 }
 
 impl Quorums {
@@ -50,8 +89,14 @@ impl Quorums {
     }
 
     /// The system with these pairs (R_i, I_i). A missing I_i is all of R_i.
-    pub fn with_informs(
-        mut pairs: Vec<(Vec<Process>, Option<Vec<Process>>)>,
+    pub fn with_informs(pairs: Vec<Pair>) -> Result<Self, InvalidSets> {
+        let (first, separate) = (1, None);
+        Self::numbered(pairs, Numbering { first, separate })
+    }
+
+    pub(crate) fn numbered(
+        mut pairs: Vec<Pair>,
+        numbering: Numbering,
     ) -> Result<Self, InvalidSets> {
         let n = pairs.len();
         if n == 0 {
@@ -61,11 +106,35 @@ impl Quorums {
         if n > MAX_PROCESSES || members > MAX_MEMBERS {
             return Err(InvalidSets::TooLarge);
         }
-        for (process, (set, inform)) in (1..).zip(&mut pairs) {
-            tidy_pair(set, inform, n).map_err(|cause| InvalidSets::Set { process, cause })?;
+        let processes = numbering.first..=numbering.first + n as Process - 1;
+        let arbiters = numbering.separate.as_ref().unwrap_or(&processes);
+        for (process, pair) in processes.clone().zip(&mut pairs) {
+            tidy_pair(pair, arbiters).map_err(|cause| InvalidSets::Set { process, cause })?;
         }
         let (sets, informs) = pairs.into_iter().unzip();
-        Ok(Self { sets, informs })
+        Ok(Self {
+            sets,
+            informs,
+            numbering,
+        })
+    }
+
+    /// Puts each process i in R_i and in I_i. Separate arbiters are no processes, so with them it
+    /// changes nothing.
+    pub fn include_self(&mut self) {
+        if self.has_separate_arbiters() {
+            return;
+        }
+        let processes = self.processes();
+        for ((process, set), inform) in processes.zip(&mut self.sets).zip(&mut self.informs) {
+            for members in [&mut *set].into_iter().chain(inform.as_mut()) {
+                if let Err(place) = members.binary_search(&process) {
+                    members.reserve_exact(1);
+                    members.insert(place, process);
+                }
+            }
+            inform.take_if(|members| members.len() == set.len());
+        }
     }
 
     /// The number of processes.
@@ -73,24 +142,47 @@ impl Quorums {
         self.sets.len()
     }
 
-    /// The processes, 1 to n.
-    pub fn processes(&self) -> std::ops::RangeInclusive<Process> {
-        1..=self.n() as Process
+    /// The processes: 1 to n, or 0 to n - 1.
+    pub fn processes(&self) -> RangeInclusive<Process> {
+        self.numbering.first..=self.numbering.first + self.n() as Process - 1
     }
 
-    /// R_1 to R_n, each in ascending order.
+    /// The arbiters: the processes, unless they are separate.
+    pub fn arbiters(&self) -> RangeInclusive<Process> {
+        self.numbering.separate.clone().unwrap_or(self.processes())
+    }
+
+    /// Whether the arbiters are servers of their own, which never ask.
+    pub fn has_separate_arbiters(&self) -> bool {
+        self.numbering.separate.is_some()
+    }
+
+    /// Who a member of a set is.
+    pub fn site(&self, arbiter: Process) -> Site {
+        match self.numbering.separate {
+            Some(_) => Site::Arbiter(arbiter),
+            None => Site::Process(arbiter),
+        }
+    }
+
+    /// The length of a list that has a place for the number of each process and each arbiter.
+    pub(crate) fn numbers(&self) -> usize {
+        *self.processes().end().max(self.arbiters().end()) as usize + 1
+    }
+
+    /// Every R_i, each in ascending order.
     pub fn sets(&self) -> &[Vec<Process>] {
         &self.sets
     }
 
     /// R_i, in ascending order.
     pub fn set(&self, process: Process) -> &[Process] {
-        &self.sets[process as usize - 1]
+        &self.sets[(process - self.numbering.first) as usize]
     }
 
     /// I_i, in ascending order.
     pub fn inform(&self, process: Process) -> &[Process] {
-        let inform = self.informs[process as usize - 1].as_deref();
+        let inform = self.informs[(process - self.numbering.first) as usize].as_deref();
         inform.unwrap_or(self.set(process))
     }
 
@@ -103,45 +195,39 @@ impl Quorums {
     pub fn asks(&self, process: Process, arbiter: Process) -> bool {
         self.set(process).binary_search(&arbiter).is_ok()
     }
+
+    /// The processes that are arbiters, and are not in their own set.
+    pub fn outsiders(&self) -> impl Iterator<Item = Process> {
+        let is_outside = |&i: &Process| !self.has_separate_arbiters() && !self.asks(i, i);
+        self.processes().filter(is_outside)
+    }
 }
 
 /// Sorts one process's sets, or says what is wrong with them.
-fn tidy_pair(
-    set: &mut [Process],
-    inform: &mut Option<Vec<Process>>,
-    n: usize,
-) -> Result<(), String> {
+fn tidy_pair((set, inform): &mut Pair, arbiters: &RangeInclusive<Process>) -> Result<(), SetError> {
     if set.is_empty() {
-        return Err("the set is empty; a process must ask at least one arbiter".into());
+        return Err(SetError::Empty);
     }
-    tidy(set, n)?;
+    tidy(set, arbiters)?;
     if let Some(members) = inform {
-        tidy(members, n)?;
-        if let Some(stranger) = members.iter().find(|m| set.binary_search(m).is_err()) {
-            return Err(format!(
-                "process {stranger} is informed but not asked; \
-                 the set after `|` must lie within the one before it"
-            ));
+        tidy(members, arbiters)?;
+        if let Some(&member) = members.iter().find(|m| set.binary_search(m).is_err()) {
+            return Err(SetError::NotAsked(member));
         }
     }
     inform.take_if(|members| members.len() == set.len());
     Ok(())
 }
 
-fn tidy(set: &mut [Process], n: usize) -> Result<(), String> {
+fn tidy(set: &mut [Process], arbiters: &RangeInclusive<Process>) -> Result<(), SetError> {
     set.sort_unstable();
-    if set.first() == Some(&0) {
-        return Err("there is no process 0; processes are numbered from 1".into());
-    }
-    if let Some(last) = set.last().filter(|&&last| last as usize > n) {
-        return Err(format!(
-            "there is no process {last}: each process needs a set, and the last set is number {n}"
-        ));
+    let mut ends = set.first().into_iter().chain(set.last());
+    if let Some(&member) = ends.find(|member| !arbiters.contains(member)) {
+        let arbiters = arbiters.clone();
+        return Err(SetError::Stranger { member, arbiters });
     }
     match set.windows(2).find(|pair| pair[0] == pair[1]) {
-        Some([twice, _]) => Err(format!(
-            "process {twice} is listed twice; if the first is a label, write `{twice}:`"
-        )),
+        Some(&[twice, _]) => Err(SetError::Twice(twice)),
         _ => Ok(()),
     }
 }

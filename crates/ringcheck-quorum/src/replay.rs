@@ -1,7 +1,7 @@
 //! Runs a protocol on plain variables and a list of messages, with no packing and no bounds.
 
 use crate::protocol::{Event, Field, Letter, Machine, Phase, Store};
-use crate::{Action, Channels, Kind, Message, Process, Property, Step, Trace};
+use crate::{Action, Channels, Kind, Message, Process, Property, Site, Step, Trace};
 
 /// A state of a [`Machine`].
 #[derive(Clone)]
@@ -70,7 +70,7 @@ impl<'a> Execution<'a> {
         let own_move = |requester: usize, phase, action| {
             let process = machine.net.requesters[requester].process;
             let allowed = self.in_phase(phase).contains(&process);
-            allowed.then_some((process, action))
+            allowed.then_some((Site::Process(process), action))
         };
         let (process, action) = match event {
             Event::Request(requester) => own_move(requester, Phase::Idle, Action::Request)?,
@@ -87,13 +87,13 @@ impl<'a> Execution<'a> {
                 (message.to, Action::Receive(message))
             }
         };
-        let was_inside = self.in_phase(Phase::Inside).contains(&process);
+        let were_inside = self.in_phase(Phase::Inside).len();
         machine.fire(self, event);
         Some(Step {
             process,
             action,
             sends: std::mem::take(&mut self.sent),
-            enters: !was_inside && self.in_phase(Phase::Inside).contains(&process),
+            enters: self.in_phase(Phase::Inside).len() > were_inside,
         })
     }
 }

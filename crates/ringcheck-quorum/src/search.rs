@@ -17,7 +17,7 @@ pub struct Patience {
 
 /// What a search found.
 #[derive(Default)]
-pub struct Search {
+pub struct Exploration {
     /// A replayed counterexample for each of [`Property::ALL`], or none.
     pub traces: [Option<Trace>; 2],
     pub states: u64,
@@ -25,23 +25,35 @@ pub struct Search {
     pub depth: usize,
     /// Why a property without a counterexample is not proved.
     pub limit: Option<Limit>,
-    /// Whether that limit is the patience.
-    pub cut_short: bool,
+}
+
+/// Why a search stops that has memory and time left. [`Limit::reason`] gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unexplored {
+    /// A state takes too many bits.
+    #[error("a state does not fit in {MAX_WORDS} words of 64 bits; let fewer processes ask")]
+    TooWide,
+    /// A step was left out, as its result did not fit.
+    #[error("a variable or a channel outgrew the bits that it was given")]
+    Overflow,
+    /// The search passed [`Options::patience`].
+    #[error("the other property has failed, and the search was cut short")]
+    CutShort,
 }
 
 impl From<TooWide> for Limit {
     fn from(_: TooWide) -> Self {
-        Self::Method(
-            format!(
-                "a state does not fit in {MAX_WORDS} words of 64 bits; let fewer processes ask"
-            )
-            .into(),
-        )
+        Self::method(Unexplored::TooWide)
     }
 }
 
-pub fn search(quorums: &Quorums, options: &Options, patience: Patience, budget: &Budget) -> Search {
-    let mut search = Search::default();
+pub fn search(
+    quorums: &Quorums,
+    options: &Options,
+    patience: Patience,
+    budget: &Budget,
+) -> Exploration {
+    let mut search = Exploration::default();
     let mut run = || {
         let machine = Machine::new(quorums, options)?;
         let packing = Packing::new(&machine, |link| machine.traffic(link))?;
@@ -51,7 +63,7 @@ pub fn search(quorums: &Quorums, options: &Options, patience: Patience, budget: 
     search
 }
 
-impl Search {
+impl Exploration {
     pub fn run(
         &mut self,
         packing: &Packing,
@@ -85,8 +97,7 @@ impl Search {
             // How much of an unfinished level is in depends on timing, so it is not counted.
             let deeper = deeper?;
             if packing.overflowed() {
-                let why = "a variable or a channel outgrew the bits that it was given";
-                return Err(Limit::Method(why.into()));
+                return Err(Limit::method(Unexplored::Overflow));
             }
             if !deeper {
                 return Ok(());
@@ -104,9 +115,7 @@ impl Search {
                 _ => return Ok(()),
             };
             if self.states + width * width / previous_width > allowed {
-                self.cut_short = true;
-                let why = "the other property has failed, and the search was cut short";
-                return Err(Limit::Method(why.into()));
+                return Err(Limit::method(Unexplored::CutShort));
             }
         }
     }

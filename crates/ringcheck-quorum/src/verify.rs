@@ -1,9 +1,11 @@
 //! Decides exclusion and freedom from deadlock for a protocol on some sets.
 
-use crate::search::{Patience, Search, search};
+use crate::check::meet_with_self;
+use crate::search::{Exploration, Patience, Unexplored, search};
 use crate::{Options, Process, Property, Quorums, Trace, find_cycle, find_disjoint};
 use itertools::Itertools;
 use ringcheck_base::{Budget, Finding, Verdict};
+use std::time::{Duration, Instant};
 
 /// The states that are searched before a few of the requesters are tried on their own.
 const GLANCE: u64 = 100_000;
@@ -28,14 +30,29 @@ pub struct Report {
     pub states: u64,
     /// Every state within this many steps of the start was examined.
     pub depth: usize,
-    /// Whether the search stopped at [`Options::patience`].
-    pub cut_short: bool,
+    /// How long it took.
+    pub time: Duration,
+    /// Whether exclusion fails on sets that do not meet, and would if each process were in its own.
+    pub meet_with_self: bool,
 }
 
 impl Report {
     /// The answer for both properties together.
     pub fn verdict(&self) -> Verdict {
         Verdict::overall(self.findings.iter().map(|(_, finding)| finding.verdict()))
+    }
+
+    /// Whether the search stopped at [`Options::patience`].
+    pub fn cut_short(&self) -> bool {
+        self.findings.iter().any(|(_, finding)| {
+            matches!(finding, Finding::Unknown(limit) if limit.reason() == Some(&Unexplored::CutShort))
+        })
+    }
+
+    /// The properties that fail, each with its counterexample.
+    pub fn counterexamples(&self) -> impl Iterator<Item = (Property, &Counterexample)> {
+        let findings = self.findings.iter();
+        findings.filter_map(|(property, finding)| Some((*property, finding.counterexample()?)))
     }
 
     /// The answer for one property.
@@ -50,6 +67,7 @@ impl Report {
 ///
 /// If a requester is no process of `quorums`.
 pub fn verify(quorums: &Quorums, options: &Options, budget: &Budget) -> Report {
+    let started = Instant::now();
     let explore = |before_failure, after_failure| {
         budget.phase("exploring states", None);
         let patience = Patience {
@@ -73,9 +91,8 @@ pub fn verify(quorums: &Quorums, options: &Options, budget: &Budget) -> Report {
         );
         // If scouting used up the time, the first search is the one that got further.
         full = match again.limit {
-            Some(_) if again.states < full.states => Search {
+            Some(_) if again.states < full.states => Exploration {
                 limit: again.limit,
-                cut_short: again.cut_short,
                 ..full
             },
             _ => again,
@@ -94,11 +111,17 @@ pub fn verify(quorums: &Quorums, options: &Options, budget: &Budget) -> Report {
         };
         (property, finding)
     };
+    let findings = Property::ALL.map(finding);
+    let is_unsafe = findings[Property::Exclusion as usize].1.verdict() == Verdict::Fail;
     Report {
-        findings: Property::ALL.map(finding),
+        findings,
         states: full.states,
         depth: full.depth,
-        cut_short: full.cut_short,
+        meet_with_self: is_unsafe
+            && !options.protocol.asks_everyone()
+            && matches!(find_disjoint(&[quorums], budget), Ok(Some(_)))
+            && meet_with_self(&[quorums], budget),
+        time: started.elapsed(),
     }
 }
 

@@ -24,8 +24,8 @@ pub struct Cycle {
 ///
 /// The requesters are added one at a time to a forest, until one has two arbiters in one tree.
 pub fn find_cycle(quorums: &Quorums, requesters: &[Process]) -> Option<Cycle> {
-    let mut trees = UnionFind::new(quorums.n() + 1);
-    let mut askers = vec![Vec::new(); quorums.n() + 1];
+    let mut trees = UnionFind::new(quorums.numbers());
+    let mut askers = vec![Vec::new(); quorums.numbers()];
     for &requester in requesters {
         let set = quorums.set(requester);
         if !set[1..].iter().all(|&arbiter| trees.union(set[0], arbiter)) {

@@ -22,18 +22,19 @@ pub struct SetName {
 /// Two sets with no process in common.
 pub type Disjoint = [SetName; 2];
 
-/// Finds two disjoint sets, within one system or across two.
+/// Finds two disjoint sets, within one system or across two that are numbered alike.
 pub fn find_disjoint(systems: &[&Quorums], budget: &Budget) -> Result<Option<Disjoint>, Limit> {
     let n = systems[0].n();
     let sets: Vec<&Vec<Process>> = systems.iter().flat_map(|system| system.sets()).collect();
     let name = |index: usize| SetName {
         system: index / n,
-        process: (index % n) as Process + 1,
+        process: (index % n) as Process + systems[0].processes().start(),
     };
-    let _masks = budget.reserve(((n + 1) * BLOCK / 8) as u64)?;
+    let numbers = systems[0].numbers();
+    budget.admit((numbers * BLOCK / 8) as u64)?;
     budget.phase("comparing sets", Some(sets.len() as u64));
     for (start, block) in (0..).step_by(BLOCK).zip(sets.chunks(BLOCK)) {
-        let mut masks = vec![[0u64; WORDS]; n + 1];
+        let mut masks = vec![[0u64; WORDS]; numbers];
         let mut absent = [u64::MAX; WORDS];
         for (bit, set) in block.iter().enumerate() {
             absent[bit / 64] &= !(1 << (bit % 64));
@@ -59,14 +60,29 @@ pub fn find_disjoint(systems: &[&Quorums], budget: &Budget) -> Result<Option<Dis
     Ok(None)
 }
 
+/// Whether some process is outside its own set, and the sets are known to meet once none is.
+pub(crate) fn meet_with_self(systems: &[&Quorums], budget: &Budget) -> bool {
+    let sets = systems.iter().flat_map(|system| system.sets());
+    let bytes = sets.map(|set| size_of_val(&set[..]) as u64).sum();
+    let has_outsider = |system: &&Quorums| system.outsiders().next().is_some();
+    if !systems.iter().any(has_outsider) || budget.admit(bytes).is_err() {
+        return false;
+    }
+    let mut copies: Vec<Quorums> = systems.iter().copied().cloned().collect();
+    copies.iter_mut().for_each(Quorums::include_self);
+    find_disjoint(&Vec::from_iter(&copies), budget) == Ok(None)
+}
+
 /// Whether each set is the one before it plus 1, modulo n.
 fn is_cyclic(quorums: &Quorums) -> bool {
-    let n = quorums.n() as Process;
-    quorums.sets().par_windows(2).all(|pair| {
-        let (low, wrapped) = pair[0].split_at(pair[0].partition_point(|&member| member < n));
-        let shifted = wrapped.iter().chain(low).map(|member| member % n + 1);
-        shifted.eq(pair[1].iter().copied())
-    })
+    let (first, last) = quorums.processes().into_inner();
+    let next = |&member: &Process| if member == last { first } else { member + 1 };
+    !quorums.has_separate_arbiters()
+        && quorums.sets().par_windows(2).all(|pair| {
+            let (low, wrapped) = pair[0].split_at(pair[0].partition_point(|&member| member < last));
+            let shifted = wrapped.iter().chain(low).map(next);
+            shifted.eq(pair[1].iter().copied())
+        })
 }
 
 /// The first bit that is neither in `met` nor in the mask of a member of `set`.

@@ -7,7 +7,10 @@ mod reassignment;
 pub use cycle::{Cycle, find_cycle};
 pub use intersection::{Disjoint, SetName, find_disjoint};
 
+pub(crate) use intersection::meet_with_self;
+
 use crate::{Process, Quorums};
+use itertools::Itertools;
 use ringcheck_base::{Budget, Finding, Limit};
 
 /// The least K with n <= K(K - 1) + 1.
@@ -54,11 +57,13 @@ pub struct Analysis {
     pub intersection: Finding<Disjoint>,
     /// Whether every two sets are known to share exactly one process.
     pub meet_exactly_once: bool,
+    /// Whether the sets do not meet, and would if each process were in its own.
+    pub meet_with_self: bool,
     /// The sizes of the sets.
     pub sizes: Spread,
-    /// [`least_size`] for this n.
-    pub least_size: usize,
-    /// For each process, the number of sets that hold it.
+    /// [`least_size`] for this n. It says nothing of separate arbiters.
+    pub least_size: Option<usize>,
+    /// For each arbiter, the number of sets that hold it.
     pub loads: Vec<usize>,
     /// The spread of `loads`.
     pub load: Spread,
@@ -86,14 +91,20 @@ pub struct SystemAnalysis {
 ///
 /// # Panics
 ///
-/// If there is no system, if they differ in n, or if a requester is no process.
+/// If there is no system, if they differ in their processes or arbiters, or if a requester is no process.
 pub fn check(systems: &[&Quorums], requesters: &[Process], budget: &Budget) -> Analysis {
     let n = systems[0].n();
-    assert!(systems.iter().all(|system| system.n() == n));
+    let arbiters = systems[0].arbiters();
+    assert!(
+        systems
+            .iter()
+            .map(|system| (system.processes(), system.arbiters()))
+            .all_equal()
+    );
     let sets = systems.iter().flat_map(|system| system.sets());
-    let mut loads = vec![0; n];
+    let mut loads = vec![0; arbiters.clone().count()];
     for &member in sets.clone().flatten() {
-        loads[member as usize - 1] += 1;
+        loads[(member - arbiters.start()) as usize] += 1;
     }
     let messages = systems.iter().flat_map(|system| {
         let cost = |i| 2 * system.set(i).len() + system.inform(i).len();
@@ -105,15 +116,16 @@ pub fn check(systems: &[&Quorums], requesters: &[Process], budget: &Budget) -> A
     let pairs = |count: usize| count as u64 * (count as u64).saturating_sub(1) / 2;
     let shared: u64 = loads.iter().map(|&load| pairs(load)).sum();
     let alone = |system: &&Quorums| SystemAnalysis {
-        outsiders: system.processes().filter(|&i| !system.asks(i, i)).collect(),
+        outsiders: system.outsiders().collect(),
         reassignment: reassignment::find(system, budget),
         cycle: find_cycle(system, requesters),
     };
     Analysis {
         meet_exactly_once: intersection == Finding::Pass && shared == pairs(n * systems.len()),
+        meet_with_self: intersection.counterexample().is_some() && meet_with_self(systems, budget),
         intersection,
         sizes: Spread::of(sets.map(Vec::len)),
-        least_size: least_size(n),
+        least_size: (!systems[0].has_separate_arbiters()).then(|| least_size(n)),
         load: Spread::of(loads.iter().copied()),
         loads,
         messages: Spread::of(messages),

@@ -7,13 +7,13 @@ use ringcheck_base::{Budget, Limit};
 /// already, or if no dealing achieves that.
 pub(super) fn find(quorums: &Quorums, budget: &Budget) -> Result<Option<Vec<Process>>, Limit> {
     let (kept, loose): (Vec<_>, Vec<_>) = quorums.processes().partition(|&i| quorums.asks(i, i));
-    if loose.is_empty() {
+    if loose.is_empty() || quorums.has_separate_arbiters() {
         return Ok(None);
     }
     let mut matching = Matching {
         quorums,
-        taken: vec![None; quorums.n() + 1],
-        reached: vec![0; quorums.n() + 1],
+        taken: vec![None; quorums.numbers()],
+        reached: vec![None; quorums.numbers()],
     };
     for process in kept {
         matching.taken[process as usize] = Some(process);
@@ -34,7 +34,7 @@ struct Matching<'a> {
     /// The set that each process has taken.
     taken: Vec<Option<Process>>,
     /// The last set in whose search each process was reached.
-    reached: Vec<Process>,
+    reached: Vec<Option<Process>>,
 }
 
 impl Matching<'_> {
@@ -45,7 +45,7 @@ impl Matching<'_> {
         let mut entry = 0;
         while let Some(&(set, _)) = queue.get(entry) {
             for &member in self.quorums.set(set) {
-                if std::mem::replace(&mut self.reached[member as usize], loose) == loose {
+                if self.reached[member as usize].replace(loose) == Some(loose) {
                     continue;
                 }
                 let mut trade = Some((member, entry));

@@ -94,11 +94,7 @@ impl Rules for Basic {
 
     #[inline]
     fn exit(&self, turn: &mut Turn<impl Store>, requester: usize) {
-        for link in turn.net.requesters[requester].links.clone() {
-            if turn.net.links[link].informs {
-                turn.send(link, Kind::Release);
-            }
-        }
+        turn.release(requester);
     }
 
     fn blocker(&self, turn: &Turn<impl Store>, link: usize) -> Option<usize> {

@@ -1,4 +1,5 @@
-//! Arbiters that serve by priority and ask for grants back: `maekawa` and `maekawa-corrected`.
+//! Arbiters that serve by priority and ask for grants back: `maekawa`, `maekawa-corrected` and
+//! `sanders-full`.
 
 use super::turn::{Turn, members};
 use super::{Field, Layout, Letter, Network, Phase, Rules, Store, TooWide, Traffic, bits_for};
@@ -77,7 +78,7 @@ impl Maekawa {
             turn.observe(new);
         }
         let Some(holder) = self.holder(turn, arbiter) else {
-            if turn.net.nodes[arbiter].clients.len() > 1 {
+            if link.informs && turn.net.nodes[arbiter].clients.len() > 1 {
                 turn.set(self.holder[arbiter], link.slot as u64 + 1);
             }
             return turn.send(new, Kind::Grant);
@@ -95,18 +96,23 @@ impl Maekawa {
         }
     }
 
-    /// The arbiter has its grant back, and gives it to the best request in `queue`.
+    /// The arbiter has its grant back, and grants the best requests in `queue` until it locks.
     #[inline]
-    fn pass_on(&self, turn: &mut Turn<impl Store>, arbiter: usize, queue: u64) {
-        let Some(next) = best(turn, arbiter, queue) else {
-            // An INQUIRE is outstanding only while somebody is queued.
-            return turn.set(self.holder[arbiter], 0);
-        };
-        let slot = turn.net.links[next].slot;
+    fn pass_on(&self, turn: &mut Turn<impl Store>, arbiter: usize, mut queue: u64) {
+        let mut holder = 0;
+        while holder == 0
+            && let Some(next) = best(turn, arbiter, queue)
+        {
+            let link = turn.net.links[next];
+            queue &= !(1 << link.slot);
+            turn.send(next, Kind::Grant);
+            if link.informs {
+                holder = link.slot as u64 + 1;
+            }
+        }
         turn.set(self.inquiring[arbiter], 0);
-        turn.set(self.holder[arbiter], slot as u64 + 1);
-        turn.set(self.queue[arbiter], queue & !(1 << slot));
-        turn.send(next, Kind::Grant);
+        turn.set(self.holder[arbiter], holder);
+        turn.set(self.queue[arbiter], queue);
     }
 
     /// When no shared arbiter holds a finished request, nobody will read its number again. Clearing
@@ -211,11 +217,13 @@ impl Rules for Maekawa {
 
     #[inline]
     fn exit(&self, turn: &mut Turn<impl Store>, requester: usize) {
-        turn.send_all(requester, Kind::Release, 0);
+        turn.release(requester);
     }
 
     fn blocker(&self, turn: &Turn<impl Store>, link: usize) -> Option<usize> {
-        let holder = self.holder(turn, turn.net.links[link].arbiter)?;
-        (holder != link).then(|| turn.net.links[holder].requester)
+        let link = turn.net.links[link];
+        let holder = self.holder(turn, link.arbiter)?;
+        let is_queued = turn.get(self.queue[link.arbiter]) >> link.slot & 1 == 1;
+        is_queued.then(|| turn.net.links[holder].requester)
     }
 }

@@ -103,8 +103,8 @@ impl Machine {
             P::Basic | P::Ordered | P::Sanders => {
                 Family::Basic(Basic::new(&net, &mut layout, protocol == P::Ordered)?)
             }
-            P::Maekawa | P::MaekawaCorrected => {
-                let corrected = protocol == P::MaekawaCorrected;
+            P::Maekawa | P::MaekawaCorrected | P::SandersFull => {
+                let corrected = protocol != P::Maekawa;
                 Family::Maekawa(Maekawa::new(&net, &mut layout, corrected, numbered)?)
             }
             P::RicartAgrawala => Family::RicartAgrawala(RicartAgrawala::new(&net, &mut layout)?),
@@ -137,9 +137,9 @@ impl Machine {
         let turn = Turn::new(&self.net, store);
         let wait = |link: usize| {
             let holder = with_rules!(self, rules => rules.blocker(&turn, link))?;
-            let (process, arbiter) = self.net.ends(link);
+            let (_, arbiter) = self.net.ends(link);
             Some(Wait {
-                process,
+                process: self.net.requesters[self.net.links[link].requester].process,
                 holder: self.net.requesters[holder].process,
                 arbiter: (!self.asks_everyone).then_some(arbiter),
             })

@@ -1,13 +1,13 @@
 //! Who asks whom. Processes that neither ask nor are asked are left out, as they never act.
 
 use super::layout::{Field, Layout, MAX_WORDS, TooWide};
-use crate::{Options, Process, Protocol, Quorums};
+use crate::{Options, Process, Quorums, Site};
 use itertools::Itertools;
 use std::ops::Range;
 
-/// A process that takes part.
+/// A site that takes part.
 pub struct Node {
-    pub process: Process,
+    pub site: Site,
     /// Its index in [`Network::requesters`], if it asks.
     pub requester: Option<usize>,
     /// The links on which it is asked, by ascending requester.
@@ -39,7 +39,7 @@ pub struct Link {
     pub slot: usize,
     /// Whether the requester is its own arbiter here.
     pub is_local: bool,
-    /// Whether the arbiter is told of the requester's exit.
+    /// Whether the arbiter locks when it grants, and is told of the requester's exit.
     pub informs: bool,
 }
 
@@ -61,10 +61,22 @@ impl Network {
         let mut asked = Vec::new();
         let mut links = 0;
         for &process in options.requesters.iter().sorted().dedup() {
-            let arbiters = if options.protocol.asks_everyone() {
-                quorums.processes().filter(|&p| p != process).collect()
+            // Each arbiter, and whether it is informed.
+            let arbiters: Vec<(Site, bool)> = if options.protocol.asks_everyone() {
+                let peers = quorums.processes().filter(|&peer| peer != process);
+                peers.map(|peer| (Site::Process(peer), true)).collect()
             } else {
-                quorums.set(process).to_vec()
+                let informed = match options.protocol.uses_informs() {
+                    true => quorums.inform(process),
+                    false => quorums.set(process),
+                };
+                let arbiter = |number| {
+                    (
+                        quorums.site(number),
+                        informed.binary_search(&number).is_ok(),
+                    )
+                };
+                quorums.set(process).iter().copied().map(arbiter).collect()
             };
             // Each link takes a bit at least.
             links += arbiters.len();
@@ -73,49 +85,50 @@ impl Network {
             }
             asked.push((process, arbiters));
         }
-        let everyone = asked.iter().flat_map(|(i, set)| set.iter().chain([i]));
-        let processes = everyone.copied().sorted().dedup().collect_vec();
-        let node_of = |process| processes.partition_point(|&p| p < process);
-        let node = |&process| Node {
-            process,
+        let askers = asked.iter().map(|&(process, _)| Site::Process(process));
+        let arbiters = asked.iter().flat_map(|(_, set)| set).map(|&(site, _)| site);
+        let sites = askers.chain(arbiters).sorted().dedup().collect_vec();
+        let node_of = |site| sites.partition_point(|&other| other < site);
+        let node = |&site| Node {
+            site,
             requester: None,
             clients: Vec::new(),
         };
         let mut net = Self {
-            nodes: processes.iter().map(node).collect(),
+            nodes: sites.iter().map(node).collect(),
             requesters: Vec::new(),
             links: Vec::new(),
         };
         for (requester, (process, arbiters)) in asked.into_iter().enumerate() {
-            net.nodes[node_of(process)].requester = Some(requester);
+            let node = node_of(Site::Process(process));
+            net.nodes[node].requester = Some(requester);
             net.requesters.push(Requester {
                 process,
-                node: node_of(process),
+                node,
                 links: net.links.len()..net.links.len() + arbiters.len(),
                 phase: layout.bits(2)?,
                 stamp: layout.up_to(largest_stamp)?,
             });
-            for arbiter in arbiters {
+            for (arbiter, informs) in arbiters {
                 let clients = &mut net.nodes[node_of(arbiter)].clients;
                 clients.push(net.links.len());
                 net.links.push(Link {
                     requester,
                     arbiter: node_of(arbiter),
                     slot: clients.len() - 1,
-                    is_local: arbiter == process,
-                    informs: options.protocol != Protocol::Sanders
-                        || quorums.inform(process).contains(&arbiter),
+                    is_local: arbiter == Site::Process(process),
+                    informs,
                 });
             }
         }
         Ok(net)
     }
 
-    /// The requester's process and the arbiter's.
-    pub fn ends(&self, link: usize) -> (Process, Process) {
+    /// The requester's site and the arbiter's.
+    pub fn ends(&self, link: usize) -> (Site, Site) {
         let link = &self.links[link];
         let requester = self.requesters[link.requester].process;
-        (requester, self.nodes[link.arbiter].process)
+        (Site::Process(requester), self.nodes[link.arbiter].site)
     }
 
     /// One variable for each node, whose bits depend on the number of its clients.

@@ -3,6 +3,7 @@
 use super::layout::Field;
 use super::network::Network;
 use crate::Kind;
+use strum::VariantArray;
 
 /// Holds the variables and the channels: packed for the search, or plainly for a replay.
 pub trait Store {
@@ -136,6 +137,16 @@ impl<'a, S: Store> Turn<'a, S> {
         }
     }
 
+    /// Sends RELEASE to the arbiters that a requester informs, in ascending order.
+    #[inline]
+    pub fn release(&mut self, requester: usize) {
+        for link in self.net.requesters[requester].links.clone() {
+            if self.net.links[link].informs {
+                self.send(link, Kind::Release);
+            }
+        }
+    }
+
     /// The oldest message that the process has sent to itself.
     #[inline]
     pub fn take_local(&mut self) -> Option<Letter> {
@@ -143,7 +154,7 @@ impl<'a, S: Store> Turn<'a, S> {
         self.local >>= 8;
         Some(Letter {
             link: self.local_link,
-            kind: Kind::ALL[code],
+            kind: Kind::VARIANTS[code],
             clock: 0,
         })
     }

@@ -1,34 +1,42 @@
 //! The ways to build quorums for n processes.
 
+mod arrangement;
 mod cover;
 mod field;
 mod plane;
-mod table;
 
-pub use table::Table;
+pub use arrangement::Arrangement;
 
 use crate::{MAX_MEMBERS, MAX_PROCESSES, Process, Quorums};
 use itertools::Itertools;
+use serde::Serialize;
+use strum::{Display, IntoStaticStr, VariantArray};
 use thiserror::Error;
 
-named! {
-    /// A way to choose the sets.
-    Scheme {
-        /// Everyone asks process 1.
-        Central = "central",
-        /// Everyone asks everyone.
-        All = "all",
-        /// A process's row and column in a square grid.
-        Grid = "grid",
-        /// The lines of a projective plane.
-        Plane = "plane",
-        /// A process's row in a triangle, and the column right of that row.
-        Triangle1 = "triangle-1",
-        /// A process's column in a triangle, and the row above that column.
-        Triangle2 = "triangle-2",
-        /// The shifts of a smallest difference cover.
-        Cyclic = "cyclic",
-    }
+/// A way to choose the sets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[derive(Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Scheme {
+    /// Everyone asks process 1.
+    Central,
+    /// Everyone asks everyone.
+    All,
+    /// A process's row and column in a square grid.
+    Grid,
+    /// The lines of a projective plane.
+    Plane,
+    /// A process's row in a triangle, and the column right of that row.
+    #[serde(rename = "triangle-1")]
+    #[strum(serialize = "triangle-1")]
+    Triangle1,
+    /// A process's column in a triangle, and the row above that column.
+    #[serde(rename = "triangle-2")]
+    #[strum(serialize = "triangle-2")]
+    Triangle2,
+    /// The shifts of a smallest difference cover.
+    Cyclic,
 }
 
 /// The sets of a scheme, and how they came about.
@@ -46,9 +54,9 @@ pub enum Construction {
     /// Everyone has the same set.
     Shared,
     /// The rows and columns of a grid or a triangle.
-    Table {
+    Arrangement {
         /// Where each process stands.
-        table: Table,
+        arrangement: Arrangement,
         /// A process that the last row asks as well, because its column is missing.
         mended_with: Option<Process>,
     },
@@ -94,6 +102,18 @@ impl Scheme {
         }
     }
 
+    /// No set for `n` processes has more members than this.
+    pub fn size_bound(self, n: usize) -> usize {
+        match self {
+            Self::Central => 1,
+            Self::All => n,
+            Self::Grid => 2 * n.isqrt() + 1,
+            Self::Plane => n.isqrt() + 1,
+            Self::Triangle1 | Self::Triangle2 => (2 * n).isqrt() + 2,
+            Self::Cyclic => (3 * n / 2).isqrt() + 3,
+        }
+    }
+
     /// The sets for `n` processes.
     pub fn build(self, n: usize) -> Result<Built, BuildError> {
         if self != Self::Plane && !(1..=self.largest()).contains(&n) {
@@ -102,9 +122,9 @@ impl Scheme {
         let (sets, construction) = match self {
             Self::Central => (vec![vec![1]; n], Construction::Shared),
             Self::All => (vec![(1..=n as Process).collect(); n], Construction::Shared),
-            Self::Grid => table::grid(n),
-            Self::Triangle1 => table::triangle_by_rows(n),
-            Self::Triangle2 => table::triangle_by_columns(n),
+            Self::Grid => arrangement::grid(n),
+            Self::Triangle1 => arrangement::triangle_by_rows(n),
+            Self::Triangle2 => arrangement::triangle_by_columns(n),
             Self::Plane => {
                 let order = plane::order(n).ok_or_else(|| BuildError::NoPlane {
                     nearest: plane::nearest(n),

@@ -6,6 +6,7 @@ use crate::replay::Execution;
 use crate::{Channels, Kind, Priority, Protocol, Scheme};
 use itertools::iproduct;
 use std::collections::HashSet;
+use strum::VariantArray;
 
 const ENDLESS: Patience = Patience {
     before_failure: u64::MAX,
@@ -43,9 +44,12 @@ fn plain_count(machine: &Machine, depth: usize) -> u64 {
 #[test]
 fn packing_neither_merges_nor_splits_states() {
     let systems = [(Scheme::All, 3), (Scheme::Central, 4), (Scheme::Grid, 3)];
-    for ((scheme, n), protocol, channels, priority) in
-        iproduct!(systems, Protocol::ALL, Channels::ALL, Priority::ALL)
-    {
+    for ((scheme, n), &protocol, &channels, &priority) in iproduct!(
+        systems,
+        Protocol::VARIANTS,
+        Channels::VARIANTS,
+        Priority::VARIANTS
+    ) {
         if (priority == Priority::Id && !protocol.has_priority())
             || (protocol.asks_everyone() && scheme != Scheme::All)
         {
@@ -57,13 +61,34 @@ fn packing_neither_merges_nor_splits_states() {
         if protocol == Protocol::Lamport {
             options.requesters = vec![1, 3];
         }
-        let found = search(&quorums, &options, ENDLESS, &Budget::default());
-        assert_eq!(found.limit, None, "{scheme} {options:?}");
-        let is_whole = found.traces.iter().any(Option::is_none);
-        let machine = Machine::new(&quorums, &options).unwrap();
-        let plain = plain_count(&machine, found.depth + usize::from(is_whole));
-        assert_eq!(found.states, plain, "{scheme} {options:?}");
+        assert_same_states(&quorums, &options);
     }
+}
+
+#[test]
+fn nor_does_it_with_inform_sets_or_separate_arbiters() {
+    let files = [
+        ("1 2 3 | 1\n1 2 3 | 2\n1 2 3 | 3", None),
+        ("1 2 | 1\n1 2 3 | 2 3\n1 2 3 | 1 3", None),
+        ("1 2 | 1\n1 2\n2", Some(2)),
+    ];
+    for ((text, arbiters), &channels, &priority) in
+        iproduct!(files, Channels::VARIANTS, Priority::VARIANTS)
+    {
+        let (quorums, _) = crate::read(text, arbiters).unwrap();
+        let mut options = Options::new(Protocol::SandersFull, &quorums);
+        (options.channels, options.priority) = (channels, priority);
+        assert_same_states(&quorums, &options);
+    }
+}
+
+fn assert_same_states(quorums: &Quorums, options: &Options) {
+    let found = search(quorums, options, ENDLESS, &Budget::default());
+    assert_eq!(found.limit, None, "{quorums} {options:?}");
+    let is_whole = found.traces.iter().any(Option::is_none);
+    let machine = Machine::new(quorums, options).unwrap();
+    let plain = plain_count(&machine, found.depth + usize::from(is_whole));
+    assert_eq!(found.states, plain, "{quorums} {options:?}");
 }
 
 fn corrected_on_central() -> Machine {
@@ -74,8 +99,8 @@ fn corrected_on_central() -> Machine {
 
 fn overflows(machine: &Machine, traffic: impl Fn(Traffic) -> Traffic) -> bool {
     let packing = Packing::new(machine, |link| traffic(machine.traffic(link))).unwrap();
-    let result = Search::default().run(&packing, ENDLESS, &Budget::default());
-    result.is_err_and(|limit| limit.to_string().contains("outgrew"))
+    let result = Exploration::default().run(&packing, ENDLESS, &Budget::default());
+    result.is_err_and(|limit| limit.reason() == Some(&Unexplored::Overflow))
 }
 
 #[test]

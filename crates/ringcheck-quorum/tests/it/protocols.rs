@@ -7,9 +7,10 @@ use ringcheck_quorum::Property::{Exclusion, NoDeadlock};
 use ringcheck_quorum::Protocol::*;
 use ringcheck_quorum::Scheme::{All, Central, Grid, Plane};
 use ringcheck_quorum::{
-    Action, Channels, Options, Priority, Process, Property, Protocol, Quorums, Report, Trace,
-    find_cycle, verify,
+    Action, Channels, Options, Priority, Process, Property, Protocol, Quorums, Report, Site, Trace,
+    find_cycle, read, verify,
 };
+use strum::VariantArray;
 
 /// Verifies, and checks that each trace makes sense as a story of messages.
 fn run(quorums: &Quorums, protocol: Protocol, adjust: impl FnOnce(&mut Options)) -> Report {
@@ -46,18 +47,35 @@ fn audit(trace: &Trace, property: Property, channels: Channels) {
         }
     }
     assert_eq!(
-        inside.iter().sorted().collect_vec(),
-        trace.inside.iter().collect_vec()
+        inside.iter().copied().sorted().collect_vec(),
+        trace
+            .inside
+            .iter()
+            .copied()
+            .map(Site::Process)
+            .collect_vec()
     );
     if property == Exclusion {
         return assert_eq!(inside.len(), 2);
     }
     assert!(under_way.is_empty() && inside.is_empty() && !waiting.is_empty());
-    let explained = trace.waits.iter().map(|wait| wait.process).dedup();
+    let explained = trace
+        .waits
+        .iter()
+        .map(|wait| Site::Process(wait.process))
+        .dedup();
     assert!(explained.eq(waiting.into_iter().sorted()), "{trace:?}");
+    let cycle = trace.cycle_of_waits();
+    assert!(cycle.len() > 1, "{trace:?}");
+    assert!(
+        cycle
+            .iter()
+            .circular_tuple_windows()
+            .all(|(a, b)| a.holder == b.process)
+    );
 }
 
-fn ends(message: ringcheck_quorum::Message) -> (Process, Process) {
+fn ends(message: ringcheck_quorum::Message) -> (Site, Site) {
     (message.from, message.to)
 }
 
@@ -88,7 +106,7 @@ fn states_and_deadlocks_with_priority_by_id() {
         (Plane, 13, 4, [(3_282_470, 18), (20_792, 0), (5_392_380, 25), (5_228_625, 0)]),
     ];
     for (scheme, n, last, row) in table {
-        for (protocol, (states, deadlock)) in Protocol::ALL.into_iter().zip(row) {
+        for (protocol, (states, deadlock)) in Protocol::VARIANTS.iter().copied().zip(row) {
             let report = run(&build(scheme, n), protocol, |options| {
                 (options.priority, options.requesters) = (Priority::Id, (1..=last).collect());
             });
@@ -144,7 +162,7 @@ fn random_systems_behave_as_their_sets_foretell() {
     for round in 0..400 {
         let n = rng.usize(2..=4);
         let quorums = random_system(&mut rng, n, if n == 4 { 2 } else { 3 });
-        let channels = Channels::ALL[round % 2];
+        let channels = Channels::VARIANTS[round % 2];
         let run = |protocol| run(&quorums, protocol, |options| options.channels = channels);
         let cycle = find_cycle(&quorums, &quorums.processes().collect_vec());
         let basic = run(Basic);
@@ -198,13 +216,55 @@ fn the_condition_of_sanders_on_every_structure_of_three() {
         let q = Quorums::with_informs(vec![a, b, c]).unwrap();
         let guarded = |(i, j)| shared(q.inform(i), q.inform(j)) > 0 || q.asks(i, j) && q.asks(j, i);
         let condition = q.processes().tuple_combinations().all(guarded);
-        for channels in Channels::ALL {
+        for &channels in Channels::VARIANTS {
             let report = run(&q, Sanders, |options| options.channels = channels);
             assert_eq!(length(&report, Exclusion).is_none(), condition, "{q}");
         }
+        let full = lengths(&run(&q, SandersFull, |_| {}));
+        assert_eq!((full[0].is_none(), full[1]), (condition, None), "{q}");
         safe += usize::from(condition);
     }
     assert_eq!(safe, 297);
+}
+
+#[test]
+fn sanders_needs_its_priorities_on_the_structure_of_ricart_and_agrawala() {
+    let two: Quorums = include_str!("../files/inform-self.txt").parse().unwrap();
+    assert_eq!(lengths(&run(&two, Sanders, |_| {})), [None, Some(4)]);
+    for (&channels, &priority) in iproduct!(Channels::VARIANTS, Priority::VARIANTS) {
+        let adjust =
+            |options: &mut Options| (options.channels, options.priority) = (channels, priority);
+        assert_eq!(lengths(&run(&two, SandersFull, adjust)), [None; 2]);
+    }
+    // A grant that does not lock is safe only because the arbiter's own later request ranks lower.
+    let three: Quorums = "1 2 3 | 1\n1 2 3 | 2\n1 2 3 | 3".parse().unwrap();
+    assert_eq!(lengths(&run(&three, SandersFull, |_| {})), [None; 2]);
+    let by_id = run(&three, SandersFull, |options| {
+        options.priority = Priority::Id
+    });
+    assert!(length(&by_id, Exclusion).is_some());
+}
+
+#[test]
+fn without_inform_sets_sanders_full_is_maekawa_corrected() {
+    let report = run(&build(Grid, 4), SandersFull, |options| {
+        options.priority = Priority::Id
+    });
+    assert_eq!((lengths(&report), report.states), ([None; 2], 205_323));
+}
+
+#[test]
+fn separate_arbiters_behave_as_processes_that_never_ask() {
+    let (separate, _) = read("1 2\n2 3\n1 3", Some(3)).unwrap();
+    let padded: Quorums = "4 5\n5 6\n4 6\n4\n5\n6".parse().unwrap();
+    let from_zero: Quorums = "3 4\n4 5\n3 5\n0\n4\n5".parse().unwrap();
+    for protocol in [Basic, Ordered, Maekawa, MaekawaCorrected] {
+        let outcomes = [&separate, &padded, &from_zero].map(|quorums| {
+            let report = run(quorums, protocol, |options| options.requesters.truncate(3));
+            (lengths(&report), report.states)
+        });
+        assert!(outcomes.iter().all_equal(), "{protocol} {outcomes:?}");
+    }
 }
 
 #[test]
@@ -226,7 +286,7 @@ fn a_system_out_of_reach_still_shows_the_deadlock_of_a_few() {
         options.patience = 10_000
     });
     assert_eq!(report.finding(Exclusion).verdict(), Verdict::Unknown);
-    assert!(report.cut_short);
+    assert!(report.cut_short());
     let found = report.finding(NoDeadlock).counterexample().unwrap();
     assert_eq!((found.trace.steps.len(), found.shortest), (18, false));
 }
@@ -239,5 +299,6 @@ fn the_number_of_threads_does_not_matter() {
             .unwrap()
             .install(|| run(&build(Grid, 4), Basic, |_| {}))
     };
-    assert_eq!(with(1), with(3));
+    let [one, three] = [1, 3].map(with);
+    assert_eq!((one.findings, one.states), (three.findings, three.states));
 }

@@ -1,15 +1,21 @@
 //! The sets that each scheme builds.
 
 use crate::{all_meet, analyse, build};
-use ringcheck_base::Finding;
-use ringcheck_quorum::{BuildError, Construction, Scheme};
+use ringcheck_base::{Budget, Finding, Limit};
+use ringcheck_quorum::{BuildError, Construction, NamedQuorums, Scheme, SourceError};
+use strum::VariantArray;
 
 #[test]
 fn every_scheme_gives_sets_that_meet() {
-    for scheme in Scheme::ALL {
+    for &scheme in Scheme::VARIANTS {
         let sizes = (1..=45).chain([133, 135, 200]);
         for built in sizes.filter_map(|n| scheme.build(n).ok()) {
-            assert!(all_meet(&built.quorums), "{scheme} {}", built.quorums.n());
+            let (n, sets) = (built.quorums.n(), built.quorums.sets());
+            assert!(all_meet(&built.quorums), "{scheme} {n}");
+            assert!(
+                sets.iter().all(|set| set.len() <= scheme.size_bound(n)),
+                "{scheme} {n}"
+            );
         }
     }
 }
@@ -47,13 +53,17 @@ fn the_triangles_can_be_used_in_turn() {
 fn the_first_triangle_is_mended_exactly_where_it_must_be() {
     for n in 1..=70 {
         let built = Scheme::Triangle1.build(n).unwrap();
-        let Construction::Table { mended_with, table } = built.construction else {
-            panic!("a triangle is a table");
+        let Construction::Arrangement {
+            mended_with,
+            arrangement,
+        } = built.construction
+        else {
+            panic!("a triangle is an arrangement");
         };
         let is_one_short = (2..12).any(|t| t * (t + 1) / 2 == n + 1);
         assert_eq!(mended_with.is_some(), is_one_short, "{n}");
         if let Some(bridge) = mended_with {
-            let last_row = table.rows.last().unwrap();
+            let last_row = arrangement.rows.last().unwrap();
             assert_eq!(crate::shared(built.quorums.set(bridge), last_row), 0);
         }
     }
@@ -68,7 +78,7 @@ fn there_is_a_plane_of_every_prime_power_order() {
         for spread in [analysis.sizes, analysis.load] {
             assert_eq!((spread.min, spread.max), (order + 1, order + 1));
         }
-        assert_eq!(analysis.least_size, order + 1);
+        assert_eq!(analysis.least_size, Some(order + 1));
         assert_eq!(analysis.systems[0].outsiders, []);
     }
     assert_eq!(build(Scheme::Plane, 3).set(1), [1, 2]);
@@ -92,6 +102,16 @@ fn a_size_that_cannot_be_served_names_the_nearest() {
     for (scheme, n) in [(Scheme::Grid, 0), (Scheme::All, 8193)] {
         assert_eq!(scheme.build(n), Err(BuildError::OutOfRange { scheme }));
     }
+}
+
+#[test]
+fn sets_that_would_not_fit_are_not_built() {
+    let build = |n| NamedQuorums::build(Scheme::Grid, n, &Budget::new(64 << 20, None));
+    assert!(matches!(
+        build(100_000),
+        Err(SourceError::Limit(Limit::Memory { .. }))
+    ));
+    assert!(build(1000).is_ok());
 }
 
 /// The size of the cover, and whether it is proved smallest.
