@@ -36,6 +36,6 @@ pub use options::{Channels, Options, Priority, Property, Protocol};
 pub use quorums::{InvalidSets, MAX_MEMBERS, MAX_PROCESSES, Process, Quorums, SetError, braces};
 pub use scheme::{Arrangement, BuildError, Built, Construction, Scheme};
 pub use search::Unexplored;
-pub use source::{NamedQuorums, Origin, QuorumSource, SourceError};
+pub use source::{NamedQuorums, Origin, QuorumSource, SourceError, build};
 pub use trace::{Action, Kind, Message, Site, Step, Trace, Wait};
 pub use verify::{Counterexample, Report, verify};

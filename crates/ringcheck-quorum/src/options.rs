@@ -29,6 +29,9 @@ pub enum Protocol {
 }
 
 impl Protocol {
+    /// Every one, in order.
+    pub const ALL: &[Self] = Self::VARIANTS;
+
     /// Whether a requester asks every other process, whatever the sets are.
     pub fn asks_everyone(self) -> bool {
         matches!(self, Self::RicartAgrawala | Self::Lamport)
@@ -60,6 +63,11 @@ pub enum Priority {
     Id,
 }
 
+impl Priority {
+    /// Every one, in order.
+    pub const ALL: &[Self] = Self::VARIANTS;
+}
+
 /// The order in which a channel delivers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -72,10 +80,15 @@ pub enum Channels {
     Unordered,
 }
 
+impl Channels {
+    /// Every one, in order.
+    pub const ALL: &[Self] = Self::VARIANTS;
+}
+
 /// What must hold in every reachable state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[derive(Display, IntoStaticStr)]
+#[derive(Display)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Property {
     /// At most one process is inside.

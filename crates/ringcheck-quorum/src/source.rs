@@ -3,15 +3,13 @@
 use crate::{
     Block, BuildError, Construction, FileError, MAX_PROCESSES, Process, Protocol, Quorums, Scheme,
 };
-use bytesize::ByteSize;
 use ringcheck_base::{Budget, Limit};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use strum::VariantArray;
 use thiserror::Error;
 
 /// It holds the largest output of `quorum build`.
-const LARGEST_FILE: ByteSize = ByteSize::mib(512);
+const LARGEST_FILE: u64 = 512 << 20;
 
 /// The sets that a user asks for.
 #[derive(Clone, Debug, Default)]
@@ -62,8 +60,8 @@ pub enum SourceError {
     #[error("verify takes one file or one scheme")]
     Several,
     /// A file cannot be read.
-    #[error(transparent)]
-    Read(#[from] std::io::Error),
+    #[error("cannot read {0}: {1}")]
+    Read(String, std::io::Error),
     /// A missing file has the name of this scheme.
     #[error("there is no file {0}; for the scheme, write `--scheme {0}`")]
     SchemeAsFile(Scheme),
@@ -102,13 +100,21 @@ pub enum SourceError {
     Limit(#[from] Limit),
 }
 
+/// The sets of `scheme` for `n` processes, once they have been seen to meet.
+pub fn build(scheme: Scheme, n: usize, budget: &Budget) -> Result<NamedQuorums, SourceError> {
+    let system = NamedQuorums::build(scheme, n, budget)?;
+    let disjoint = crate::find_disjoint(&[&system.quorums], budget)?;
+    assert_eq!(disjoint, None, "the sets of a scheme meet");
+    Ok(system)
+}
+
 impl QuorumSource {
     /// One system or more, all of the same processes and arbiters.
     pub fn load(&self, budget: &Budget) -> Result<Vec<NamedQuorums>, SourceError> {
         if self.arbiters.is_some() && (self.include_self || !self.schemes.is_empty()) {
             return Err(SourceError::Arbiters);
         }
-        let read = |path: &PathBuf| NamedQuorums::read(path, self.arbiters);
+        let read = |path: &PathBuf| NamedQuorums::read(path, self.arbiters, budget);
         let build =
             |&scheme| NamedQuorums::build(scheme, self.n.ok_or(SourceError::Nothing)?, budget);
         let systems = self
@@ -159,8 +165,7 @@ impl NamedQuorums {
         }
     }
 
-    /// The sets of `scheme` for `n` processes, if they fit in `budget`.
-    pub fn build(scheme: Scheme, n: usize, budget: &Budget) -> Result<Self, SourceError> {
+    fn build(scheme: Scheme, n: usize, budget: &Budget) -> Result<Self, SourceError> {
         if n <= scheme.largest() {
             budget.admit(n as u64 * (scheme.size_bound(n) * size_of::<Process>()) as u64)?;
         }
@@ -180,16 +185,20 @@ impl NamedQuorums {
         Ok(Self::new(Scheme::All, quorums, Origin::Size))
     }
 
-    fn read(path: &Path, arbiters: Option<usize>) -> Result<Self, SourceError> {
+    fn read(path: &Path, arbiters: Option<usize>, budget: &Budget) -> Result<Self, SourceError> {
         let name = path.display().to_string();
-        let namesake = Scheme::VARIANTS
-            .iter()
-            .find(|scheme| scheme.to_string() == name);
+        let namesake = Scheme::ALL.iter().find(|scheme| scheme.to_string() == name);
         if let Some(&scheme) = namesake.filter(|_| !path.exists()) {
             return Err(SourceError::SchemeAsFile(scheme));
         }
-        let _ = LARGEST_FILE;
-        match crate::read(&std::fs::read_to_string(path)?, arbiters) {
+        // The text is held three times over while its line ends are made plain.
+        let size = path.metadata().map_or(0, |metadata| metadata.len());
+        if size <= LARGEST_FILE {
+            budget.admit(3 * size)?;
+        }
+        let text = ringcheck_base::read_text(path, LARGEST_FILE);
+        let text = text.map_err(|error| SourceError::Read(name.clone(), error))?;
+        match crate::read(&text, arbiters) {
             Ok((quorums, block)) => Ok(Self::new(name, quorums, Origin::File(block))),
             Err(error) => Err(SourceError::File(name, error)),
         }

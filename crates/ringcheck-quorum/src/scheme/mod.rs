@@ -94,6 +94,9 @@ pub enum BuildError {
 }
 
 impl Scheme {
+    /// Every one, in order.
+    pub const ALL: &[Self] = Self::VARIANTS;
+
     /// The largest n that it takes.
     pub fn largest(self) -> usize {
         match self {

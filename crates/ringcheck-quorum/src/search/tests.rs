@@ -6,7 +6,6 @@ use crate::replay::Execution;
 use crate::{Channels, Kind, Priority, Protocol, Scheme};
 use itertools::iproduct;
 use std::collections::HashSet;
-use strum::VariantArray;
 
 const ENDLESS: Patience = Patience {
     before_failure: u64::MAX,
@@ -44,12 +43,9 @@ fn plain_count(machine: &Machine, depth: usize) -> u64 {
 #[test]
 fn packing_neither_merges_nor_splits_states() {
     let systems = [(Scheme::All, 3), (Scheme::Central, 4), (Scheme::Grid, 3)];
-    for ((scheme, n), &protocol, &channels, &priority) in iproduct!(
-        systems,
-        Protocol::VARIANTS,
-        Channels::VARIANTS,
-        Priority::VARIANTS
-    ) {
+    for ((scheme, n), &protocol, &channels, &priority) in
+        iproduct!(systems, Protocol::ALL, Channels::ALL, Priority::ALL)
+    {
         if (priority == Priority::Id && !protocol.has_priority())
             || (protocol.asks_everyone() && scheme != Scheme::All)
         {
@@ -72,9 +68,7 @@ fn nor_does_it_with_inform_sets_or_separate_arbiters() {
         ("1 2 | 1\n1 2 3 | 2 3\n1 2 3 | 1 3", None),
         ("1 2 | 1\n1 2\n2", Some(2)),
     ];
-    for ((text, arbiters), &channels, &priority) in
-        iproduct!(files, Channels::VARIANTS, Priority::VARIANTS)
-    {
+    for ((text, arbiters), &channels, &priority) in iproduct!(files, Channels::ALL, Priority::ALL) {
         let (quorums, _) = crate::read(text, arbiters).unwrap();
         let mut options = Options::new(Protocol::SandersFull, &quorums);
         (options.channels, options.priority) = (channels, priority);

@@ -10,7 +10,6 @@ use ringcheck_quorum::{
     Action, Channels, Options, Priority, Process, Property, Protocol, Quorums, Report, Site, Trace,
     find_cycle, read, verify,
 };
-use strum::VariantArray;
 
 /// Verifies, and checks that each trace makes sense as a story of messages.
 fn run(quorums: &Quorums, protocol: Protocol, adjust: impl FnOnce(&mut Options)) -> Report {
@@ -106,7 +105,7 @@ fn states_and_deadlocks_with_priority_by_id() {
         (Plane, 13, 4, [(3_282_470, 18), (20_792, 0), (5_392_380, 25), (5_228_625, 0)]),
     ];
     for (scheme, n, last, row) in table {
-        for (protocol, (states, deadlock)) in Protocol::VARIANTS.iter().copied().zip(row) {
+        for (protocol, (states, deadlock)) in Protocol::ALL.iter().copied().zip(row) {
             let report = run(&build(scheme, n), protocol, |options| {
                 (options.priority, options.requesters) = (Priority::Id, (1..=last).collect());
             });
@@ -162,7 +161,7 @@ fn random_systems_behave_as_their_sets_foretell() {
     for round in 0..400 {
         let n = rng.usize(2..=4);
         let quorums = random_system(&mut rng, n, if n == 4 { 2 } else { 3 });
-        let channels = Channels::VARIANTS[round % 2];
+        let channels = Channels::ALL[round % 2];
         let run = |protocol| run(&quorums, protocol, |options| options.channels = channels);
         let cycle = find_cycle(&quorums, &quorums.processes().collect_vec());
         let basic = run(Basic);
@@ -216,7 +215,7 @@ fn the_condition_of_sanders_on_every_structure_of_three() {
         let q = Quorums::with_informs(vec![a, b, c]).unwrap();
         let guarded = |(i, j)| shared(q.inform(i), q.inform(j)) > 0 || q.asks(i, j) && q.asks(j, i);
         let condition = q.processes().tuple_combinations().all(guarded);
-        for &channels in Channels::VARIANTS {
+        for &channels in Channels::ALL {
             let report = run(&q, Sanders, |options| options.channels = channels);
             assert_eq!(length(&report, Exclusion).is_none(), condition, "{q}");
         }
@@ -231,7 +230,7 @@ fn the_condition_of_sanders_on_every_structure_of_three() {
 fn sanders_needs_its_priorities_on_the_structure_of_ricart_and_agrawala() {
     let two: Quorums = include_str!("../files/inform-self.txt").parse().unwrap();
     assert_eq!(lengths(&run(&two, Sanders, |_| {})), [None, Some(4)]);
-    for (&channels, &priority) in iproduct!(Channels::VARIANTS, Priority::VARIANTS) {
+    for (&channels, &priority) in iproduct!(Channels::ALL, Priority::ALL) {
         let adjust =
             |options: &mut Options| (options.channels, options.priority) = (channels, priority);
         assert_eq!(lengths(&run(&two, SandersFull, adjust)), [None; 2]);

@@ -2,12 +2,11 @@
 
 use crate::{all_meet, analyse, build};
 use ringcheck_base::{Budget, Finding, Limit};
-use ringcheck_quorum::{BuildError, Construction, NamedQuorums, Scheme, SourceError};
-use strum::VariantArray;
+use ringcheck_quorum::{BuildError, Construction, Scheme, SourceError};
 
 #[test]
 fn every_scheme_gives_sets_that_meet() {
-    for &scheme in Scheme::VARIANTS {
+    for &scheme in Scheme::ALL {
         let sizes = (1..=45).chain([133, 135, 200]);
         for built in sizes.filter_map(|n| scheme.build(n).ok()) {
             let (n, sets) = (built.quorums.n(), built.quorums.sets());
@@ -106,7 +105,7 @@ fn a_size_that_cannot_be_served_names_the_nearest() {
 
 #[test]
 fn sets_that_would_not_fit_are_not_built() {
-    let build = |n| NamedQuorums::build(Scheme::Grid, n, &Budget::new(64 << 20, None));
+    let build = |n| ringcheck_quorum::build(Scheme::Grid, n, &Budget::new(64 << 20, None));
     assert!(matches!(
         build(100_000),
         Err(SourceError::Limit(Limit::Memory { .. }))

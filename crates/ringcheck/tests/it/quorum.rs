@@ -77,7 +77,12 @@ fn verify_follows_its_flags() {
     ringcheck(all).exits(0);
     ringcheck(&format!("{all} --priority id")).exits(1);
     ringcheck(&format!("{all} --priority id --requesters 1,3")).exits(0);
-    ringcheck("quorum verify --n 2 --protocol lamport").exits(0);
+    let lamport = ringcheck("quorum verify --n 2 --protocol lamport").exits(0);
+    assert!(!lamport.stdout.contains("Note"), "{}", lamport.stdout);
+    ringcheck("quorum verify --n 9000 --protocol lamport")
+        .exits(3)
+        .says("a state does not fit");
+    ringcheck("quorum verify --n 100001 --protocol lamport").refuses("--n is from 1 to 100000");
     ringcheck("quorum verify --n 2 --protocol lamport --channels unordered")
         .exits(1)
         .says("Processes 1 and 2 are both inside");
@@ -95,6 +100,95 @@ fn only_sanders_uses_the_inform_sets() {
         .exits(1);
     let basic = scratch.run("quorum verify sets --protocol basic");
     basic.exits(0).says("does not use the inform sets");
+}
+
+#[test]
+fn reports_keep_a_files_numbers_and_say_which_lines_they_took() {
+    let scratch = Scratch::new().with("sets", "DELAY=3\nR0=0,1\nR1=1,2\nR2=2,0\n");
+    scratch
+        .run("quorum check sets")
+        .exits(0)
+        .says("The sets are lines 2 to 4")
+        .says("with requesters 0, 1 and 2");
+    let json = scratch.run("quorum check sets --json").json();
+    assert_eq!(
+        (&json["first_process"], &json["systems"][0]["lines"]),
+        (&json!(0), &json!([2, 4]))
+    );
+    let verify = |rest| scratch.run(&format!("quorum verify sets --protocol basic {rest}"));
+    verify("")
+        .exits(1)
+        .says("lines 2 to 4")
+        .says("0 waits for 1");
+    verify("--requesters 0,2").exits(0);
+    verify("--requesters 1..3").refuses("from 0 to 2");
+    scratch
+        .run("quorum check sets --scheme all --n 3")
+        .refuses("one is numbered from 0");
+}
+
+#[test]
+fn a_set_that_lacks_its_owner_or_names_servers_gets_its_flag() {
+    let scratch = Scratch::new()
+        .with("selfless", "2\n3\n1\n")
+        .with("servers", "1 2 3\n2 3\n");
+    for command in ["quorum check", "quorum verify --protocol ordered"] {
+        let run = |rest| scratch.run(&format!("{command} {rest}"));
+        run("selfless")
+            .exits(1)
+            .says("would meet if each process were in its own; --include-self");
+        run("selfless --include-self")
+            .exits(0)
+            .says("added to its own set");
+        run("servers").refuses("add `--arbiters 3`");
+        run("servers --arbiters 3").exits(0).says("A1 to A3");
+        run("servers --arbiters 3 --include-self").refuses("neither");
+    }
+    scratch
+        .run("quorum verify servers --arbiters 3 --protocol basic")
+        .exits(1)
+        .says("2 -> A2 REQUEST");
+}
+
+#[test]
+fn sanders_deadlocks_where_sanders_full_does_not() {
+    let scratch = Scratch::new().with("sets", "1 2 | 1\n1 2 | 2\n");
+    let run = |rest| scratch.run(&format!("quorum verify sets --protocol {rest}"));
+    run("sanders --html page")
+        .exits(1)
+        .says("sanders-full has them");
+    let page = scratch.read("page");
+    assert!(page.contains("I_2 = {2}"));
+    assert_eq!(page.matches("class=\"uninformed\"").count(), 4);
+    run("sanders-full").exits(0);
+}
+
+#[test]
+fn sets_past_the_memory_limit_are_not_built() {
+    let run = ringcheck("quorum check --scheme grid --n 100000 --memory 64MiB").exits(3);
+    assert!(run.stderr.contains("needs at least 24"), "{}", run.stderr);
+}
+
+#[test]
+fn the_chart_is_a_file_of_its_own_and_a_download() {
+    let scratch = Scratch::new();
+    let run = |rest| {
+        scratch.run(&format!(
+            "quorum verify --scheme plane --n 3 --protocol {rest}"
+        ))
+    };
+    run("basic --svg chart --html page").exits(1);
+    let chart = scratch.read("chart");
+    assert!(chart.starts_with("<svg xmlns=") && !chart.contains("var("));
+    assert_eq!(chart.matches("class=\"flight wait\"").count(), 3);
+    assert!(chart.contains("3 waits for 1 at 1"));
+    assert!(
+        scratch
+            .read("page")
+            .contains("download=\"basic-no-deadlock.svg\"")
+    );
+    let passed = run("ordered --svg chart").exits(0);
+    assert!(passed.stderr.contains("no counterexample to draw"));
 }
 
 #[test]

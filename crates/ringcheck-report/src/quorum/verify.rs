@@ -1,103 +1,36 @@
-//! `ringcheck quorum verify`: runs a protocol through every reachable state.
+//! The verdicts on a protocol, and its counterexamples.
 
-use super::source::{Source, System};
-use super::{chart, layout, one_of, page, story};
-use crate::files::OutputFile;
-use crate::limits::Limits;
-use crate::status::Status;
-use crate::terminal;
+use super::chart::Chart;
+use super::{Presentation, layout, origin, page, story};
+use crate::format::{abridged, counted, seconds};
+use crate::html;
+use crate::table::{Column, Table};
+use crate::text::{Text, Tone, paint};
 use itertools::Itertools;
 use maud::html;
 use ringcheck_base::{Finding, Verdict};
-use ringcheck_jobs::{Error, Result};
 use ringcheck_quorum::{
-    Channels, Counterexample, Options, Priority, Property, Protocol, Report, Scheme, verify,
+    Counterexample, NamedQuorums, Options, Origin, Priority, Property, Protocol, Report,
 };
-use ringcheck_report::format::abridged;
-use ringcheck_report::format::{counted, seconds};
-use ringcheck_report::html;
-use ringcheck_report::table::{Column, Table};
-use ringcheck_report::text::{Text, Tone, paint};
-use serde_json::{Map, Value, json};
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use serde_json::{Map, json};
 
-/// Check exclusion and freedom from deadlock in every reachable state of a protocol
-#[derive(clap::Args)]
-#[command(after_help = "\
-Example:
-  ringcheck quorum verify --scheme plane --n 7 --protocol maekawa --requesters 1..4")]
-pub struct Args {
-    #[command(flatten)]
-    source: Source,
-
-    /// The protocol. ricart-agrawala and lamport ask everyone, so --n is enough for them
-    #[arg(long, value_name = "P", value_parser = one_of(&Protocol::ALL, Protocol::name))]
-    protocol: Protocol,
-
-    /// The order in which a channel delivers
-    #[arg(long, default_value = "fifo", value_parser = one_of(&Channels::ALL, Channels::name))]
-    channels: Channels,
-
-    /// How the maekawa protocols rank requests: by sequence number and id, or by id alone
-    #[arg(long, default_value = "sequence", value_parser = one_of(&Priority::ALL, Priority::name))]
-    priority: Priority,
-
-    /// After one property has failed, search for the other however many states it takes
-    #[arg(long)]
-    keep_going: bool,
-
-    /// Print one line of JSON
-    #[arg(long)]
-    json: bool,
-
-    /// Also write a page with a message sequence chart of each counterexample
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-
-    #[command(flatten)]
-    limits: Limits,
-}
-
-pub fn run(args: Args) -> Result<Status> {
-    let budget = args.limits.start()?;
-    let output = OutputFile::optional(args.html.as_deref())?;
-    let implied = args.protocol.asks_everyone().then_some(Scheme::All);
-    let Ok([system]) = <[System; 1]>::try_from(args.source.systems(implied)?) else {
-        return Err(Error::input("verify takes one file or one scheme"));
-    };
-    let mut options = Options::new(args.protocol, &system.quorums);
-    options.requesters = args.source.requesters(&system.quorums)?;
-    (options.channels, options.priority) = (args.channels, args.priority);
-    if args.keep_going {
-        options.patience = u64::MAX;
-    }
-    let started = Instant::now();
-    let verified = Verified {
-        report: verify(&system.quorums, &options, &budget),
-        time: started.elapsed(),
-        system,
-        options,
-    };
-    if args.json {
-        terminal::print(Text::json(&verified.json()));
-    } else {
-        terminal::print(verified.text());
-    }
-    if let Some(output) = output {
-        output.write(&verified.page())?;
-    }
-    Ok(verified.report.verdict().into())
-}
-
-struct Verified {
-    system: System,
-    options: Options,
-    report: Report,
-    time: Duration,
+/// The result of `quorum verify`.
+pub struct Verified {
+    /// The sets.
+    pub system: NamedQuorums,
+    /// What was run on them.
+    pub options: Options,
+    /// What came of it.
+    pub report: Report,
 }
 
 impl Verified {
+    /// The message sequence chart of the first counterexample, as an SVG file.
+    pub fn svg(&self) -> Option<String> {
+        let (_, found) = self.report.counterexamples().next()?;
+        Some(Chart::new(&found.trace).file())
+    }
+
     fn title(&self) -> String {
         let (protocol, n) = (self.options.protocol, self.system.quorums.n());
         match protocol.asks_everyone() {
@@ -121,15 +54,16 @@ impl Verified {
         )
     }
 
-    /// What the user gave that the protocol does not use, and what else would give an answer.
+    /// How the sets were read, what the protocol does not use of them, and what else would give an answer.
     fn notes(&self) -> Vec<String> {
         let (protocol, quorums) = (self.options.protocol, &self.system.quorums);
-        let is_partial = quorums.sets().iter().any(|set| set.len() < quorums.n());
+        let is_partial = self.system.origin != Origin::Size
+            && quorums.sets().iter().any(|set| set.len() < quorums.n());
         let by_id = self.options.priority == Priority::Id;
-        let is_open = self.report.finding(Property::NoDeadlock).verdict() == Verdict::Unknown;
+        let deadlock = self.report.finding(Property::NoDeadlock).verdict();
         let notes = [
             (
-                protocol == Protocol::Basic && is_open,
+                protocol == Protocol::Basic && deadlock == Verdict::Unknown,
                 "has a test for deadlock at any size: `ringcheck quorum check`",
             ),
             (
@@ -141,18 +75,34 @@ impl Verified {
                 "keeps its timestamps, whatever --priority is",
             ),
             (
-                protocol != Protocol::Sanders && quorums.has_informs(),
-                "does not use the inform sets; sanders does",
+                !protocol.uses_informs() && quorums.has_informs(),
+                "does not use the inform sets; sanders and sanders-full do",
+            ),
+            (
+                protocol == Protocol::Sanders && deadlock == Verdict::Fail,
+                "has no priorities and no way to give a grant back; sanders-full has them",
+            ),
+            (
+                protocol == Protocol::SandersFull && by_id && quorums.has_informs(),
+                "relies on sequence numbers wherever a grant does not lock",
             ),
         ];
         let notes = notes.into_iter().filter(|&(applies, _)| applies);
-        notes
-            .map(|(_, note)| format!("Note: {protocol} {note}."))
-            .collect()
+        let notes = notes.map(|(_, note)| format!("Note: {protocol} {note}."));
+        let is_plain = matches!(self.system.origin, Origin::Scheme(_)) && !self.system.self_added;
+        let reading = origin::note(&self.system).filter(|_| !is_plain);
+        let cure = self
+            .report
+            .meet_with_self
+            .then(|| format!("Note: {}.", origin::INCLUDE_SELF));
+        reading.into_iter().chain(notes).chain(cure).collect()
     }
 
     fn coverage(&self) -> String {
-        let (states, time) = (counted(self.report.states, "state"), seconds(self.time));
+        let (states, time) = (
+            counted(self.report.states, "state"),
+            seconds(self.report.time),
+        );
         let mut verdicts = self
             .report
             .findings
@@ -165,32 +115,29 @@ impl Verified {
             return "The full search could not begin.".into();
         }
         let depth = counted(self.report.depth, "step");
-        let cure = if self.report.cut_short {
+        let cure = if self.report.cut_short() {
             " With --keep-going it goes on."
         } else {
             ""
         };
         format!("Examined the {states} within {depth} of the start, in {time}.{cure}")
     }
+}
 
-    fn counterexamples(&self) -> impl Iterator<Item = (Property, &Counterexample)> {
-        let findings = self.report.findings.iter();
-        findings.filter_map(|(property, finding)| Some((*property, finding.counterexample()?)))
-    }
-
+impl Presentation for Verified {
     fn text(&self) -> Text {
         let mut text = paint(Tone::Strong, self.title()) + "\n" + self.setting() + "\n";
         text += Text::lines(self.notes());
         let rows = self.report.findings.each_ref().map(|(property, finding)| {
             [
-                property.name().into(),
+                property.to_string().into(),
                 Text::from(finding.verdict()),
                 remark(*property, finding).into(),
             ]
         });
         let table = Table::new([""; 3].map(Column::left)).indented();
         text += Text::from("\n") + table.render(rows) + "\n" + self.coverage() + "\n";
-        for (property, found) in self.counterexamples() {
+        for (property, found) in self.report.counterexamples() {
             let steps = (1..).zip(&found.trace.steps);
             let row = |(number, step): (usize, _)| {
                 vec![number.to_string(), story::event(step), story::effect(step)]
@@ -220,11 +167,11 @@ impl Verified {
                 }
                 p.faint { (self.coverage()) }
             }
-            @for (property, found) in self.counterexamples() {
+            @for (property, found) in self.report.counterexamples() {
                 @let (state, waits) = story::ending(&found.trace);
                 section {
                     h2 { (property) ": " (story::heading(found)) }
-                    (chart::sequence_chart(property.name(), &found.trace))
+                    (Chart::new(&found.trace).figure(&format!("{}-{property}", self.options.protocol)))
                     p { (state) }
                     ul { @for wait in waits { li { (wait) } } }
                 }
@@ -234,7 +181,7 @@ impl Verified {
         page(&self.title(), body)
     }
 
-    fn json(&self) -> Value {
+    fn json(&self) -> Text {
         let property = |(property, finding): &(Property, Finding<Counterexample>)| {
             let mut json = json!({"verdict": finding.verdict()});
             match finding {
@@ -248,10 +195,12 @@ impl Verified {
             (property.to_string(), json)
         };
         let (options, report) = (&self.options, &self.report);
-        json!({
+        Text::json(&json!({
             "protocol": options.protocol,
             "sets": self.system.name,
             "n": self.system.quorums.n(),
+            "lines": origin::lines(&self.system),
+            "separate_arbiters": origin::separate_arbiters(&self.system.quorums),
             "requesters": options.requesters,
             "channels": options.channels,
             "priority": options.protocol.has_priority().then_some(options.priority),
@@ -259,9 +208,9 @@ impl Verified {
             "verdict": report.verdict(),
             "states": report.states,
             "depth": report.depth,
-            "seconds": self.time.as_secs_f64(),
+            "seconds": self.report.time.as_secs_f64(),
             "properties": report.findings.iter().map(property).collect::<Map<_, _>>(),
-        })
+        }))
     }
 }
 

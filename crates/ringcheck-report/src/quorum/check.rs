@@ -1,84 +1,43 @@
-//! `ringcheck quorum check`: what the sets alone tell.
+//! What the sets alone tell.
 
-use super::source::{Source, System};
-use super::{layout, listed, page};
-use crate::files::OutputFile;
-use crate::limits::Limits;
-use crate::status::Status;
-use crate::terminal;
+use super::{Presentation, layout, listed, origin, page};
+use crate::format::{counted, grouped};
+use crate::html;
+use crate::table::{Column, Table};
+use crate::text::{Text, Tone, paint};
 use itertools::Itertools;
 use maud::html;
 use ringcheck_base::Finding;
-use ringcheck_jobs::Result;
-use ringcheck_quorum::{Analysis, Cycle, Process, SetName, Spread, SystemAnalysis, check};
-use ringcheck_report::format::{counted, grouped};
-use ringcheck_report::html;
-use ringcheck_report::table::{Column, Table};
-use ringcheck_report::text::{Text, Tone, paint};
-use serde_json::{Value, json};
-use std::path::PathBuf;
+use ringcheck_quorum::{
+    Analysis, Cycle, NamedQuorums, Process, Quorums, SetName, Spread, SystemAnalysis,
+};
+use serde_json::json;
 
 /// The most items that a line of text lists. JSON has them all.
 const SHOWN: usize = 32;
 
-/// Check that the sets meet, and report their size, load, cost and risk of deadlock
-///
-/// Several files or schemes are taken together, as sets that the processes use in turn.
-#[derive(clap::Args)]
-#[command(after_help = "\
-Example:
-  ringcheck quorum check --scheme triangle-1,triangle-2 --n 10")]
-pub struct Args {
-    #[command(flatten)]
-    source: Source,
-
-    /// Print one line of JSON
-    #[arg(long)]
-    json: bool,
-
-    /// Also write a page that draws the sets
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-
-    #[command(flatten)]
-    limits: Limits,
+/// The result of `quorum check`.
+pub struct Checked {
+    /// The sets.
+    pub systems: Vec<NamedQuorums>,
+    /// What was found of them.
+    pub analysis: Analysis,
 }
 
-pub fn run(args: Args) -> Result<Status> {
-    let budget = args.limits.start()?;
-    let output = OutputFile::optional(args.html.as_deref())?;
-    let systems = args.source.systems(None)?;
-    let quorums = systems.iter().map(|system| &system.quorums).collect_vec();
-    let requesters = args.source.requesters(quorums[0])?;
-    let checked = Checked {
-        analysis: check(&quorums, &requesters, &budget),
-        systems: &systems,
-    };
-    if args.json {
-        terminal::print(Text::json(&checked.json()));
-    } else {
-        terminal::print(checked.text());
+impl Checked {
+    /// The first system. All have its processes and arbiters.
+    fn quorums(&self) -> &Quorums {
+        &self.systems[0].quorums
     }
-    if let Some(output) = output {
-        output.write(&checked.page())?;
-    }
-    Ok(checked.analysis.intersection.verdict().into())
-}
 
-struct Checked<'a> {
-    systems: &'a [System],
-    analysis: Analysis,
-}
-
-impl Checked<'_> {
     fn title(&self) -> String {
         let names = self.systems.iter().map(|system| &system.name).join(" and ");
-        format!("{names}, n = {}", self.analysis.loads.len())
+        format!("{names}, n = {}", self.quorums().n())
     }
 
     /// Names the system where there are several.
-    fn of(&self, system: &System) -> String {
-        match self.systems {
+    fn of(&self, system: &NamedQuorums) -> String {
+        match self.systems[..] {
             [_] => String::new(),
             _ => format!(" of {}", system.name),
         }
@@ -87,7 +46,7 @@ impl Checked<'_> {
     fn intersection(&self) -> String {
         let show = |SetName { system, process }| {
             let system = &self.systems[system];
-            system.show(process) + &self.of(system)
+            origin::equation('R', process, system.quorums.set(process)) + &self.of(system)
         };
         match &self.analysis.intersection {
             Finding::Pass if self.analysis.meet_exactly_once => {
@@ -102,15 +61,22 @@ impl Checked<'_> {
     /// Each fact after the verdict, with its label. A fact that goes on has an empty one.
     fn facts(&self) -> Vec<[String; 2]> {
         let analysis = &self.analysis;
-        let bound = format!(
-            "{}; with equal sizes and loads, n <= K(K-1) + 1 needs K >= {}",
-            spread(analysis.sizes),
-            analysis.least_size
-        );
+        let bound = analysis
+            .least_size
+            .map(|k| format!("; with equal sizes and loads, n <= K(K-1) + 1 needs K >= {k}"));
+        let bound = spread(analysis.sizes) + &bound.unwrap_or_default();
         let load = format!("sets for each arbiter: {}", spread(analysis.load));
-        let mut facts = vec![["set size".into(), bound], ["load".into(), load]];
+        let cure = analysis
+            .meet_with_self
+            .then(|| [String::new(), origin::INCLUDE_SELF.into()]);
+        let mut facts = Vec::from_iter(cure);
+        facts.extend([["set size".into(), bound], ["load".into(), load]]);
         if analysis.load.min < analysis.load.max {
-            let loads = (1..).zip(&analysis.loads);
+            let arbiters = self
+                .quorums()
+                .arbiters()
+                .map(|arbiter| self.quorums().site(arbiter));
+            let loads = arbiters.zip(&analysis.loads);
             for (load, arbiters) in (loads.map(|(i, &load)| (load, i)).into_group_map())
                 .into_iter()
                 .sorted()
@@ -125,18 +91,35 @@ impl Checked<'_> {
         facts.push(["messages".into(), cost]);
         for (system, alone) in self.systems.iter().zip(&analysis.systems) {
             let of = self.of(system);
-            facts.extend(labelled(format!("self-membership{of}"), membership(alone)));
-            facts.extend(labelled(format!("deadlock{of}"), deadlock(alone)));
+            if !system.quorums.has_separate_arbiters() {
+                facts.extend(labelled(
+                    format!("self-membership{of}"),
+                    membership(&system.quorums, alone),
+                ));
+            }
+            facts.extend(labelled(
+                format!("deadlock{of}"),
+                deadlock(&system.quorums, alone),
+            ));
         }
         facts
     }
+}
 
+impl Presentation for Checked {
     fn text(&self) -> Text {
         let verdict = Text::from(self.analysis.intersection.verdict());
         let first = ["intersection".into(), verdict + "  " + self.intersection()];
         let facts = self.facts().into_iter().map(|fact| fact.map(Text::from));
         let table = Table::new([Column::left(""), Column::left("")]).indented();
-        let notes = Text::lines(self.systems.iter().filter_map(System::note));
+        let notes = Text::lines(self.systems.iter().filter_map(|system| {
+            let of = if self.systems.len() > 1 {
+                format!("{}: ", system.name)
+            } else {
+                String::new()
+            };
+            Some(of + &origin::note(system)?)
+        }));
         paint(Tone::Strong, self.title())
             + "\n"
             + notes
@@ -168,24 +151,26 @@ impl Checked<'_> {
         page(&self.title(), body)
     }
 
-    fn json(&self) -> Value {
+    fn json(&self) -> Text {
         let analysis = &self.analysis;
         let verdict = analysis.intersection.verdict();
         let mut intersection = json!({"verdict": verdict});
         match &analysis.intersection {
             Finding::Pass => intersection["exactly_one"] = analysis.meet_exactly_once.into(),
             Finding::Fail(pair) => {
+                intersection["meet_with_self"] = analysis.meet_with_self.into();
                 intersection["disjoint"] = json!(pair.map(|set| set.process));
                 intersection["systems"] = json!(pair.map(|set| &self.systems[set.system].name));
             }
             Finding::Unknown(limit) => intersection["limit"] = limit.to_string().into(),
         }
         let spread = |s: Spread| json!({"min": s.min, "max": s.max, "mean": s.mean()});
-        let alone = |(system, alone): (&System, &SystemAnalysis)| {
+        let alone = |(system, alone): (&NamedQuorums, &SystemAnalysis)| {
             let cycle = |c: &Cycle| json!({"requesters": c.requesters, "arbiters": c.arbiters});
             let mut json = json!({
                 "name": system.name,
-                "note": system.note(),
+                "note": origin::note(system),
+                "lines": origin::lines(system),
                 "not_in_own_set": alone.outsiders,
                 "deadlock": alone.cycle.as_ref().map(cycle),
             });
@@ -195,8 +180,10 @@ impl Checked<'_> {
             }
             json
         };
-        json!({
-            "n": analysis.loads.len(),
+        Text::json(&json!({
+            "n": self.quorums().n(),
+            "first_process": self.quorums().processes().start(),
+            "separate_arbiters": origin::separate_arbiters(self.quorums()),
             "verdict": verdict,
             "properties": {"intersection": intersection},
             "sizes": spread(analysis.sizes),
@@ -204,7 +191,7 @@ impl Checked<'_> {
             "loads": analysis.loads,
             "messages": spread(analysis.messages),
             "systems": self.systems.iter().zip(&analysis.systems).map(alone).collect_vec(),
-        })
+        }))
     }
 }
 
@@ -231,7 +218,7 @@ fn some_of(lines: impl Iterator<Item = String>) -> Vec<String> {
     lines
 }
 
-fn membership(system: &SystemAnalysis) -> Vec<String> {
+fn membership(quorums: &Quorums, system: &SystemAnalysis) -> Vec<String> {
     if system.outsiders.is_empty() {
         return vec!["every process is in its own set".into()];
     }
@@ -242,7 +229,10 @@ fn membership(system: &SystemAnalysis) -> Vec<String> {
     match &system.reassignment {
         Ok(Some(dealt)) => {
             lines.push("this reassignment puts every process in its own set:".into());
-            let moved = (1..).zip(dealt).filter(|(process, set)| process != *set);
+            let moved = quorums
+                .processes()
+                .zip(dealt)
+                .filter(|(process, set)| process != *set);
             let tell = |(process, set): (Process, _)| format!("{process} takes R_{set}");
             let moves = some_of(moved.map(tell));
             lines.extend(moves.chunks(5).map(|moves| moves.join(", ")));
@@ -253,13 +243,13 @@ fn membership(system: &SystemAnalysis) -> Vec<String> {
     lines
 }
 
-fn deadlock(system: &SystemAnalysis) -> Vec<String> {
+fn deadlock(quorums: &Quorums, system: &SystemAnalysis) -> Vec<String> {
     let Some(cycle) = &system.cycle else {
         return vec!["the basic protocol cannot deadlock: the sets form no cycle".into()];
     };
     let requesters = listed(&cycle.requesters);
     let neighbours = cycle.requesters.iter().circular_tuple_windows();
-    let shared = neighbours.zip(&cycle.arbiters);
+    let shared = neighbours.zip(cycle.arbiters.iter().map(|&arbiter| quorums.site(arbiter)));
     let mut lines =
         some_of(shared.map(|((a, b), arbiter)| format!("{a} and {b} both ask {arbiter}")));
     lines.insert(

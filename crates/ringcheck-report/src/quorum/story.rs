@@ -1,9 +1,9 @@
 //! A counterexample in words, for the terminal and for a page.
 
 use super::listed;
+use crate::format::counted;
 use itertools::Itertools;
 use ringcheck_quorum::{Action, Counterexample, Kind, Message, Step, Trace, Wait};
-use ringcheck_report::format::counted;
 
 pub fn heading(found: &Counterexample) -> String {
     let steps = counted(found.trace.steps.len(), "step");
