@@ -122,7 +122,11 @@ impl File<'_> {
                 ),
             )),
             (Ok(reading), Err(_)) | (Err(_), Ok(reading)) => Ok(reading),
-            (Err(_), Err(error)) => Err(error),
+            (Err(as_set), Err(as_parameters)) => {
+                let is_member = |word: &str| word.parse().is_ok_and(|n: usize| n <= lines.len());
+                let is_like_a_set = first.words().count() > 1 && first.words().all(is_member);
+                Err(if is_like_a_set { as_set } else { as_parameters })
+            }
         }
     }
 

@@ -20,6 +20,8 @@ const MARGIN: i32 = 30;
 const TRACK: i32 = 5;
 /// The room for one letter of small text.
 const LETTER: i32 = 6;
+/// A wider chart would be too small to read if it were shrunk to fit a page.
+const WIDEST: i32 = 1400;
 const FONT: &str = "Helvetica, Arial, sans-serif";
 const INK: &str = "#1b2330";
 const FAINT: &str = "#5f6b7a";
@@ -148,7 +150,7 @@ impl<'a> Chart<'a> {
         Self {
             trace,
             lane: (600 / sites.len() as i32)
-                .clamp(50, 130)
+                .clamp(64, 130)
                 .max(2 * TRACK * tracks + 24),
             sites,
             flights,
@@ -175,13 +177,17 @@ impl<'a> Chart<'a> {
 
     /// A part of a page, with each step in words beside its row, and a link to [`Self::file`].
     pub fn figure(&self, name: &str) -> Markup {
-        let effects = self.trace.steps.iter().map(story::effect).collect_vec();
+        let told = |step| [story::event(step), story::effect(step)];
+        let effects = self.trace.steps.iter().map(told);
+        let effects = effects
+            .map(|parts| parts.iter().filter(|part| !part.is_empty()).join(": "))
+            .collect_vec();
         let longest = effects.iter().map(String::len).max().unwrap_or(0) as i32;
         let words = self.width();
-        let (width, height) = (words + 13 * longest / 2 + 10, self.height());
+        let (width, height) = (words + LETTER * longest + 20, self.height());
         let file = self.file().replace('%', "%25").replace('#', "%23");
         html! {
-            div.sequence tabindex="0" style={ "--width: " (width) "px" } {
+            div.sequence.wide[width > WIDEST] style={ "--width: " (width) "px" } {
                 svg.names viewBox={ "0 0 " (width) " " (HEAD) } aria-hidden="true" { (self.names(0)) }
                 svg viewBox={ "0 0 " (width) " " (height) } role="img" aria-label="Message sequence chart" {
                     @for (row, effect) in (1..).zip(&effects) {
@@ -209,7 +215,7 @@ impl<'a> Chart<'a> {
 
     fn width(&self) -> i32 {
         let end = |step: &Step| self.x(step.process) + 16 + LETTER * aside(step).len() as i32;
-        let lanes = MARGIN + self.lane * self.sites.len() as i32 + 10;
+        let lanes = MARGIN + self.lane * self.sites.len() as i32 + 50;
         self.trace.steps.iter().map(end).fold(lanes, i32::max)
     }
 
@@ -320,7 +326,7 @@ impl<'a> Chart<'a> {
                 }
             }
             @for (row, wait) in (first..).zip(&self.cycle) {
-                @let at = wait.arbiter.map(|arbiter| format!(" at {arbiter}")).unwrap_or_default();
+                @let at = wait.arbiter.map(|arbiter| format!(" at arbiter {arbiter}")).unwrap_or_default();
                 @let words = format!("{} waits for {}{at}", wait.process, wait.holder);
                 @let left = x(wait.process).min(x(wait.holder));
                 (label("wait", RED, "start", (left + 8, y(row) - 6), &words))

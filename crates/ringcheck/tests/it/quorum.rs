@@ -109,7 +109,7 @@ fn reports_keep_a_files_numbers_and_say_which_lines_they_took() {
         .run("quorum check sets")
         .exits(0)
         .says("The sets are lines 2 to 4")
-        .says("with requesters 0, 1 and 2");
+        .says("with requesters 0, 2 and 1");
     let json = scratch.run("quorum check sets --json").json();
     assert_eq!(
         (&json["first_process"], &json["systems"][0]["lines"]),
@@ -181,7 +181,7 @@ fn the_chart_is_a_file_of_its_own_and_a_download() {
     let chart = scratch.read("chart");
     assert!(chart.starts_with("<svg xmlns=") && !chart.contains("var("));
     assert_eq!(chart.matches("class=\"flight wait\"").count(), 3);
-    assert!(chart.contains("3 waits for 1 at 1"));
+    assert!(chart.contains("3 waits for 1 at arbiter 1"));
     assert!(
         scratch
             .read("page")
