@@ -43,7 +43,8 @@ fn is_text(line: Line, largest: usize) -> bool {
     };
     let words = line.words().collect_vec();
     let members = words.iter().copied().filter(is_member).count();
-    if line.text.len() > 2 && line.text.chars().all(|c| "-=*_+ \t".contains(c)) {
+    // A rule, or the fence of a code block.
+    if line.text.len() > 2 && line.text.chars().all(|c| "-=*_+` \t".contains(c)) {
         return true;
     }
     if line.text.contains(['{', '}', '|', '#']) || line.row().is_ok() {

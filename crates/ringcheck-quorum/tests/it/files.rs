@@ -25,6 +25,7 @@ fn every_way_to_type_a_file_reads_the_same() {
         "[settings]\nn = 3\ndelay: 20\n[sets]\nS1 = 1 2\nS2 = 2 3\nS3 = 3 1\nlog = out.txt",
         "3 100\n\n1 2\n2 3\n3 1\n\n1 10.0.0.1:80\n2 localhost\n3 dc03 7000",
         "PORT1=7001\nPORT2=7002\nPORT3=7003\nR1=1,2\nR2=2,3\nR3=3,1",
+        "```text\n1 2\n2 3\n3 1\n```",
         "3\nS1 = 1 2\nS2 = 2 3\nS3 = 3 1",
         "1;2;\n,,\n2,3,,\n3 1 | 1 3\n",
     ] {
@@ -60,7 +61,7 @@ fn a_wrong_file_gets_its_line_and_the_cause() {
         ("#\r\n1 2\r\n2 3\r\n", Some(3), "no process 3"),
         ("1 1 2\n2 1", Some(1), "write `1:`"),
         ("1: 1\n3: 1\n2: 1", Some(2), "label says 3"),
-        ("n = 2\n1\n1", Some(1), "may be a mistyped set"),
+        ("n = 3\n1\n1", Some(1), "may be a mistyped set"),
         ("1\nR_2 = {}", Some(2), "empty"),
         ("{1, 2\n1", Some(1), "must end with `}`"),
         ("1 2 / 2 1", Some(1), "one set"),
