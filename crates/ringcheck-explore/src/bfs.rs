@@ -9,7 +9,7 @@ mod shard;
 use crate::System;
 use crate::marks::{SHARDS, locate};
 use rayon::prelude::*;
-use ringcheck_base::{Budget, Limit, Reservation};
+use ringcheck_base::{Budget, Limit};
 use shard::{Arrival, Shard};
 use std::hash::Hash;
 
@@ -50,11 +50,10 @@ impl<'a, S: System> Bfs<'a, S> {
         roots: impl IntoIterator<Item = S::State>,
         budget: &'a Budget,
     ) -> Result<Self, Limit> {
-        let shards = (0..SHARDS).map(|_| Shard::new(budget));
-        let mut shards = shards.collect::<Result<Vec<_>, _>>()?;
+        let mut shards: Vec<_> = (0..SHARDS).map(|_| Shard::new()).collect();
         for root in roots {
             let (number, arrival) = arrive(root, Node::NONE, 0);
-            shards[number].insert(&[arrival])?;
+            shards[number].insert(&[arrival], budget)?;
         }
         let mut search = Self {
             system,
@@ -144,29 +143,23 @@ impl<'a, S: System> Bfs<'a, S> {
     fn deepen(&mut self) -> Result<bool, Limit> {
         let grain = self.grain();
         let width = self.width();
-        let _level_memory = self
-            .budget
-            .reserve((width * size_of::<(Node, u64)>()) as u64)?;
+        self.budget
+            .admit((width * size_of::<(Node, u64)>()) as u64)?;
         let mut level = Vec::with_capacity(width);
         for (number, shard) in self.shards.iter_mut().enumerate() {
             let nodes = shard.level.clone().map(|index| Node::new(number, index));
             level.extend(nodes.zip(shard.asleep.drain(..)));
         }
-        let mut buffers = Vec::new();
-        for _ in 0..width.div_ceil(CHUNK).min(BATCH) {
-            buffers.push(Expansion {
-                by_shard: Default::default(),
-                memory: self.budget.reserve(0)?,
-            });
-        }
+        let mut buffers: Vec<Expansion<S::State>> = Vec::new();
+        buffers.resize_with(width.div_ceil(CHUNK).min(BATCH), Default::default);
         for batch in level.chunks(CHUNK * BATCH) {
             let expanded = &mut buffers[..batch.len().div_ceil(CHUNK)];
             let chunks = batch.par_chunks(CHUNK).zip(&mut *expanded);
             chunks.try_for_each(|(chunk, into)| self.expand(chunk, into))?;
             let shards = self.shards.par_iter_mut().enumerate().with_min_len(grain);
             shards.try_for_each(|(number, shard)| {
-                let mut share = expanded.iter().map(|chunk| &chunk.by_shard[number]);
-                share.try_for_each(|arrivals| shard.insert(arrivals))
+                let mut share = expanded.iter().map(|chunk| &chunk[number]);
+                share.try_for_each(|arrivals| shard.insert(arrivals, self.budget))
             })?;
             self.budget.advance(batch.len() as u64)?;
         }
@@ -176,23 +169,22 @@ impl<'a, S: System> Bfs<'a, S> {
     }
 
     fn expand(&self, chunk: &[(Node, u64)], into: &mut Expansion<S::State>) -> Result<(), Limit> {
-        into.by_shard.iter_mut().for_each(Vec::clear);
-        let mut unreserved = 0;
+        into.iter_mut().for_each(Vec::clear);
+        let mut unchecked = 0;
         for &(parent, asleep) in chunk {
             let (shard, index) = parent.split();
             let from = self.shards[shard].state(index);
             self.system.successors_awake(from, asleep, |state, asleep| {
                 let (number, arrival) = arrive(state, parent, asleep);
-                into.by_shard[number].push(arrival);
-                unreserved += 1;
+                into[number].push(arrival);
+                unchecked += 1;
             });
-            if unreserved > CHUNK {
-                unreserved = 0;
-                into.reserve()?;
+            if unchecked > CHUNK {
+                unchecked = 0;
                 self.budget.check()?;
             }
         }
-        into.reserve()
+        Ok(())
     }
 
     fn close_level(&mut self) {
@@ -227,15 +219,5 @@ fn arrive<T: Hash>(state: T, parent: Node, asleep: u64) -> (usize, Arrival<T>) {
     )
 }
 
-/// The successors of one chunk.
-struct Expansion<T> {
-    by_shard: [Vec<Arrival<T>>; SHARDS],
-    memory: Reservation,
-}
-
-impl<T> Expansion<T> {
-    fn reserve(&mut self) -> Result<(), Limit> {
-        let room: usize = self.by_shard.iter().map(Vec::capacity).sum();
-        self.memory.resize((room * size_of::<Arrival<T>>()) as u64)
-    }
-}
+/// The successors of one chunk, by shard.
+type Expansion<T> = [Vec<Arrival<T>>; SHARDS];

@@ -1,17 +1,17 @@
 //! Strongly connected components, searched on the fly for one that holds a fair loop.
 //!
 //! This is the path-based algorithm: a depth-first search that merges the states on its path into
-//! one component whenever a step closes a cycle. Each component keeps a [`Tally`] of its states and
-//! steps. One loop can visit them all, so the search stops as soon as a tally is fair.
+//! one component whenever a step closes a cycle. Each component keeps a [`Service`] record of its states and
+//! steps. One loop can visit them all, so the search stops as soon as a record is fair.
 //!
 //! A state is marked *clean* once it is known to reach no fair loop. Threads start from different
 //! roots and share only those marks. A search that would lead to a fair loop is not changed by
 //! skipping clean states, so what the first such root finds does not depend on the other threads.
 
-use crate::{Actors, FairSystem, Marks, Tally};
+use crate::{Actors, FairSystem, Marks, Service};
 use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
-use ringcheck_base::{Budget, Fairness, Limit, Reservation};
+use ringcheck_base::{Budget, Fairness, Limit};
 use std::cell::RefCell;
 use std::hash::Hash;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -42,7 +42,7 @@ pub fn find_fair_component<S: FairSystem, I: IntoIterator<Item = S::State>>(
     // Groups from this one on no longer matter.
     let end = AtomicUsize::new(groups);
     let work = |_| {
-        let mut search = Search::new(system, fairness, clean, budget)?;
+        let mut search = ComponentSearch::new(system, fairness, clean, budget);
         loop {
             let group = next_group.fetch_add(1, Relaxed);
             let overtaken = |_| group >= end.load(Relaxed);
@@ -100,11 +100,11 @@ pub fn probe_fair_component<S: FairSystem>(
     clean: &impl Marks<S::State>,
     budget: &Budget,
 ) -> Result<Probe<S::State>, Limit> {
-    let mut search = Search::new(system, fairness, clean, budget)?;
+    let mut search = ComponentSearch::new(system, fairness, clean, budget);
     search.run(&mut roots.into_iter(), &|steps| steps >= effort)
 }
 
-/// A state on the search path. Its untried steps are `Search::steps[untried..]`.
+/// A state on the search path. Its untried steps are `ComponentSearch::steps[untried..]`.
 struct Frame {
     number: usize,
     untried: usize,
@@ -115,10 +115,10 @@ struct Partial {
     first: usize,
     /// The movers of the step into its first state.
     entry: Actors,
-    tally: Tally,
+    service: Service,
 }
 
-struct Search<'a, S: FairSystem, M> {
+struct ComponentSearch<'a, S: FairSystem, M> {
     system: &'a S,
     fairness: Fairness,
     clean: &'a M,
@@ -129,22 +129,16 @@ struct Search<'a, S: FairSystem, M> {
     path: Vec<Frame>,
     partials: Vec<Partial>,
     steps: Vec<(S::State, Actors)>,
-    memory: Reservation,
     /// The steps listed so far, counting one more for each state.
     work: u64,
     next_look: u64,
     unreported: u64,
 }
 
-impl<'a, S: FairSystem, M: Marks<S::State>> Search<'a, S, M> {
-    fn new(
-        system: &'a S,
-        fairness: Fairness,
-        clean: &'a M,
-        budget: &'a Budget,
-    ) -> Result<Self, Limit> {
+impl<'a, S: FairSystem, M: Marks<S::State>> ComponentSearch<'a, S, M> {
+    fn new(system: &'a S, fairness: Fairness, clean: &'a M, budget: &'a Budget) -> Self {
         let (open, numbers, path, partials, steps) = Default::default();
-        Ok(Self {
+        Self {
             system,
             fairness,
             clean,
@@ -154,11 +148,10 @@ impl<'a, S: FairSystem, M: Marks<S::State>> Search<'a, S, M> {
             path,
             partials,
             steps,
-            memory: budget.reserve(0)?,
             work: 0,
             next_look: 0,
             unreported: 0,
-        })
+        }
     }
 
     /// Searches from each root in turn. `give_up` is asked now and then, with the work done.
@@ -181,7 +174,7 @@ impl<'a, S: FairSystem, M: Marks<S::State>> Search<'a, S, M> {
                     .pop()
                     .or_else(|| roots.next().map(|root| (root, 0)))
                 {
-                    Some((next, movers)) => self.take_step(next, movers)?,
+                    Some((next, movers)) => self.take_step(next, movers),
                     None => return Ok(Probe::Clean),
                 },
             };
@@ -191,7 +184,7 @@ impl<'a, S: FairSystem, M: Marks<S::State>> Search<'a, S, M> {
         }
     }
 
-    fn enter(&mut self, state: S::State, entry: Actors) -> Result<(), Limit> {
+    fn enter(&mut self, state: S::State, entry: Actors) {
         let (number, untried) = (self.open.len(), self.steps.len());
         let mut work = 1;
         self.system.successors(state, |next, movers| {
@@ -211,40 +204,37 @@ impl<'a, S: FairSystem, M: Marks<S::State>> Search<'a, S, M> {
         self.partials.push(Partial {
             first: number,
             entry,
-            tally: Tally::EMPTY,
+            service: Service::EMPTY,
         });
-        Ok(())
     }
 
-    fn take_step(
-        &mut self,
-        next: S::State,
-        movers: Actors,
-    ) -> Result<Option<Component<S::State>>, Limit> {
+    fn take_step(&mut self, next: S::State, movers: Actors) -> Option<Component<S::State>> {
         if self.clean.contains(next) {
-            return Ok(None);
+            return None;
         }
         let Some(&number) = self.numbers.get(&next) else {
-            return self.enter(next, movers).map(|()| None);
+            self.enter(next, movers);
+            return None;
         };
         // The step closes a cycle through every component from that of `next` to the last.
-        let mut tally = Tally::EMPTY;
-        tally.step(movers);
+        let mut service = Service::EMPTY;
+        service.step(movers);
         loop {
             let mut last = self.partials.pop().expect("an open state has a component");
-            // Most states are on no cycle, so a state is tallied only when it first joins one.
-            if last.tally == Tally::EMPTY {
-                last.tally.visit(self.system.enabled(self.open[last.first]));
+            // Most states are on no cycle, so a state is recorded only when it first joins one.
+            if last.service == Service::EMPTY {
+                last.service
+                    .visit(self.system.enabled(self.open[last.first]));
             }
-            tally.merge(last.tally);
+            service.merge(last.service);
             if last.first <= number {
-                self.partials.push(Partial { tally, ..last });
-                let fair = tally.debt(self.fairness) == 0;
-                return Ok(fair.then(|| Component {
+                self.partials.push(Partial { service, ..last });
+                let fair = service.debt(self.fairness) == 0;
+                return fair.then(|| Component {
                     states: self.open[last.first..].to_vec(),
-                }));
+                });
             }
-            tally.step(last.entry);
+            service.step(last.entry);
         }
     }
 
@@ -255,7 +245,7 @@ impl<'a, S: FairSystem, M: Marks<S::State>> Search<'a, S, M> {
         };
         // Under weak fairness a process that is owed by the whole component is enabled all over it
         // and never moves in it, so no loop in it is fair. Under strong fairness one may be.
-        let debt = complete.tally.debt(self.fairness);
+        let debt = complete.service.debt(self.fairness);
         if self.fairness == Fairness::Strong
             && debt != 0
             && let Some(component) = self.search_avoiding(number, debt)?
@@ -264,7 +254,7 @@ impl<'a, S: FairSystem, M: Marks<S::State>> Search<'a, S, M> {
         }
         for state in self.open.drain(number..) {
             self.numbers.remove(&state);
-            self.clean.insert(state)?;
+            self.clean.insert(state);
         }
         Ok(None)
     }
@@ -278,14 +268,11 @@ impl<'a, S: FairSystem, M: Marks<S::State>> Search<'a, S, M> {
         debt: Actors,
     ) -> Result<Option<Component<S::State>>, Limit> {
         let states = self.open[first..].iter().copied();
-        let _memory = self
-            .budget
-            .reserve((5 * states.len() * size_of::<S::State>()) as u64)?;
         let kept: Vec<S::State> = states
             .filter(|&s| self.system.enabled(s) & debt == 0)
             .collect();
         let outside = AllBut(RefCell::new(kept.iter().copied().collect()));
-        let mut search = Search::new(self.system, self.fairness, &outside, self.budget)?;
+        let mut search = ComponentSearch::new(self.system, self.fairness, &outside, self.budget);
         Ok(match search.run(&mut kept.into_iter(), &|_| false)? {
             Probe::Found(component) => Some(component),
             _ => None,
@@ -295,14 +282,11 @@ impl<'a, S: FairSystem, M: Marks<S::State>> Search<'a, S, M> {
     #[cold]
     fn look_at_budget(&mut self) -> Result<(), Limit> {
         self.next_look = self.work + STEPS_PER_LOOK as u64;
-        let state = size_of::<S::State>();
-        // Room for the map to double beside its old table, and for a copy of the open states.
-        let bytes = 3 * self.numbers.allocation_size()
-            + 3 * self.open.capacity() * state
-            + 2 * self.path.capacity() * size_of::<Frame>()
-            + 2 * self.partials.capacity() * size_of::<Partial>()
-            + 2 * self.steps.capacity() * size_of::<(S::State, Actors)>();
-        self.memory.resize(bytes as u64)?;
+        // The map is about to double, and its old table stays until the new one is filled.
+        if self.numbers.capacity() - self.numbers.len() < STEPS_PER_LOOK {
+            self.budget
+                .admit(2 * self.numbers.allocation_size() as u64)?;
+        }
         self.budget.advance(std::mem::take(&mut self.unreported))
     }
 }
@@ -315,8 +299,7 @@ impl<T: Eq + Hash> Marks<T> for AllBut<T> {
         !self.0.borrow().contains(&state)
     }
 
-    fn insert(&self, state: T) -> Result<(), Limit> {
+    fn insert(&self, state: T) {
         self.0.borrow_mut().remove(&state);
-        Ok(())
     }
 }

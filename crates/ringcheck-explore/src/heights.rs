@@ -3,15 +3,14 @@
 //! Each thread runs its own depth-first search and publishes a state's height once all its
 //! successors have one. Two threads may work out the same height, but they agree on it.
 
-use crate::System;
+use crate::{System, TooLarge};
 use rayon::prelude::*;
-use ringcheck_base::{Budget, Limit, Reservation};
+use ringcheck_base::{Budget, Limit};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 /// For each state that was reached, the most states on any path from it, counting itself.
 pub struct Heights {
     cells: Vec<AtomicU32>,
-    _memory: Reservation,
 }
 
 impl Heights {
@@ -31,10 +30,9 @@ pub fn heights<S: System<State = u64>, I: IntoIterator<Item = u64>>(
     roots: impl Fn(usize) -> I + Sync,
     budget: &Budget,
 ) -> Result<Option<Heights>, Limit> {
-    let memory = budget.reserve(bound.saturating_mul(size_of::<u32>() as u64))?;
+    budget.admit(bound.saturating_mul(size_of::<u32>() as u64))?;
     let heights = Heights {
         cells: (0..bound).map(|_| AtomicU32::new(0)).collect(),
-        _memory: memory,
     };
     let cyclic = AtomicBool::new(false);
     (0..groups).into_par_iter().try_for_each(|group| {
@@ -65,12 +63,11 @@ fn descend<S: System<State = u64>>(
     budget: &Budget,
 ) -> Result<(), Limit> {
     let (mut path, mut pending) = (Vec::<Frame>::new(), Vec::<u64>::new());
-    let mut memory = budget.reserve(0)?;
     let (mut work, mut entered) = (0u32, 0);
     while !cyclic.load(Relaxed) {
         let height = if let Some(done) = path.pop_if(|last| last.pending == pending.len()) {
-            let too_long = || Limit::Method("a path has more than four billion steps".into());
-            let height = done.below.checked_add(1).ok_or_else(too_long)?;
+            let height =
+                (done.below.checked_add(1)).ok_or_else(|| Limit::method(TooLarge::Path))?;
             heights.cells[done.state as usize].store(height, Relaxed);
             height
         } else if let Some(state) = pending.pop().or_else(|| roots.next()) {
@@ -109,7 +106,6 @@ fn descend<S: System<State = u64>>(
         }
         if work >= 4096 {
             work = 0;
-            memory.resize(2 * (size_of_val(&path[..]) + size_of_val(&pending[..])) as u64)?;
             budget.advance(std::mem::take(&mut entered))?;
         }
     }

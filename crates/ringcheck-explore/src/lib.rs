@@ -14,7 +14,16 @@ mod system;
 pub use bfs::{Bfs, Node};
 pub use components::{Component, Probe, find_fair_component, probe_fair_component};
 pub use heights::{Heights, heights};
-pub use loops::{Loop, Tally, step_where, steps_along};
+pub use loops::{Loop, Service, step_where, steps_along};
 pub use marks::{DenseMarks, Marks, SparseMarks};
 pub use shorten::shorten;
 pub use system::{Actors, FairSystem, MAX_ACTORS, System, Within};
+
+/// What is too large for a search to number.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+enum TooLarge {
+    #[error("a search holds at most four billion states")]
+    States,
+    #[error("a path has more than four billion steps")]
+    Path,
+}

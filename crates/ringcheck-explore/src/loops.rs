@@ -6,13 +6,13 @@ use ringcheck_base::{Budget, Fairness, Limit};
 
 /// Who is enabled and who moves, over the states and steps of a loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tally {
+pub struct Service {
     moved: Actors,
     enabled_somewhere: Actors,
     enabled_everywhere: Actors,
 }
 
-impl Tally {
+impl Service {
     /// No states and no steps.
     pub const EMPTY: Self = Self {
         moved: 0,
@@ -71,7 +71,6 @@ impl<T: Copy + Eq> Loop<T> {
     where
         T: std::hash::Hash + Send + Sync,
     {
-        let _memory = budget.reserve((3 * size_of_val(&component.states[..])) as u64)?;
         let members: HashSet<T> = component.states.iter().copied().collect();
         let system = Within {
             system,
@@ -80,9 +79,9 @@ impl<T: Copy + Eq> Loop<T> {
         let home = component.states[0];
         let (mut walk, mut here) = (Self { steps: Vec::new() }, home);
         loop {
-            let mut tally = walk.tally(&system);
-            tally.visit(system.enabled(here));
-            let debt = tally.debt(fairness);
+            let mut service = walk.service(&system);
+            service.visit(system.enabled(here));
+            let debt = service.debt(fairness);
             if debt == 0 && here == home && !walk.steps.is_empty() {
                 return Ok(walk);
             }
@@ -104,14 +103,14 @@ impl<T: Copy + Eq> Loop<T> {
         }
     }
 
-    /// The tally of all its states and steps.
-    pub fn tally(&self, system: &impl FairSystem<State = T>) -> Tally {
-        let mut tally = Tally::EMPTY;
+    /// The record of all its states and steps.
+    pub fn service(&self, system: &impl FairSystem<State = T>) -> Service {
+        let mut service = Service::EMPTY;
         for &(state, movers) in &self.steps {
-            tally.visit(system.enabled(state));
-            tally.step(movers);
+            service.visit(system.enabled(state));
+            service.step(movers);
         }
-        tally
+        service
     }
 }
 

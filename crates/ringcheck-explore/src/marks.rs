@@ -3,7 +3,7 @@
 use bitvec::vec::BitVec;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
-use ringcheck_base::{Budget, Limit, Reservation};
+use ringcheck_base::{Budget, Limit};
 use std::hash::{BuildHasher, Hash};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
@@ -12,14 +12,13 @@ use std::sync::{Mutex, MutexGuard};
 pub trait Marks<S> {
     /// Whether `state` is marked.
     fn contains(&self, state: S) -> bool;
-    /// Marks `state`, if there is memory for it.
-    fn insert(&self, state: S) -> Result<(), Limit>;
+    /// Marks `state`.
+    fn insert(&self, state: S);
 }
 
 /// One bit for each number below a bound.
 pub struct DenseMarks {
     bits: BitVec<AtomicU64>,
-    _memory: Reservation,
 }
 
 impl DenseMarks {
@@ -34,11 +33,10 @@ impl DenseMarks {
         word: impl Fn(usize) -> u64,
         budget: &Budget,
     ) -> Result<Self, Limit> {
-        let memory = budget.reserve(bound / 8)?;
+        budget.admit(bound / 8)?;
         let words = (0..bound.div_ceil(64) as usize).map(|index| AtomicU64::new(word(index)));
         Ok(Self {
             bits: BitVec::from_vec(words.collect()),
-            _memory: memory,
         })
     }
 }
@@ -50,9 +48,8 @@ impl Marks<u64> for DenseMarks {
     }
 
     #[inline]
-    fn insert(&self, state: u64) -> Result<(), Limit> {
+    fn insert(&self, state: u64) {
         self.bits.set_aliased(state as usize, true);
-        Ok(())
     }
 }
 
@@ -69,26 +66,23 @@ pub(crate) fn locate(state: &impl Hash) -> (u64, usize) {
 
 /// A hash set, for states that lie far apart.
 pub struct SparseMarks<S> {
-    shards: Vec<Mutex<(HashTable<S>, Reservation)>>,
+    shards: Vec<Mutex<HashTable<S>>>,
+}
+
+impl<S> Default for SparseMarks<S> {
+    fn default() -> Self {
+        let shards = (0..SHARDS).map(|_| Mutex::default()).collect();
+        Self { shards }
+    }
 }
 
 impl<S> SparseMarks<S> {
-    /// An empty set, which reserves memory in `budget` as it grows.
-    pub fn new(budget: &Budget) -> Result<Self, Limit> {
-        let shard = |_| Ok(Mutex::new((HashTable::new(), budget.reserve(0)?)));
-        Ok(Self {
-            shards: (0..SHARDS).map(shard).collect::<Result<_, Limit>>()?,
-        })
-    }
-
     /// The number of marked states.
     pub fn count(&self) -> u64 {
-        (0..SHARDS)
-            .map(|shard| self.lock(shard).0.len() as u64)
-            .sum()
+        (0..SHARDS).map(|shard| self.lock(shard).len() as u64).sum()
     }
 
-    fn lock(&self, shard: usize) -> MutexGuard<'_, (HashTable<S>, Reservation)> {
+    fn lock(&self, shard: usize) -> MutexGuard<'_, HashTable<S>> {
         self.shards[shard]
             .lock()
             .expect("no thread panics with the lock")
@@ -100,24 +94,15 @@ impl<S: Copy + Eq + Hash> Marks<S> for SparseMarks<S> {
     fn contains(&self, state: S) -> bool {
         let (hash, shard) = locate(&state);
         self.lock(shard)
-            .0
             .find(hash, |&other| other == state)
             .is_some()
     }
 
     #[inline]
-    fn insert(&self, state: S) -> Result<(), Limit> {
+    fn insert(&self, state: S) {
         let (hash, shard) = locate(&state);
-        let (table, memory) = &mut *self.lock(shard);
-        if table.len() == table.capacity() {
-            // The old table and one of twice its size exist together while it grows.
-            memory.resize(3 * table.allocation_size() as u64)?;
-            table.reserve(1, |other| locate(other).0);
-            memory.resize(table.allocation_size() as u64)?;
-        }
-        table
+        self.lock(shard)
             .entry(hash, |&other| other == state, |other| locate(other).0)
             .or_insert(state);
-        Ok(())
     }
 }

@@ -159,7 +159,7 @@ impl<'a, S: FairSystem> Shortener<'a, S> {
         };
         self.work += candidate.steps.len() as u64;
         // A shortest path has no step that stays in place, but fairness may call for some.
-        let mut debt = candidate.tally(self.system.system).debt(self.fairness);
+        let mut debt = candidate.service(self.system.system).debt(self.fairness);
         let mut index = 0;
         while debt != 0 && index < candidate.steps.len() {
             let state = candidate.steps[index].0;

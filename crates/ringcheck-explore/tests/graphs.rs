@@ -86,7 +86,7 @@ fn assert_fair_loop(graph: &Graph, fairness: Fairness, found: &Loop<u64>) {
         let next = found.steps[(index + 1) % found.steps.len()].0;
         assert!(graph.0[state as usize].contains(&(next, movers)));
     }
-    assert_eq!(found.tally(graph).debt(fairness), 0);
+    assert_eq!(found.service(graph).debt(fairness), 0);
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn fair_loops_are_found_exactly_where_they_exist() {
             let dense = DenseMarks::new(size as u64, &budget).unwrap();
             let found =
                 find_fair_component(&graph, fairness, size, |g| [g as u64], &dense, &budget);
-            let sparse = SparseMarks::new(&budget).unwrap();
+            let sparse = SparseMarks::default();
             let probe =
                 probe_fair_component(&graph, fairness, 0..size as u64, 99, &sparse, &budget);
             match (found.unwrap(), probe.unwrap()) {
@@ -194,7 +194,7 @@ fn a_deep_graph_overflows_no_stack_and_a_small_budget_stops_the_search() {
             .collect(),
     );
     let search = |budget: &Budget| {
-        let clean = SparseMarks::new(budget).unwrap();
+        let clean = SparseMarks::default();
         find_fair_component(&circle, Fairness::Strong, 1, |_| [0], &clean, budget)
     };
     assert_eq!(
@@ -209,7 +209,8 @@ fn a_deep_graph_overflows_no_stack_and_a_small_budget_stops_the_search() {
 
     let small = Budget::new(100_000, None);
     assert!(matches!(search(&small), Err(Limit::Memory { .. })));
-    let outcome = Bfs::new(&circle, [0], &small).unwrap().run_until(|_| false);
+    let tiny = Budget::new(10_000, None);
+    let outcome = Bfs::new(&circle, [0], &tiny).unwrap().run_until(|_| false);
     assert!(matches!(outcome, Err(Limit::Memory { .. })));
 }
 

@@ -2,9 +2,9 @@
 
 use crate::Result;
 use ringcheck_base::{Budget, Fairness, Limit, Verdict};
-use ringcheck_model::{Daemon, Diagnostic, Instance, InstanceError, Model};
+use ringcheck_model::{Diagnostic, Instance, InstanceError, Model};
 use ringcheck_proof::Certificate;
-use ringcheck_verify::{NoCertificate, Options, Report, Steps};
+use ringcheck_verify::{Options, Report, Steps};
 use std::time::{Duration, Instant};
 
 /// For this long after the time is up, cases are still instantiated, so that their reports can
@@ -22,6 +22,8 @@ pub struct Case {
     pub set: Vec<(String, i64)>,
     /// How to verify it.
     pub options: Options,
+    /// No other case was asked for, so it is an error if the model rules this one out.
+    pub alone: bool,
 }
 
 /// A case, and what became of it.
@@ -36,7 +38,7 @@ pub struct Row {
 /// What became of a case.
 #[derive(Debug)]
 pub enum Outcome {
-    /// This `require` rules it out.
+    /// This `require` or `assume` line rules it out.
     Skipped(Diagnostic),
     /// This limit was met before it began.
     NotReached(Limit),
@@ -53,8 +55,6 @@ pub struct Run {
     pub options: Options,
     /// What was found.
     pub report: Report,
-    /// The certificate or the reason why there is none, if the options ask for one.
-    pub certificate: Option<std::result::Result<Certificate, NoCertificate>>,
     /// How long the verifier took.
     pub time: Duration,
 }
@@ -67,6 +67,7 @@ impl Case {
             n,
             set: set.to_vec(),
             options,
+            alone: false,
         }
     }
 
@@ -75,9 +76,10 @@ impl Case {
         if let Err(limit) = budget.check_time(LAST_CALL) {
             return Ok(self.abandon(limit));
         }
-        let outcome = match self.instantiate() {
-            Err(InstanceError::Require(unmet)) => Outcome::Skipped(unmet),
-            instance => Outcome::Verified(Box::new(self.verify(instance?, budget)?)),
+        let outcome = match (self.instantiate()).and_then(|instance| self.verify(instance, budget))
+        {
+            Err(InstanceError::Require(unmet)) if !self.alone => Outcome::Skipped(unmet),
+            run => Outcome::Verified(Box::new(run?)),
         };
         let case = self;
         Ok(Row { case, outcome })
@@ -93,17 +95,18 @@ impl Case {
         self.model.instantiate(self.n, &self.set)
     }
 
-    fn verify(&self, instance: Instance, budget: &Budget) -> Result<Run> {
+    fn verify(
+        &self,
+        instance: Instance,
+        budget: &Budget,
+    ) -> std::result::Result<Run, InstanceError> {
         let (options, started) = (self.options, Instant::now());
         let report = ringcheck_verify::verify(&instance, &options, budget)?;
         let time = started.elapsed();
-        let certificate = (options.certificate)
-            .then(|| ringcheck_verify::certify(&instance, &options, &report, budget));
         Ok(Run {
             instance,
             options,
             report,
-            certificate,
             time,
         })
     }
@@ -140,7 +143,8 @@ impl Row {
                 (self.case.options.certificate).then(|| Err(limit.to_string()))
             }
             Outcome::Verified(run) => Some(
-                run.certificate
+                run.report
+                    .certificate
                     .as_ref()?
                     .as_ref()
                     .map_err(ToString::to_string),
@@ -175,7 +179,8 @@ impl Run {
         // The argument's execution is one of the central daemon, which the distributed one can
         // follow. It is weakly fair, and says nothing of strong fairness.
         self.report.verdict() == Verdict::Fail
-            && matches!(self.options.daemon, Daemon::Central | Daemon::Distributed)
+            && self.options.daemon.steps().waiting
+            && !spec.assumes
             && self.options.fairness != Fairness::Strong
             && !spec.has_token
             && !spec.silent

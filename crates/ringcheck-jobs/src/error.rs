@@ -1,7 +1,7 @@
 //! Why a job ends without a result.
 
 use ringcheck_base::Limit;
-use ringcheck_model::{Diagnostic, InstanceError, ReplayError, TabulateError};
+use ringcheck_model::{Diagnostic, InstanceError, TabulateError};
 use std::fmt::Display;
 use std::path::Path;
 
@@ -50,15 +50,6 @@ impl From<TabulateError> for Error {
         match error {
             TabulateError::Model(diagnostic) => diagnostic.into(),
             TabulateError::Limit(limit) => limit.into(),
-        }
-    }
-}
-
-impl From<ReplayError> for Error {
-    fn from(error: ReplayError) -> Self {
-        match error {
-            ReplayError::Model(diagnostic) => diagnostic.into(),
-            ReplayError::Invalid(message) => Self::Input(message),
         }
     }
 }

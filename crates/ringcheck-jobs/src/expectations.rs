@@ -102,7 +102,9 @@ impl Check {
 
     /// An undecided property may go either way, so only the decided ones can make a mismatch.
     fn compare(&self, report: &Report) -> Agreement {
+        // With `privileges 0`, a line may name `fairness`, which is then not reported.
         let mut expected = self.failing.clone();
+        expected.retain(|&property| report.finding(property).is_some());
         let (mut found, mut limit) = (Vec::new(), None);
         for (property, finding) in &report.findings {
             match finding {

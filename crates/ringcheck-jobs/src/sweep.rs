@@ -104,8 +104,10 @@ impl Sweep {
             steps: self.steps,
             distances: self.distances,
             certificate: self.certificate,
-            ..Options::for_model(model)
         };
-        Case::new(model, n, &self.overrides.set, options)
+        Case {
+            alone: self.sizes.len() == 1,
+            ..Case::new(model, n, &self.overrides.set, options)
+        }
     }
 }

@@ -1,12 +1,12 @@
 //! All that a process does in a view, as one program with named results.
 
 use crate::program::{self, Builder, Fault, Input, Operation, Register, Value};
-use crate::{Domain, Values};
+use crate::{Domain, Labels, RuleId, Values};
 
 /// The registers of one rule, with its `for` value filled in.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Action {
-    pub rule: u32,
+    pub rule: RuleId,
     /// False at positions that do not have the rule.
     pub guard: Register,
     /// Variables and their new values, in the order written.
@@ -19,30 +19,21 @@ pub(crate) struct Behaviour {
     pub actions: Vec<Action>,
     pub token: Register,
     pub live: Register,
-    pub terms: Vec<Register>,
+    pub bits: Vec<Register>,
+    pub values: Vec<Register>,
 }
 
 /// Why a view has no outcome.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Mishap {
     /// In this rule, or outside the rules.
-    Fault(Option<u32>, Fault),
+    Fault(Option<RuleId>, Fault),
     /// The rule's assignment with this index gives a value outside the variable's domain.
     Outside {
-        rule: u32,
+        rule: RuleId,
         assignment: usize,
         value: i64,
     },
-}
-
-/// What holds of a view, apart from its moves.
-pub struct Marks {
-    /// As [`Evaluation::token`](crate::Evaluation::token).
-    pub token: bool,
-    /// As [`Evaluation::live`](crate::Evaluation::live).
-    pub live: bool,
-    /// As [`Evaluation::terms`](crate::Evaluation::terms).
-    pub terms: u32,
 }
 
 /// The value of an input that depends on the position alone.
@@ -50,7 +41,7 @@ pub(crate) fn at_position(input: &Input, position: usize) -> Option<i64> {
     match input {
         Input::Position => Some(position as i64),
         Input::At(positions) => Some(positions.contains(position as i64).into()),
-        Input::Variable(..) | Input::Count(_) => None,
+        Input::Variable(..) | Input::Count(_) | Input::Label(..) => None,
     }
 }
 
@@ -58,7 +49,7 @@ impl Behaviour {
     /// The registers that [`Self::interpret`] reads.
     pub fn results(&mut self) -> Vec<&mut Register> {
         let mut results = vec![&mut self.token, &mut self.live];
-        results.extend(&mut self.terms);
+        results.extend(self.bits.iter_mut().chain(&mut self.values));
         for action in &mut self.actions {
             results.push(&mut action.guard);
             results.extend(action.effect.iter_mut().map(|(_, value)| value));
@@ -95,8 +86,9 @@ impl Behaviour {
         own: &[i64],
         domain: impl Fn(usize) -> &'a Domain,
         next: &mut Values,
-        mut visit: impl FnMut(u32, &[i64]),
-    ) -> Result<Marks, Mishap> {
+        mut visit: impl FnMut(RuleId, &[i64]),
+    ) -> Result<Labels, Mishap> {
+        let mut privileged = false;
         for action in &self.actions {
             let rule = action.rule;
             let read = |register: Register| {
@@ -118,20 +110,22 @@ impl Behaviour {
                 }
                 next[variable] = value;
             }
+            privileged = true;
             visit(rule, next);
         }
-        let holds = |register: Register| match registers[register] {
-            Ok(value) => Ok(value != 0),
-            Err(fault) => Err(Mishap::Fault(None, fault)),
-        };
-        let mut terms = 0;
-        for (term, &register) in self.terms.iter().enumerate() {
-            terms |= u32::from(holds(register)?) << term;
+        let read = |register: Register| registers[register].map_err(|f| Mishap::Fault(None, f));
+        let mut labels = Labels::default();
+        for (bit, &register) in self.bits.iter().enumerate() {
+            labels.bits |= (read(register)? as u32) << bit;
         }
-        Ok(Marks {
-            token: holds(self.token)?,
-            live: holds(self.live)?,
-            terms,
+        for &register in &self.values {
+            labels.values.push(read(register)?);
+        }
+        Ok(Labels {
+            privileged,
+            token: read(self.token)? != 0,
+            live: read(self.live)? != 0,
+            ..labels
         })
     }
 }

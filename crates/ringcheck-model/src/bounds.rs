@@ -42,6 +42,7 @@ impl Instance {
                     Some(&value) => Interval::between(value, value),
                     None => bounds[tree.definitions[index].value],
                 },
+                Form::NeighbourLet(_, index) => bounds[tree.definitions[index].value],
                 _ => match Operation::of(form, id, |operand| operand) {
                     Some(operation) => {
                         interval::step(&operation, &bounds, |_| unreachable!("it reads nothing"))

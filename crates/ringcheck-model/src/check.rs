@@ -18,6 +18,8 @@ enum Place {
     Rule,
     /// One view.
     View,
+    /// One view, and the `privileged` and the lets of the neighbours.
+    Counted,
     /// Aggregates.
     Ring,
 }
@@ -44,9 +46,19 @@ fn complete(tree: &Tree) -> Result<(), Problem> {
     if tree.variables.is_empty() {
         return Err(lacking("no variable").help("declare one, as in `var x: 0..1`"));
     }
-    match (tree.privileges, tree.legitimate, tree.token) {
+    if let (Some(legitimate), Some(eventually)) = (tree.legitimate, tree.eventually) {
+        let message = "`eventually` stands in place of `legitimate`";
+        return Err(Problem::new(tree.span(eventually), message)
+            .related(tree.span(legitimate), "the model has that too"));
+    }
+    match (
+        tree.privileges,
+        tree.legitimate.or(tree.eventually),
+        tree.token,
+    ) {
         (None, None, _) => Err(lacking("neither `legitimate` nor `privileges`").help(
-            "say what it stabilizes to, as in `privileges 1` or `legitimate all(x == left.x)`",
+            "say what it stabilizes to, as in `privileges 1`, `legitimate all(x == left.x)` \
+             or `eventually all(x == left.x)`",
         )),
         (None, _, Some(token)) => Err(Problem::new(
             tree.span(token),
@@ -71,11 +83,17 @@ impl Checker<'_> {
             reads.view = reads.view.or(operand.view);
             reads.privileged = reads.privileged.or(operand.privileged);
             reads.aggregate = reads.aggregate.or(operand.aggregate);
+            reads.neighbour = reads.neighbour.or(operand.neighbour);
         }
         match self.tree.expressions[id].form {
             Form::Variable(..) | Form::Position => reads.view = Some(id),
             Form::Privileged => (reads.view, reads.privileged) = (Some(id), Some(id)),
-            Form::Aggregate(..) => (reads.view, reads.aggregate) = (None, Some(id)),
+            Form::NeighbourPrivileged(_) | Form::NeighbourLet(..) => {
+                (reads.view, reads.neighbour) = (Some(id), Some(id));
+            }
+            Form::Aggregate(..) => {
+                (reads.view, reads.neighbour, reads.aggregate) = (None, None, Some(id));
+            }
             _ => {}
         }
         reads
@@ -91,7 +109,17 @@ impl Checker<'_> {
             Ok(result)
         };
         match self.tree.expressions[id].form {
-            Form::Truth(_) | Form::Privileged => Ok(Condition),
+            Form::Truth(_) | Form::Privileged | Form::NeighbourPrivileged(_) => Ok(Condition),
+            Form::NeighbourLet(_, index) => {
+                let value = self.tree.definitions[index].value;
+                self.fits(value, self.types[value], Place::View)
+                    .map_err(|problem| problem.related(self.tree.span(id), "it is used here"))?;
+                Ok(self.types[value])
+            }
+            Form::Aggregate(Aggregate::Distinct, value) => {
+                self.fits(value, self.types[value], Place::View)?;
+                Ok(Condition)
+            }
             Form::Defined(index) => Ok(self.types[self.tree.definitions[index].value]),
             Form::Unary(Unary::Not, _) | Form::Binary(And | Or, ..) => {
                 signature(Condition, Condition)
@@ -108,7 +136,7 @@ impl Checker<'_> {
                 Ok(self.types[a])
             }
             Form::Aggregate(aggregate, condition) => {
-                self.fits(condition, Condition, Place::View)?;
+                self.fits(condition, Condition, Place::Counted)?;
                 Ok(if aggregate == Aggregate::Count {
                     Number
                 } else {
@@ -145,10 +173,16 @@ impl Checker<'_> {
                 "this value must be the same for every process and at all times",
                 "only numbers, `n` and consts can stand here; `let` names an expression that varies",
             ),
-            (Place::Rule | Place::View, .., Some(culprit)) => (
+            (Place::Rule | Place::View | Place::Counted, .., Some(culprit)) => (
                 culprit,
                 "a process sees only itself and its neighbours",
-                "`all`, `any` and `count` belong in `legitimate`, and not inside one another",
+                "`all`, `any`, `count` and `distinct` belong in `legitimate`, `eventually` and \
+                 `assume`, and not inside one another",
+            ),
+            (Place::Rule | Place::View, ..) if let Some(culprit) = reads.neighbour => (
+                culprit,
+                "a process reads only the variables of its two neighbours",
+                "a neighbour's `privileged` or `let` stands only inside `all`, `any` and `count`",
             ),
             (Place::Rule, _, Some(culprit), _) => (
                 culprit,
@@ -157,7 +191,7 @@ impl Checker<'_> {
             ),
             (Place::Ring, Some(culprit), ..) => (
                 culprit,
-                "`legitimate` is about the whole ring, and this is about one process",
+                "the statement is about the whole ring, and this is about one process",
                 "put it inside `all(...)`, `any(...)` or `count(...)`",
             ),
             _ => return self.has(id, wanted),
@@ -215,8 +249,9 @@ impl Checker<'_> {
         for condition in [tree.token, tree.live].into_iter().flatten() {
             self.fits(condition, Type::Condition, Place::View)?;
         }
-        if let Some(legitimate) = tree.legitimate {
-            self.fits(legitimate, Type::Condition, Place::Ring)?;
+        let targets = tree.legitimate.iter().chain(&tree.eventually);
+        for &condition in targets.chain(&tree.assumptions) {
+            self.fits(condition, Type::Condition, Place::Ring)?;
         }
         tree.privileges.map_or(Ok(()), fixed)
     }

@@ -90,11 +90,13 @@ pub(crate) fn expectations(
 }
 
 fn failing(tree: &Tree, expect: &Expect) -> Result<Vec<Property>, Problem> {
-    let mut reported = Spec::of(tree, tree.privileges.map(|_| 0)).properties();
+    // The k may depend on n, so any that is not 0 stands for it.
+    let mut reported = Spec::of(tree, tree.privileges.map(|_| 1)).properties();
     if let Some(&(property, span)) = expect.failing.iter().find(|(p, _)| !reported.contains(p)) {
         let needed = match property {
             Property::Silence => "silent",
             Property::Liveness => "live",
+            Property::Assumption => "assume",
             _ => "privileges",
         };
         return Err(

@@ -1,9 +1,9 @@
 //! A model on a ring of one size, evaluated a view at a time.
 
-use crate::behaviour::{self, Behaviour, Marks, Mishap};
+use crate::behaviour::{self, Behaviour, Mishap};
 use crate::diagnostic::Problem;
 use crate::program::{self, Input};
-use crate::{Diagnostic, Domain, Legitimacy, Model, Spec, Tables, TabulateError, tabulate};
+use crate::{Conditions, Diagnostic, Domain, Labels, Model, Spec, Tables, TabulateError, tabulate};
 use num_bigint::BigUint;
 use ringcheck_base::Budget;
 use std::collections::BTreeMap;
@@ -17,10 +17,14 @@ pub type Values = Vec<i64>;
 /// The values of every process.
 pub type Configuration = Vec<Values>;
 
+/// A rule of an [`Instance`], with the value of its `for`. They ascend in the order written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RuleId(pub(crate) u32);
+
 /// Why a model has no instance.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum InstanceError {
-    /// A `require` rules the size or the consts out.
+    /// A `require` rules the size or the consts out, or no configuration meets the `assume` lines.
     #[error(transparent)]
     Require(Diagnostic),
     /// The model has an error at this size.
@@ -35,20 +39,9 @@ pub enum InstanceError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Evaluation {
     /// Every enabled rule and the values that it leads to, in rule order.
-    pub moves: Vec<(u32, Values)>,
-    /// The `token` condition, or without one, whether there is a move.
-    pub token: bool,
-    /// The `live` condition, or false without one.
-    pub live: bool,
-    /// Bit t is set if the view counts for term t of the [`Legitimacy`].
-    pub terms: u32,
-}
-
-impl Evaluation {
-    /// Whether a rule is enabled.
-    pub fn privileged(&self) -> bool {
-        !self.moves.is_empty()
-    }
+    pub moves: Vec<(RuleId, Values)>,
+    /// What holds there.
+    pub labels: Labels,
 }
 
 /// The working memory of [`Instance::visit_moves`].
@@ -93,7 +86,7 @@ pub struct Instance {
     pub(crate) rules: Vec<Origin>,
     pub(crate) reaches: Vec<Reach>,
     pub(crate) behaviour: Behaviour,
-    pub(crate) legitimacy: Option<Legitimacy>,
+    pub(crate) conditions: Conditions,
 }
 
 impl Instance {
@@ -140,8 +133,13 @@ impl Instance {
     }
 
     /// A rule's name, with the value of its `for`: `Pick(2)`.
-    pub fn rule_name(&self, rule: u32) -> &str {
-        &self.rules[rule as usize].name
+    pub fn rule_name(&self, rule: RuleId) -> &str {
+        &self.rules[rule.0 as usize].name
+    }
+
+    /// The index in [`Tree::rules`](crate::syntax::Tree::rules) of the statement that gave a rule.
+    pub fn rule_statement(&self, rule: RuleId) -> usize {
+        self.rules[rule.0 as usize].statement
     }
 
     /// The reach of each statement in [`Tree::rules`](crate::syntax::Tree::rules).
@@ -237,14 +235,19 @@ impl Instance {
     ) -> Result<Evaluation, Diagnostic> {
         let mut moves = Vec::new();
         let visit = |rule, next: &[i64]| moves.push((rule, next.to_vec()));
-        let Marks { token, live, terms } =
+        let labels =
             self.visit_moves(position, [left, own, right], &mut Scratch::default(), visit)?;
-        Ok(Evaluation {
-            moves,
-            token,
-            live,
-            terms,
-        })
+        Ok(Evaluation { moves, labels })
+    }
+
+    /// The labels of every process in `configuration`, which must be one of this ring.
+    pub fn labels(&self, configuration: &Configuration) -> Result<Vec<Labels>, Diagnostic> {
+        let scratch = &mut Scratch::default();
+        let labels = |position| {
+            let view = self.view(position).map(|place| &configuration[place][..]);
+            self.visit_moves(position, view, scratch, |_, _| {})
+        };
+        (0..self.n).map(labels).collect()
     }
 
     /// [`Self::evaluate`] without allocating: `visit` gets each enabled rule and its next values.
@@ -253,8 +256,8 @@ impl Instance {
         position: usize,
         view: [&[i64]; 3],
         scratch: &mut Scratch,
-        visit: impl FnMut(u32, &[i64]),
-    ) -> Result<Marks, Diagnostic> {
+        visit: impl FnMut(RuleId, &[i64]),
+    ) -> Result<Labels, Diagnostic> {
         let Scratch { registers, next } = scratch;
         program::run_in(registers, &self.behaviour.program, |input| match *input {
             Input::Variable(side, variable) => view[side as usize][variable],
@@ -266,13 +269,20 @@ impl Instance {
             .map_err(|mishap| self.explain(mishap, position, view))
     }
 
-    /// The declared legitimate set.
-    pub fn legitimacy(&self) -> Option<&Legitimacy> {
-        self.legitimacy.as_ref()
+    /// The ring conditions.
+    pub fn conditions(&self) -> &Conditions {
+        &self.conditions
     }
 
-    /// Evaluates every view that can occur, in the current rayon pool. The tables' memory stays
-    /// reserved in `budget` for as long as they live.
+    /// The error for a ring in which no configuration meets the `assume` lines.
+    pub fn unmet_assumption(&self) -> InstanceError {
+        let (tree, n) = (self.model.tree(), self.n);
+        let message = format!("no configuration of {n} processes meets the `assume` lines");
+        let problem = Problem::new(tree.span(tree.assumptions[0]), message);
+        InstanceError::Require(self.model.diagnose(problem))
+    }
+
+    /// Evaluates every view that can occur, in the current rayon pool.
     pub fn tabulate(&self, budget: &Budget) -> Result<Tables, TabulateError> {
         tabulate::tabulate(self, budget)
     }
@@ -280,7 +290,7 @@ impl Instance {
     #[cold]
     pub(crate) fn explain(&self, mishap: Mishap, position: usize, view: [&[i64]; 3]) -> Diagnostic {
         let tree = self.model.tree();
-        let statement = |rule: u32| &tree.rules[self.rules[rule as usize].statement];
+        let statement = |rule| &tree.rules[self.rule_statement(rule)];
         let problem = match mishap {
             Mishap::Fault(None, fault) => fault.problem(tree),
             Mishap::Fault(Some(rule), fault) => {

@@ -54,6 +54,23 @@ pub(crate) fn tokens(text: &str) -> Result<Vec<Token>, Problem> {
     Ok(tokens)
 }
 
+/// `source` with `\n` for every line end. Inside a note, U+2028 and U+2029 are spaces.
+pub(crate) fn with_plain_lines(source: &str) -> String {
+    let (mut quoted, mut escaped, mut comment) = (false, false, false);
+    let unbroken = source.chars().map(|character| {
+        match character {
+            '\u{2028}' | '\u{2029}' if quoted => return ' ',
+            '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => (quoted, comment) = (false, false),
+            '"' if !comment && !escaped => quoted = !quoted,
+            '#' if !quoted => comment = true,
+            _ => {}
+        }
+        escaped = quoted && character == '\\' && !escaped;
+        character
+    });
+    ringcheck_base::with_plain_line_ends(&unbroken.collect::<String>())
+}
+
 /// The error for text that is no token.
 fn stray(text: &str, span: Span) -> Problem {
     let found = &text[span.range()];

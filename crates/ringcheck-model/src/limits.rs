@@ -11,7 +11,7 @@ pub const VARIABLES: usize = 64;
 pub const RULES: usize = 65_536;
 /// The operations that the `for` rules expand to, and likewise the `expect` lines.
 pub const EXPANSION: usize = 2_000_000;
-/// The different conditions that `legitimate` counts.
+/// The different conditions that the ring conditions count.
 pub const TERMS: usize = 32;
 /// The processes of a ring.
 pub const PROCESSES: usize = 10_000_000;

@@ -3,8 +3,8 @@
 use crate::diagnostic::{Problem, Source};
 use crate::syntax::{Span, Tree};
 use crate::{Daemon, Diagnostic, Expectation, Instance, InstanceError};
-use crate::{check, expect, limits, lower, names, parser};
-use ringcheck_base::{Fairness, with_plain_line_ends};
+use crate::{check, expect, lexer, limits, lower, names, parser};
+use ringcheck_base::Fairness;
 use std::sync::Arc;
 
 /// A model whose text has been parsed and checked. It is cheap to clone.
@@ -38,7 +38,7 @@ impl Model {
         let text = if refusal.is_some() { "" } else { source };
         let source = Arc::new(Source {
             origin: printable(origin),
-            text: with_plain_line_ends(text),
+            text: lexer::with_plain_lines(text),
         });
         match refusal {
             Some(message) => Err(Problem::new(Span::default(), message)),

@@ -54,6 +54,8 @@ struct Scope {
     meanings: HashMap<String, (Form, Span)>,
     /// In a fixed order, for suggestions.
     names: Vec<String>,
+    /// For each definition, whether it is a const.
+    constant: Vec<bool>,
 }
 
 impl Scope {
@@ -69,7 +71,10 @@ impl Scope {
             .chain(definitions.map(|(index, definition)| (&definition.name, Form::Defined(index))))
             .collect();
         declared.sort_by_key(|(name, _)| name.span.range().start);
-        let mut scope = Self::default();
+        let mut scope = Self {
+            constant: tree.definitions.iter().map(|d| d.constant).collect(),
+            ..Self::default()
+        };
         for (name, form) in declared {
             scope.check_free(name)?;
             scope.meanings.insert(name.text.clone(), (form, name.span));
@@ -120,6 +125,11 @@ impl Scope {
         };
         let name = &text[span.range()];
         if side != Side::Own {
+            if let Some(&(Form::Defined(index), _)) = self.meanings.get(name)
+                && !self.constant[index]
+            {
+                return Ok(Form::NeighbourLet(side, index));
+            }
             return Ok(Form::Variable(side, self.variable(name, span)?));
         }
         if parameter == Some(name) {
@@ -160,7 +170,9 @@ fn order(tree: &Tree) -> Result<Vec<usize>, Problem> {
                 continue;
             };
             match tree.expressions[id].form {
-                Form::Defined(used) if !placed[tree.definitions[used].value] => {
+                Form::Defined(used) | Form::NeighbourLet(_, used)
+                    if !placed[tree.definitions[used].value] =>
+                {
                     let definition = &tree.definitions[used];
                     if std::mem::replace(&mut entered[used], true) {
                         let message =

@@ -40,8 +40,10 @@ pub(crate) enum Input {
     Position,
     /// Whether the position is one of these.
     At(Box<Domain>),
-    /// How many processes satisfy a term of `legitimate`.
+    /// The value of a term of a ring condition.
     Count(usize),
+    /// One of the [`values`](crate::Labels::values) of the process or of a neighbour.
+    Label(Side, usize),
 }
 
 /// An operation. The `u32` is the site that a fault names.
@@ -85,7 +87,7 @@ impl Operation {
         operands.into_iter().take(count)
     }
 
-    fn renamed(&self, new: &[Register]) -> Self {
+    pub fn renamed(&self, new: &[Register]) -> Self {
         match *self {
             Self::Known(_) | Self::Read(_) => self.clone(),
             Self::Unary(operator, a, site) => Self::Unary(operator, new[a], site),

@@ -105,6 +105,8 @@ pub enum Aggregate {
     Any,
     /// `count(e)`
     Count,
+    /// `distinct(e)`
+    Distinct,
 }
 
 /// The form of an expression.
@@ -126,6 +128,10 @@ pub enum Form {
     Defined(usize),
     /// The variable with this index in [`Tree::variables`].
     Variable(Side, usize),
+    /// A neighbour's `privileged`.
+    NeighbourPrivileged(Side),
+    /// A neighbour's value of the let with this index in [`Tree::definitions`].
+    NeighbourLet(Side, usize),
     /// The name that the rule's `for` binds.
     Parameter,
     /// An operation and its operand.
@@ -134,7 +140,7 @@ pub enum Form {
     Binary(Binary, Id, Id),
     /// `if c then a else b`
     If(Id, Id, Id),
-    /// An aggregate and its condition.
+    /// An aggregate and its argument.
     Aggregate(Aggregate, Id),
 }
 
@@ -154,8 +160,10 @@ pub struct Reads {
     pub view: Option<Id>,
     /// `privileged`
     pub privileged: Option<Id>,
-    /// `all`, `any` or `count`.
+    /// `all`, `any`, `count` or `distinct`.
     pub aggregate: Option<Id>,
+    /// A neighbour's `privileged` or let, outside any aggregate.
+    pub neighbour: Option<Id>,
 }
 
 /// A name where it is written.
@@ -275,6 +283,10 @@ pub struct Tree {
     pub privileges: Option<Id>,
     /// The condition of `legitimate`.
     pub legitimate: Option<Id>,
+    /// The condition of `eventually`.
+    pub eventually: Option<Id>,
+    /// The conditions of the `assume` lines.
+    pub assumptions: Vec<Id>,
     /// The condition of `token`.
     pub token: Option<Id>,
     /// The condition of `live`.
@@ -290,7 +302,9 @@ impl Tree {
     /// The nodes that the value of node `id` is made from, through names too.
     pub fn operands(&self, id: Id) -> impl Iterator<Item = Id> + use<> {
         let (operands, count) = match self.expressions[id].form {
-            Form::Defined(definition) => ([self.definitions[definition].value, 0, 0], 1),
+            Form::Defined(definition) | Form::NeighbourLet(_, definition) => {
+                ([self.definitions[definition].value, 0, 0], 1)
+            }
             Form::Unary(_, a) | Form::Aggregate(_, a) => ([a, 0, 0], 1),
             Form::Binary(_, a, b) => ([a, b, 0], 2),
             Form::If(c, a, b) => ([c, a, b], 3),

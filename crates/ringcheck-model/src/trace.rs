@@ -28,14 +28,13 @@ pub struct Trace {
 /// The evidence that a property fails.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counterexample {
-    /// One configuration for `no-deadlock`, `exclusion` and `silence`, one step for `closure`, and a
-    /// loop for the others.
+    /// One configuration, one step, or a loop, as the [`Obligation`](crate::Obligation) that it breaks.
     pub trace: Trace,
     /// The process that starves, for `fairness` and `liveness`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub process: Option<usize>,
-    /// For a livelock under an inferred L: a path from a configuration of the loop to one without k
-    /// tokens, which shows that the loop lies outside L.
+    /// For a livelock under an inferred L: a path from a configuration of the loop to one that misses
+    /// the target, which shows that the loop lies outside L.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub escape: Option<Trace>,
 }

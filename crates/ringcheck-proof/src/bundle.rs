@@ -37,7 +37,7 @@ impl Bundle {
         })
     }
 
-    /// Checks every part.
+    /// Checks every part. One that is invalid makes the whole so, even after one that met a limit.
     pub fn check(&self, budget: &Budget) -> Result<Proved, Rejection> {
         ensure!(!self.parts.is_empty(), "it has no parts");
         let mut lines = Vec::new();
@@ -50,8 +50,9 @@ impl Bundle {
             if let Err(Rejection::Invalid(why)) = checked {
                 return Err(Rejection::Invalid(format!("part {index}: {why}")));
             }
-            lines.push(checked?.0);
+            lines.push(checked.map(|proved| proved.0));
         }
+        let lines: Vec<String> = lines.into_iter().collect::<Result<_, _>>()?;
         Ok(Proved(lines.join("\n")))
     }
 }

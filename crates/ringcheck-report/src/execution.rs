@@ -3,7 +3,7 @@
 use crate::format::{abridged, counted};
 use itertools::Itertools;
 use ringcheck_jobs::Result;
-use ringcheck_model::{Evaluation, Instance, Spec, Trace};
+use ringcheck_model::{Instance, RingCondition, Spec, Trace};
 use serde::Serialize;
 
 /// One configuration, and the step that leaves it.
@@ -75,9 +75,13 @@ impl Execution {
     pub fn of(instance: &Instance, trace: &Trace) -> Result<Self> {
         let mut frames = Vec::new();
         for (step, configuration) in trace.configurations.iter().enumerate() {
-            let views = instance.evaluate_all(configuration)?;
+            let views = instance.labels(configuration)?;
             let mut remarks = Vec::new();
-            if instance.is_legitimate(&views) == Some(true) {
+            let meets = |condition: &RingCondition| condition.holds_in(views.len(), |p| &views[p]);
+            let conditions = instance.conditions();
+            if !conditions.assumption.iter().all(meets) {
+                remarks.push("breaks `assume`".to_owned());
+            } else if instance.spec().declared_legitimate && meets(&conditions.target) {
                 remarks.push("legitimate".to_owned());
             }
             if instance.spec().has_token {
@@ -90,7 +94,7 @@ impl Execution {
             let firings = trace.steps.get(step).into_iter().flatten();
             frames.push(Frame {
                 states: configuration.iter().map(|values| state(values)).collect(),
-                privileged: views.iter().positions(Evaluation::privileged).collect(),
+                privileged: views.iter().positions(|view| view.privileged).collect(),
                 moves: firings
                     .map(|firing| (firing.process, firing.rule.clone()))
                     .collect(),

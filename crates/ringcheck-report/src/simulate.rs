@@ -54,6 +54,7 @@ fn ending(instance: &Instance, options: &Options, simulation: &Simulation) -> Te
     let steps = counted(simulation.steps, "step");
     let spec = instance.spec();
     let settled = match spec.privileges.filter(|_| !spec.declared_legitimate) {
+        _ if spec.eventually && !spec.declared_legitimate => "as `eventually` asks".to_owned(),
         Some(k) => format!("at exactly {}", execution::holders(k, spec)),
         None => "legitimate".to_owned(),
     };
@@ -68,6 +69,10 @@ fn ending(instance: &Instance, options: &Options, simulation: &Simulation) -> Te
         End::Deadlock => {
             let sentence = format!("Deadlock after {steps}: no process is privileged.");
             return paint(Tone::Bad, sentence);
+        }
+        End::LeftAssumption => {
+            let step = grouped(simulation.steps - 1);
+            return paint(Tone::Bad, format!("Step {step} broke the `assume` lines."));
         }
         End::Done if options.schedule.is_some() => {
             format!("The schedule ended after {steps}. {state}")
@@ -161,6 +166,7 @@ pub fn json<'a>(instance: &'a Instance, options: &Options, simulation: &'a Simul
             End::Legitimate => "legitimate",
             End::Silent => "silent",
             End::Deadlock => "deadlock",
+            End::LeftAssumption => "assumption",
             End::Done => "steps",
             End::Limit(_) => "limit",
         },

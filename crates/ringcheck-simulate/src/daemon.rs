@@ -55,16 +55,26 @@ impl RandomDaemon {
     pub fn choose(&mut self, ring: &Simulator) -> Result<Vec<Update>> {
         let privileged = ring.privileged();
         let mut movers = Vec::from_iter(self.urgent.first().map(|&(_, process)| process));
-        match self.daemon {
-            Daemon::Central if !movers.is_empty() => {}
-            Daemon::Central => movers.push(privileged[self.below(privileged.len())]),
-            Daemon::Distributed => loop {
+        let steps = self.daemon.steps();
+        if !steps.waiting {
+            movers.extend(privileged);
+        } else if steps.several {
+            loop {
                 movers.extend(privileged.iter().filter(|_| self.rng.bool()));
                 if !movers.is_empty() {
                     break;
                 }
-            },
-            Daemon::Synchronous => movers.extend(privileged),
+            }
+        } else if movers.is_empty() {
+            movers.push(privileged[self.below(privileged.len())]);
+        }
+        if steps.several && !steps.neighbours {
+            // Of two neighbours the earlier moves, and an overdue process comes first.
+            let mut taken = BTreeSet::new();
+            movers.retain(|&process| {
+                let view = ring.instance.view(process);
+                !view.iter().any(|other| taken.contains(other)) && taken.insert(process)
+            });
         }
         movers.sort_unstable();
         movers.dedup();

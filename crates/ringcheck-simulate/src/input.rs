@@ -2,19 +2,8 @@
 
 use crate::simulator::{Simulator, Update};
 use crate::{Result, SimulateError};
-use fastrand::Rng;
 use itertools::Itertools;
 use ringcheck_model::{Daemon, Instance};
-
-/// The values of a random configuration, process by process.
-pub fn random(instance: &Instance, rng: &mut Rng) -> Vec<i64> {
-    let cells = (0..instance.n()).cartesian_product(0..instance.variables().len());
-    let draw = |(process, variable)| {
-        let domain = instance.domain(process, variable);
-        domain.get(rng.u64(..domain.len()))
-    };
-    cells.map(draw).collect()
-}
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split([' ', '\t', '\r', '\n', ','])
@@ -99,16 +88,23 @@ pub fn scheduled(ring: &Simulator, daemon: Daemon, step: &str, number: u64) -> R
     }
     moves.sort_by_key(|it| it.process);
     let privileged = ring.privileged().len();
-    match daemon {
-        _ if !moves.iter().map(|it| it.process).all_unique() => {
-            wrong("a process moves only once in a step")
-        }
-        Daemon::Central if moves.len() > 1 => {
-            wrong("the central daemon moves one process at a time")
-        }
-        Daemon::Synchronous if moves.len() < privileged => wrong(&format!(
-            "the synchronous daemon moves all {privileged} privileged processes; join them with +"
-        )),
-        _ => Ok(moves),
+    let (steps, movers) = (
+        daemon.steps(),
+        moves.iter().map(|it| it.process).collect_vec(),
+    );
+    if !movers.iter().all_unique() {
+        wrong("a process moves only once in a step")
+    } else if steps.allows(&movers, privileged, ring.n()) {
+        Ok(moves)
+    } else if !steps.several {
+        wrong(&format!("the {daemon} daemon moves one process at a time"))
+    } else if !steps.waiting {
+        wrong(&format!(
+            "the {daemon} daemon moves all {privileged} privileged processes; join them with +"
+        ))
+    } else {
+        wrong(&format!(
+            "the {daemon} daemon never moves two neighbours together"
+        ))
     }
 }

@@ -18,6 +18,7 @@ mod daemon;
 mod input;
 mod simulation;
 mod simulator;
+mod start;
 
 pub use simulation::{Change, End, ListedStep, Simulation};
 
@@ -92,11 +93,15 @@ type Result<T> = std::result::Result<T, SimulateError>;
 pub fn simulate(instance: &Instance, options: &Options, budget: &Budget) -> Result<Simulation> {
     budget.admit(Simulator::bytes(instance))?;
     let mut rng = Rng::with_seed(options.seed);
-    let start = match &options.from {
-        Some(text) => input::configuration(instance, text)?,
-        None => input::random(instance, &mut rng),
+    let mut ring = match &options.from {
+        Some(text) => Simulator::new(instance, input::configuration(instance, text)?, budget)?,
+        None => start::random(instance, &mut rng, budget)?,
     };
-    let mut ring = Simulator::new(instance, start, budget)?;
+    if ring.distance_from_assumption() > 0 {
+        return Err(SimulateError::Start(
+            "it does not meet the `assume` lines".into(),
+        ));
+    }
     let mut simulation = Simulation::new(&ring);
     let mut daemon = RandomDaemon::new(options.daemon, options.fairness, rng, &ring);
     let schedule = options.schedule.as_deref().map(input::schedule);
@@ -117,9 +122,15 @@ pub fn simulate(instance: &Instance, options: &Options, budget: &Budget) -> Resu
             _ => daemon.choose(&ring)?,
         };
         simulation.before(&ring, &moves, options.show);
-        ring.step(&moves, &mut touched)?;
+        let states = moves
+            .iter()
+            .map(|update| (update.process, &update.next[..]));
+        ring.assign(states, &mut touched)?;
         daemon.observe(&ring, &moves, &touched);
         simulation.after(&ring);
+        if ring.distance_from_assumption() > 0 {
+            break End::LeftAssumption;
+        }
         if simulation.moves - reported.1 >= BATCH {
             if let Err(limit) = budget.advance(simulation.steps - reported.0) {
                 break End::Limit(limit);

@@ -2,7 +2,7 @@
 
 use crate::simulator::{Simulator, Update};
 use ringcheck_base::Limit;
-use ringcheck_model::{Firing, Instance, Trace, Values};
+use ringcheck_model::{Firing, Instance, RuleId, Trace, Values};
 
 /// No further step is listed once this many moves are.
 const MOST_LISTED_MOVES: u64 = 100_000;
@@ -16,6 +16,8 @@ pub enum End {
     Silent,
     /// No process is privileged, and one should be.
     Deadlock,
+    /// Its last step left the configurations that meet the `assume` lines.
+    LeftAssumption,
     /// It took the steps that it was to take.
     Done,
     /// It met this limit.
@@ -28,7 +30,7 @@ pub struct Change {
     /// The mover's position.
     pub process: usize,
     /// The rule, which [`Instance::rule_name`] names.
-    pub rule: u32,
+    pub rule: RuleId,
     /// The mover's old state.
     pub before: Values,
     /// Its new state.
@@ -63,8 +65,8 @@ pub struct Simulation {
     pub moves: u64,
     /// How many processes are privileged at the end.
     pub privileged: usize,
-    /// The step since which the ring has been in the declared legitimate set, or else has had k
-    /// tokens. The latter is as much as one execution can tell of an inferred set.
+    /// The step since which the ring has met the model's target. That is as much as one execution
+    /// can tell of an inferred legitimate set.
     pub settled_since: Option<u64>,
     /// The first step that left a declared legitimate set.
     pub left_at: Option<u64>,
@@ -81,9 +83,9 @@ impl Simulation {
         self.states(&self.last)
     }
 
-    /// Whether it met a deadlock or left a declared legitimate set.
+    /// Whether it met a deadlock, or left the assumption or a declared legitimate set.
     pub fn failed(&self) -> bool {
-        self.end == End::Deadlock || self.left_at.is_some()
+        matches!(self.end, End::Deadlock | End::LeftAssumption) || self.left_at.is_some()
     }
 
     /// The listed steps, with every configuration in full.
@@ -151,7 +153,10 @@ impl Simulation {
     pub(crate) fn after(&mut self, ring: &Simulator) {
         if ring.is_settled() {
             self.settled_since.get_or_insert(self.steps + 1);
-        } else if self.settled_since.take().is_some() && ring.instance.spec().declared_legitimate {
+        } else if self.settled_since.take().is_some()
+            && ring.instance.spec().declared_legitimate
+            && ring.distance_from_assumption() == 0
+        {
             self.left_at.get_or_insert(self.steps);
         }
         self.steps += 1;

@@ -1,24 +1,24 @@
 //! A ring in motion. A move re-evaluates three processes, however many there are.
 
 use crate::{BATCH, Result};
+use itertools::Itertools;
 use ringcheck_base::Budget;
-use ringcheck_model::{Instance, Marks, Scratch, Values};
+use ringcheck_model::{Census, Instance, Labels, RuleId, Scratch, Term, Values};
 use std::cell::RefCell;
 
 /// One process's move.
 pub struct Update {
     pub process: usize,
-    pub rule: u32,
+    pub rule: RuleId,
     pub next: Values,
 }
 
 /// What is remembered of a process's view.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct View {
     /// Its index in `Simulator::privileged`.
     slot: Option<u32>,
-    token: bool,
-    terms: u32,
+    labels: Labels,
 }
 
 pub struct Simulator<'a> {
@@ -28,8 +28,10 @@ pub struct Simulator<'a> {
     pub values: Vec<i64>,
     views: Vec<View>,
     privileged: Vec<usize>,
-    tokens: usize,
-    counts: Vec<u32>,
+    /// That of the target, and that of the assumption if there is one.
+    censuses: Vec<Census<'a>>,
+    /// Whether they read the labels of neighbours.
+    wide: bool,
     scratch: RefCell<Scratch>,
 }
 
@@ -43,20 +45,20 @@ impl<'a> Simulator<'a> {
     /// A ring in the configuration that `values` spells out, process by process.
     pub fn new(instance: &'a Instance, values: Vec<i64>, budget: &Budget) -> Result<Self> {
         let n = instance.n();
+        let conditions = instance.conditions();
+        let conditions = [&conditions.target]
+            .into_iter()
+            .chain(&conditions.assumption);
+        let mut terms = conditions.clone().flat_map(|condition| condition.terms());
         let mut ring = Self {
             instance,
             variables: values.len() / n,
             values,
             views: vec![View::default(); n],
             privileged: Vec::new(),
-            tokens: 0,
+            censuses: conditions.map(Census::new).collect(),
+            wide: terms.any(|term| matches!(term, Term::Neighbours(_))),
             scratch: RefCell::default(),
-            counts: vec![
-                0;
-                instance
-                    .legitimacy()
-                    .map_or(0, |legitimacy| legitimacy.terms())
-            ],
         };
         for process in 0..n {
             ring.refresh(process)?;
@@ -64,6 +66,7 @@ impl<'a> Simulator<'a> {
                 budget.check()?;
             }
         }
+        (0..n).for_each(|process| ring.count(process, Census::add));
         Ok(ring)
     }
 
@@ -84,12 +87,14 @@ impl<'a> Simulator<'a> {
         self.views[process].slot.is_some()
     }
 
-    /// Whether the configuration is in the declared legitimate set, or else has k tokens.
+    /// Whether the configuration meets the model's target.
     pub fn is_settled(&self) -> bool {
-        match self.instance.legitimacy() {
-            Some(legitimacy) => legitimacy.holds(&self.counts),
-            None => Some(self.tokens) == self.instance.spec().privileges,
-        }
+        self.censuses[0].holds()
+    }
+
+    /// 0 if the configuration meets the model's assumption, as [`Census::distance`].
+    pub fn distance_from_assumption(&self) -> u64 {
+        self.censuses.get(1).map_or(0, Census::distance)
     }
 
     /// The moves that `process` can make.
@@ -105,21 +110,50 @@ impl<'a> Simulator<'a> {
         Ok(moves)
     }
 
-    /// Makes `moves` at once, and lists in `touched` the processes whose view they may change.
-    pub fn step(&mut self, moves: &[Update], touched: &mut Vec<usize>) -> Result<()> {
+    /// Gives processes new states at once, and lists in `touched` those whose view may change.
+    pub fn assign<'s>(
+        &mut self,
+        states: impl IntoIterator<Item = (usize, &'s [i64])>,
+        touched: &mut Vec<usize>,
+    ) -> Result<()> {
         touched.clear();
-        for Update { process, next, .. } in moves {
+        for (process, next) in states {
             self.values[process * self.variables..][..self.variables].copy_from_slice(next);
-            touched.extend(self.instance.view(*process));
+            touched.extend(self.instance.view(process));
         }
         touched.sort_unstable();
         touched.dedup();
-        touched
+        let mut around = Vec::new();
+        if self.wide {
+            around.extend(
+                touched
+                    .iter()
+                    .flat_map(|&p| self.instance.view(p))
+                    .sorted()
+                    .dedup(),
+            );
+        }
+        let recounted = if self.wide { &around } else { &*touched };
+        recounted
             .iter()
-            .try_for_each(|&process| self.refresh(process))
+            .for_each(|&p| self.count(p, Census::remove));
+        touched.iter().try_for_each(|&p| self.refresh(p))?;
+        recounted.iter().for_each(|&p| self.count(p, Census::add));
+        Ok(())
     }
 
-    fn evaluate(&self, process: usize, visit: impl FnMut(u32, &[i64])) -> Result<Marks> {
+    fn count(&mut self, process: usize, change: impl Fn(&mut Census<'a>, [&Labels; 3])) {
+        let view = if self.wide {
+            self.instance.view(process)
+        } else {
+            [process; 3]
+        };
+        for census in &mut self.censuses {
+            change(census, view.map(|process| &self.views[process].labels));
+        }
+    }
+
+    fn evaluate(&self, process: usize, visit: impl FnMut(RuleId, &[i64])) -> Result<Labels> {
         let view = self
             .instance
             .view(process)
@@ -130,14 +164,8 @@ impl<'a> Simulator<'a> {
     }
 
     fn refresh(&mut self, process: usize) -> Result<()> {
-        let mut privileged = false;
-        let Marks { token, terms, .. } = self.evaluate(process, |_, _| privileged = true)?;
-        let old = self.views[process];
-        for (term, count) in self.counts.iter_mut().enumerate() {
-            *count = *count + (terms >> term & 1) - (old.terms >> term & 1);
-        }
-        self.tokens = self.tokens + usize::from(token) - usize::from(old.token);
-        let slot = match (old.slot, privileged) {
+        let labels = self.evaluate(process, |_, _| {})?;
+        let slot = match (self.views[process].slot, labels.privileged) {
             (None, true) => {
                 self.privileged.push(process);
                 Some(self.privileged.len() as u32 - 1)
@@ -151,7 +179,7 @@ impl<'a> Simulator<'a> {
             }
             (slot, _) => slot,
         };
-        self.views[process] = View { slot, token, terms };
+        self.views[process] = View { slot, labels };
         Ok(())
     }
 }

@@ -2,16 +2,18 @@
 //!
 //! A configuration is a slice with one state index for each process. [`Radix`] numbers the
 //! configurations densely, to index arrays. [`Packing`] gives each process a bit field, which
-//! wastes some codes but makes rotation two shifts. Neither loses anything: equal codes are equal
+//! wastes some codes but reaches past 64 bits. Neither loses anything: equal codes are equal
 //! configurations.
 
 mod packing;
 mod radix;
+mod rotation;
 mod word;
 
 pub use packing::Packing;
 pub use radix::Radix;
-pub use word::{U384, U1024, Word};
+pub use rotation::least_rotation;
+pub use word::{U1024, Word};
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -57,37 +59,25 @@ mod tests {
     fn packs<W: Word>(n: usize, size: usize) {
         let packing = Packing::<W>::new(n, size).unwrap();
         round_trips(&packing, &vec![size; n]);
-        let mut rng = fastrand::Rng::with_seed(2);
-        for _ in 0..20 {
-            let states: Vec<u16> = (0..n).map(|_| rng.usize(..size) as u16).collect();
-            let code = packing.encode(&states);
-            let rotations: Vec<W> = (0..n)
-                .map(|by| packing.encode(&[&states[by..], &states[..by]].concat()))
-                .collect();
-            assert!((0..n).all(|by| packing.rotate(code, by) == rotations[by]));
-            let (least, by) = packing.least_rotation(code);
-            assert_eq!(Some(&least), rotations.iter().min());
-            assert_eq!(least, rotations[by]);
-        }
     }
 
     #[test]
     fn packing_works_up_to_the_last_bit_of_each_word() {
-        packs::<u64>(5, 12);
-        packs::<u64>(3, 1);
-        packs::<u64>(64, 2);
-        packs::<u64>(4, 65536);
+        packs::<u128>(5, 12);
+        packs::<u128>(3, 1);
+        packs::<u128>(64, 2);
+        packs::<u128>(4, 65536);
         packs::<u128>(13, 220);
         packs::<u128>(16, 256);
-        packs::<U384>(23, 462);
-        packs::<U384>(64, 64);
-        packs::<U1024>(128, 128);
+        packs::<U1024>(23, 462);
+        packs::<U1024>(64, 64);
+        packs::<U1024>(128, 256);
     }
 
     #[test]
     fn a_ring_that_does_not_fit_is_refused() {
-        assert!(Packing::<u64>::new(65, 2).is_none());
-        assert!(Packing::<U384>::new(64, 65).is_none());
+        assert!(Packing::<u128>::new(129, 2).is_none());
+        assert!(Packing::<U1024>::new(128, 257).is_none());
         assert!(Radix::new(&[10; 20]).is_none());
     }
 

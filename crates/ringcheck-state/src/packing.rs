@@ -1,6 +1,7 @@
 //! Configurations as bit fields of equal width.
 
 use crate::{Encoding, Word};
+use std::marker::PhantomData;
 
 /// Packs process 0 into the lowest bits of a `W`, process 1 above it, and so on.
 #[derive(Clone, Copy, Debug)]
@@ -8,7 +9,7 @@ pub struct Packing<W> {
     n: usize,
     width: usize,
     field: u16,
-    used: W,
+    word: PhantomData<W>,
 }
 
 impl<W: Word> Packing<W> {
@@ -16,36 +17,13 @@ impl<W: Word> Packing<W> {
     pub fn new(n: usize, states: usize) -> Option<Self> {
         assert!(n >= 2 && (1..=1 << 16).contains(&states));
         let width = states.max(2).next_power_of_two().ilog2() as usize;
-        let spare = W::BITS.checked_sub(n.checked_mul(width)?)?;
+        W::BITS.checked_sub(n.checked_mul(width)?)?;
         Some(Self {
             n,
             width,
             field: u16::MAX >> (16 - width),
-            used: !W::ZERO >> spare,
+            word: PhantomData,
         })
-    }
-
-    /// The configuration in which process i has the state that process i + `by` has in `code`.
-    #[inline]
-    pub fn rotate(&self, code: W, by: usize) -> W {
-        debug_assert!(by < self.n);
-        if by == 0 {
-            return code;
-        }
-        ((code >> (by * self.width)) | (code << ((self.n - by) * self.width))) & self.used
-    }
-
-    /// The least code among the rotations of `code`, and the least `by` that rotates to it.
-    #[inline]
-    pub fn least_rotation(&self, code: W) -> (W, usize) {
-        let (mut least, mut turned) = ((code, 0), code);
-        for by in 1..self.n {
-            turned = self.rotate(turned, 1);
-            if turned < least.0 {
-                least = (turned, by);
-            }
-        }
-        least
     }
 }
 

@@ -2,25 +2,12 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 
-pub use ruint::aliases::{U384, U1024};
+pub use ruint::aliases::U1024;
 
 /// An unsigned integer of fixed width. Code that is generic over it pays for several machine words
 /// only where it uses them.
-pub trait Word:
-    Copy
-    + Ord
-    + Hash
-    + Debug
-    + Send
-    + Sync
-    + Not<Output = Self>
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + Shl<usize, Output = Self>
-    + Shr<usize, Output = Self>
-{
+pub trait Word: Copy + Ord + Hash + Debug + Send + Sync {
     /// The width.
     const BITS: usize;
 
@@ -34,27 +21,20 @@ pub trait Word:
     fn flip(&mut self, at: usize, value: u16);
 }
 
-macro_rules! machine_word {
-    ($word:ty) => {
-        impl Word for $word {
-            const BITS: usize = <$word>::BITS as usize;
-            const ZERO: Self = 0;
+impl Word for u128 {
+    const BITS: usize = 128;
+    const ZERO: Self = 0;
 
-            #[inline]
-            fn read(&self, at: usize) -> u16 {
-                (self >> at) as u16
-            }
+    #[inline]
+    fn read(&self, at: usize) -> u16 {
+        (self >> at) as u16
+    }
 
-            #[inline]
-            fn flip(&mut self, at: usize, value: u16) {
-                *self ^= Self::from(value) << at;
-            }
-        }
-    };
+    #[inline]
+    fn flip(&mut self, at: usize, value: u16) {
+        *self ^= Self::from(value) << at;
+    }
 }
-
-machine_word!(u64);
-machine_word!(u128);
 
 impl<const BITS: usize, const LIMBS: usize> Word for ruint::Uint<BITS, LIMBS> {
     const BITS: usize = BITS;

@@ -1,94 +1,87 @@
-//! Chooses an engine, and hands over to the other where the first cannot decide.
+//! Chooses an engine, and hands over to the other what the first leaves open.
 
+use crate::ledger::Ledger;
 use crate::reduce::{self, Effort};
-use crate::{Options, Report, Steps, explicit};
-use ringcheck_base::{Budget, Finding, Limit, Verdict};
-use ringcheck_model::{Instance, TabulateError};
+use crate::{Engine, Halt, Job, Steps, Undecided, explicit};
+use ringcheck_base::Limit;
+use ringcheck_explore::MAX_ACTORS;
+use ringcheck_model::Table;
+use ringcheck_proof::ring::Reduction;
 
 /// Up to this many configurations, visiting them all takes a few hundredths of a second.
 const TINY: u64 = 1 << 22;
 /// The reduction reads every view of the tables several times. For each it does about as much as
 /// the explicit engine does for this many configurations.
 const CONFIGURATIONS_PER_VIEW: u64 = 16;
-/// A pass is certified by its reduction, so then that is tried even on a tiny ring, with the effort
-/// that this many configurations would earn it.
+/// A reduction makes the certificate that is quickest to check, so for one it is tried even on a
+/// tiny ring, with the effort that this many configurations would earn it.
 const WORTH_OF_A_CERTIFICATE: u64 = 1 << 28;
 
-pub(crate) fn verify(
-    instance: &Instance,
-    options: &Options,
-    budget: &Budget,
-) -> Result<Report, TabulateError> {
-    let reduces = reduce::applies(instance, options);
-    let layout = match (explicit::fit(instance, options, budget), &reduces) {
-        (Err(limit), Err(why)) => return Err(TabulateError::Limit(both(why, &limit))),
-        (layout, _) => layout,
-    };
-    let tables = &instance.tabulate(budget)?;
-    let by_explicit = |layout| explicit::verify(instance, tables, layout, options, budget);
-    let by_reduction = |effort| reduce::verify(instance, tables, options, effort, budget);
-    let layout = match layout {
-        Ok(layout) => layout,
-        Err(too_large) => {
-            let mut report = by_reduction(Effort::LAST_RESORT).map_err(TabulateError::Limit)?;
-            report.steps = options.steps.then(|| Steps::Unknown(too_large.clone()));
-            for (_, finding) in &mut report.findings {
-                if let Finding::Unknown(why @ Limit::Method(_)) = finding {
-                    *why = both(why, &too_large);
-                }
-            }
-            return Ok(report);
-        }
-    };
-    let configurations = u64::try_from(instance.configurations()).unwrap_or(u64::MAX);
-    let views = |process| {
-        let table = tables.at(process);
-        (table.left_class_count() * tables.states(process) * table.right_class_count()) as u64
-    };
-    let views = (0..tables.n()).map(views).fold(0, u64::max);
-    let worth = if options.certificate {
-        configurations.max(WORTH_OF_A_CERTIFICATE)
-    } else {
-        configurations
-    };
-    let small = worth <= TINY.max(views * CONFIGURATIONS_PER_VIEW);
-    if reduces.is_err() || options.steps || small {
-        return by_explicit(layout).map_err(TabulateError::Limit);
+/// Fills in `ledger`, and gives the steps of the reduction if they were written down.
+pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<Reduction>, Halt> {
+    let (instance, options) = (job.instance, job.options);
+    if instance.n() > MAX_ACTORS {
+        return Err(Limit::from(Undecided::Processes).into());
     }
-    let decided = |report: &Report| {
-        report
-            .findings
-            .iter()
-            .all(|(_, f)| f.verdict() != Verdict::Unknown)
-    };
-    let reduced = match by_reduction(Effort::less_than_explicit(worth)) {
-        Ok(report) if decided(&report) => return Ok(report),
-        partial => partial,
-    };
-    match (by_explicit(layout), reduced) {
-        (Ok(mut report), Ok(reduced)) => {
-            for ((_, finding), (_, earlier)) in report.findings.iter_mut().zip(reduced.findings) {
-                if finding.verdict() == Verdict::Unknown && earlier.verdict() != Verdict::Unknown {
-                    *finding = earlier;
-                }
-            }
-            Ok(report)
+    let (reduces, layout) = (reduce::applies(job), explicit::fit(job));
+    match (options.engine, &reduces, &layout) {
+        (Engine::Reduce, Err(limit), _) | (Engine::Explicit, _, Err(limit)) => {
+            return Err(limit.clone().into());
         }
-        (Err(limit), Ok(mut report)) => {
-            for (_, finding) in &mut report.findings {
-                if let Finding::Unknown(why) = finding {
-                    why.clone_from(&limit);
-                }
-            }
-            Ok(report)
-        }
-        (report, Err(_)) => report.map_err(TabulateError::Limit),
+        (_, Err(reduction), Err(explicit)) => return Err(neither(reduction, explicit).into()),
+        _ => {}
     }
+    let tables = &instance.tabulate(job.budget)?;
+    let layout = match (options.engine, layout) {
+        (Engine::Reduce, _) => {
+            let evidence = reduce::run(job, tables, Effort::FULL, ledger)?;
+            ledger.explain(|why| match why.reason() {
+                Some(Undecided::NotReached) => Undecided::Measure.into(),
+                _ => why.clone(),
+            });
+            return Ok(evidence);
+        }
+        (_, Err(too_large)) => {
+            let evidence = reduce::run(job, tables, Effort::LAST_RESORT, ledger)?;
+            ledger.explain(|why| match why.reason() {
+                Some(Undecided::NotReached) => too_large.clone(),
+                Some(_) => neither(why, &too_large),
+                None => why.clone(),
+            });
+            return Ok(evidence);
+        }
+        (_, Ok(layout)) => layout,
+    };
+    let mut worth = u64::try_from(instance.configurations()).unwrap_or(u64::MAX);
+    if options.certificate {
+        worth = worth.max(WORTH_OF_A_CERTIFICATE);
+    }
+    let views = tables.protocol().kinds().iter().map(Table::views);
+    let large = worth > TINY.max(views.fold(0, usize::max) as u64 * CONFIGURATIONS_PER_VIEW);
+    let mut evidence = None;
+    if reduces.is_ok() && (options.engine == Engine::Auto && large || options.certificate) {
+        let effort = Effort::less_than_explicit(worth);
+        let reduced = match options.engine {
+            Engine::Auto => reduce::run(job, tables, effort, ledger),
+            // The explicit engine was asked for by name, so the reduction gives only its steps.
+            _ => reduce::run(job, tables, effort, &mut Ledger::new(job, &|_| {})),
+        };
+        evidence = match reduced {
+            Err(Halt::Limit(_)) => None,
+            other => other?,
+        };
+    }
+    if !ledger.is_complete() || matches!(ledger.report.steps, Some(Steps::Unknown(_))) {
+        explicit::run(job, tables, layout, ledger)?;
+    }
+    Ok(evidence)
 }
 
-/// Why neither engine can go on.
-fn both(reduction: &Limit, explicit: &Limit) -> Limit {
-    Limit::Method(
-        format!("{reduction}, and the explicit engine cannot take over: {explicit}").into(),
-    )
+fn neither(reduction: &Limit, explicit: &Limit) -> Limit {
+    let (reduction, explicit) = (reduction.clone(), explicit.clone());
+    Undecided::NeitherEngine {
+        reduction,
+        explicit,
+    }
+    .into()
 }

@@ -39,10 +39,8 @@ pub struct Options {
     pub steps: bool,
     /// With `steps`, also find the [`Distances`](crate::Distances). This takes more time and memory.
     pub distances: bool,
-    /// Prefer an engine whose `pass` has a certificate.
+    /// Also give a [certificate](crate::Report::certificate).
     pub certificate: bool,
-    /// Thresholds of the explicit engine.
-    pub tuning: Tuning,
 }
 
 impl Options {
@@ -55,15 +53,13 @@ impl Options {
             steps: false,
             distances: false,
             certificate: false,
-            tuning: Tuning::default(),
         }
     }
 }
 
-/// Thresholds that change the explicit engine's speed and never its verdicts. Tests lower them to
-/// take tiny rings down the paths of large ones.
+/// Thresholds that change the engines' speed and never their verdicts.
 #[derive(Clone, Copy, Debug)]
-pub struct Tuning {
+pub(crate) struct Tuning {
     /// The most configurations in one block of a bit set, where the domains allow it.
     pub block: usize,
     /// The blocks that one thread updates in one go, at least.
@@ -74,13 +70,21 @@ pub struct Tuning {
     pub polish: u64,
 }
 
-impl Default for Tuning {
-    fn default() -> Self {
+impl Tuning {
+    pub const DEFAULT: Self = Self {
+        block: 8192,
+        group: 8,
+        shortcuts: true,
+        polish: 60_000,
+    };
+
+    /// Small blocks, and mostly no shortcuts.
+    pub fn variant(number: usize) -> Self {
         Self {
-            block: 8192,
-            group: 8,
-            shortcuts: true,
-            polish: 60_000,
+            block: [1, 4, 9, 30, 700, 3000, 8192][number % 7],
+            group: 1 + number % 4,
+            shortcuts: number % 3 == 2,
+            polish: 100,
         }
     }
 }

@@ -1,12 +1,13 @@
 //! What a run found.
 
-use crate::{Engine, Options};
+use crate::{Engine, NoCertificate};
 use num_bigint::BigUint;
 use ringcheck_base::{Finding, Limit, Verdict};
-use ringcheck_model::{Counterexample, Instance, Property, Trace};
+use ringcheck_model::{Counterexample, Property, Trace};
+use ringcheck_proof::Certificate;
 
 /// The result of [`verify`](crate::verify).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Report {
     /// The engine that was used.
     pub engine: Engine,
@@ -20,6 +21,8 @@ pub struct Report {
     pub coverage: Coverage,
     /// The worst-case steps, if they were asked for.
     pub steps: Option<Steps>,
+    /// The certificate of the verdict, if one was asked for. The checker has accepted it.
+    pub certificate: Option<Result<Certificate, NoCertificate>>,
 }
 
 impl Report {
@@ -34,28 +37,6 @@ impl Report {
             .iter()
             .find(|(other, _)| *other == property)
             .map(|(_, finding)| finding)
-    }
-
-    /// The report of a run that met `limit` before it decided anything.
-    pub(crate) fn unknown(instance: &Instance, options: &Options, limit: &Limit) -> Self {
-        let unknown = |property| (property, Finding::Unknown(limit.clone()));
-        Self {
-            engine: if options.engine == Engine::Reduce {
-                Engine::Reduce
-            } else {
-                Engine::Explicit
-            },
-            configurations: instance.configurations(),
-            legitimate: None,
-            findings: instance
-                .spec()
-                .properties()
-                .into_iter()
-                .map(unknown)
-                .collect(),
-            coverage: Coverage::Nothing,
-            steps: options.steps.then(|| Steps::Unknown(limit.clone())),
-        }
     }
 }
 

@@ -1,106 +1,117 @@
 //! Turns what a search found into counterexamples in the model's own terms.
 
-use crate::ring::Ring;
+use crate::transitions::Transitions;
 use ringcheck_base::Limit;
-use ringcheck_explore::{Actors, Bfs, Component, Loop, Within, shorten, steps_along};
-use ringcheck_model::{Counterexample, Firing, Local, Trace};
+use ringcheck_explore::{Actors, Bfs, Component, FairSystem, Loop, Within, shorten, steps_along};
+use ringcheck_model::{Counterexample, Firing, Local, Region, Selection, Trace};
 use ringcheck_state::Encoding;
 
-/// A test for membership of a set of configurations.
-pub(crate) type Region<'a, Code> = &'a (dyn Fn(Code) -> bool + Sync);
-
-impl<E: Encoding> Ring<'_, E> {
+impl<E: Encoding> Transitions<'_, E> {
     /// The execution through the configurations of `path`.
     pub fn path_trace(&self, path: &[E::Code]) -> Trace {
         let steps: Vec<(E::Code, Actors)> = steps_along(self, path).collect();
         self.trace(&steps, path[path.len() - 1], None)
     }
 
-    /// The counterexample that consists of one configuration, or of the steps along a few.
-    pub fn finite_counterexample(&self, path: &[E::Code]) -> Counterexample {
+    /// The counterexample that is one configuration of `selection`.
+    pub fn lone_configuration(
+        &self,
+        code: E::Code,
+        selection: Selection,
+    ) -> Result<Counterexample, Limit> {
+        Ok(Counterexample {
+            trace: self.trace(&[], code, None),
+            process: self.first_starving(code, selection),
+            escape: self.escape(selection, vec![code])?,
+        })
+    }
+
+    /// The counterexample that is one step.
+    pub fn lone_step(&self, from: E::Code, to: E::Code) -> Counterexample {
         Counterexample {
-            trace: self.path_trace(path),
+            trace: self.path_trace(&[from, to]),
             process: None,
             escape: None,
         }
     }
 
-    /// A short fair loop within `region`, which holds `component`.
+    /// The counterexample that is a fair loop in `selection`, on which `process` starves, if any.
+    /// Every configuration is initial, so a loop needs no path that leads to it.
+    pub fn endless(
+        &self,
+        found: &Loop<E::Code>,
+        selection: Selection,
+        process: Option<usize>,
+    ) -> Result<Counterexample, Limit> {
+        Ok(Counterexample {
+            trace: self.trace(&found.steps, found.steps[0].0, Some(0)),
+            process,
+            escape: self.escape(selection, found.steps.iter().map(|step| step.0).collect())?,
+        })
+    }
+
+    /// A short fair loop of `steps` among the configurations to `keep`, which hold `component`.
     pub fn short_loop(
         &self,
+        steps: &impl FairSystem<State = E::Code>,
         component: &Component<E::Code>,
-        region: Region<'_, E::Code>,
+        keep: &(dyn Fn(E::Code) -> bool + Sync),
     ) -> Result<Loop<E::Code>, Limit> {
-        self.budget.phase("shortening a counterexample", None);
-        let (system, fairness) = (
-            Within {
-                system: self,
-                keep: region,
-            },
-            self.options.fairness,
-        );
-        let found = Loop::through(&system, fairness, component, self.budget)?;
+        let (job, fairness) = (self.job, self.job.options.fairness);
+        job.budget.phase("shortening a counterexample", None);
+        let system = Within {
+            system: steps,
+            keep,
+        };
+        let found = Loop::through(&system, fairness, component, job.budget)?;
         Ok(shorten(
             &system,
             fairness,
             found,
-            self.options.tuning.polish,
-            self.budget,
+            job.tuning.polish,
+            job.budget,
         ))
     }
 
-    /// The counterexample of a fair loop outside the legitimate set.
-    pub fn livelock(&self, found: &Loop<E::Code>) -> Result<Counterexample, Limit> {
-        let mut escape = None;
-        if !self.tables.spec().declared_legitimate {
-            let mut search = Bfs::new(self, found.steps.iter().map(|step| step.0), self.budget)?;
-            let end = search.run_until(|code| !self.has_k_tokens(code))?;
-            let end = end.expect("what is outside the inferred set leads to a wrong token count");
-            escape = Some(self.path_trace(&search.path(end)));
+    /// Where it takes a path to show that `starts` lie outside L: one that leads out of the target.
+    fn escape(&self, selection: Selection, starts: Vec<E::Code>) -> Result<Option<Trace>, Limit> {
+        let inferred = !self.tables.spec().declared_legitimate;
+        if !inferred || selection.region != Region::Illegitimate || selection.is_terminal() {
+            return Ok(None);
         }
-        Ok(Counterexample {
-            trace: self.loop_trace(found),
-            process: None,
-            escape,
-        })
-    }
-
-    /// The counterexample of a fair legitimate loop in which `process` never has its turn.
-    pub fn starvation(&self, found: &Loop<E::Code>, process: usize) -> Counterexample {
-        Counterexample {
-            trace: self.loop_trace(found),
-            process: Some(process),
-            escape: None,
-        }
-    }
-
-    /// Every configuration is initial, so a loop needs no path that leads to it.
-    fn loop_trace(&self, found: &Loop<E::Code>) -> Trace {
-        self.trace(&found.steps, found.steps[0].0, Some(0))
-    }
-
-    fn trace(&self, steps: &[(E::Code, Actors)], end: E::Code, loop_start: Option<usize>) -> Trace {
-        let decode = |code| {
-            let mut states = vec![0; self.n()];
-            self.encoding.decode(code, &mut states);
-            states
+        let exists: &(dyn Fn(E::Code) -> bool + Sync) = &|code| self.exists(code);
+        let system = Within {
+            system: self,
+            keep: exists,
         };
+        let mut search = Bfs::new(&system, starts, self.job.budget)?;
+        let end = search.run_until(|code| !self.meets_target(code))?;
+        let end = end.expect("what is outside an inferred L leads out of the target");
+        Ok(Some(self.path_trace(&search.path(end))))
+    }
+
+    pub fn trace(
+        &self,
+        steps: &[(E::Code, Actors)],
+        end: E::Code,
+        loop_start: Option<usize>,
+    ) -> Trace {
         let states: Vec<Vec<Local>> = steps
             .iter()
             .map(|step| step.0)
             .chain([end])
-            .map(decode)
+            .map(|code| self.states(code))
             .collect();
         let values = |states: &Vec<Local>| {
             states
                 .iter()
                 .enumerate()
-                .map(|(position, &s)| self.instance.values(position, s))
+                .map(|(position, &s)| self.job.instance.values(position, s))
                 .collect()
         };
         let firings = |(&(code, movers), after)| self.firings(code, movers, Vec::as_slice(after));
         Trace {
-            variables: self.instance.variables(),
+            variables: self.job.instance.variables(),
             configurations: states.iter().map(values).collect(),
             steps: steps.iter().zip(&states[1..]).map(firings).collect(),
             loop_start,
@@ -119,7 +130,7 @@ impl<E: Encoding> Ring<'_, E> {
                 let rule = fired.expect("a mover has a rule for its move").rule;
                 firings.push(Firing {
                     process,
-                    rule: self.instance.rule_name(rule).to_owned(),
+                    rule: self.job.instance.rule_name(rule).to_owned(),
                 });
             }
         });

@@ -4,8 +4,9 @@
 //! a lookup and the misses of many lookups can overlap, which hashbrown does not allow.
 
 use super::Node;
+use crate::TooLarge;
 use crate::marks::locate;
-use ringcheck_base::{Budget, Limit, Reservation};
+use ringcheck_base::{Budget, Limit};
 use std::hash::Hash;
 use std::ops::Range;
 
@@ -34,20 +35,18 @@ pub struct Shard<T> {
     pub level: Range<usize>,
     /// The sleep sets of the newest level. Older levels need none.
     pub asleep: Vec<u64>,
-    memory: Reservation,
 }
 
 impl<T: Copy + Eq + Hash> Shard<T> {
-    pub fn new(budget: &Budget) -> Result<Self, Limit> {
-        Ok(Self {
+    pub fn new() -> Self {
+        Self {
             blocks: Vec::new(),
             count: 0,
             room: 0,
             slots: vec![0],
             level: 0..0,
             asleep: Vec::new(),
-            memory: budget.reserve(0)?,
-        })
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -84,14 +83,14 @@ impl<T: Copy + Eq + Hash> Shard<T> {
 
     /// Adds the states that are new, in order.
     #[inline]
-    pub fn insert(&mut self, arrivals: &[Arrival<T>]) -> Result<(), Limit> {
+    pub fn insert(&mut self, arrivals: &[Arrival<T>], budget: &Budget) -> Result<(), Limit> {
         // These loads depend on nothing, so the processor fetches their cache lines together.
         let slot =
             |arrival: &Arrival<T>| self.slots[arrival.hash as usize & (self.slots.len() - 1)];
         std::hint::black_box(arrivals.iter().fold(0, |all, arrival| all | slot(arrival)));
         for arrival in arrivals {
             if self.count == self.room {
-                self.grow()?;
+                self.grow(budget)?;
             }
             match self.find(arrival.state, arrival.hash) {
                 Ok(index) if index < self.level.end => {}
@@ -111,20 +110,13 @@ impl<T: Copy + Eq + Hash> Shard<T> {
 
     /// Adds a block, and doubles the table if that would fill it more than three quarters.
     #[cold]
-    fn grow(&mut self) -> Result<(), Limit> {
+    fn grow(&mut self, budget: &Budget) -> Result<(), Limit> {
         let room = self.count + BLOCK;
         if room > Node::MOST_IN_A_SHARD {
-            let why = "a search holds at most four billion states";
-            return Err(Limit::Method(why.into()));
+            return Err(Limit::method(TooLarge::States));
         }
         let slots = (room * 4).div_ceil(3).next_power_of_two();
-        let sleepers = (self.asleep.len() + BLOCK).next_power_of_two();
-        let sleepers = sleepers.max(self.asleep.capacity());
-        // A byte a state pays for the blocks' own bookkeeping.
-        let list = room * (size_of::<T>() + size_of::<Node>() + 1);
-        let bytes = list + slots * size_of::<u32>() + sleepers * size_of::<u64>();
-        self.memory.resize(bytes as u64)?;
-        self.asleep.reserve_exact(sleepers - self.asleep.len());
+        budget.admit(((slots - self.slots.len()) * size_of::<u32>()) as u64)?;
         self.blocks
             .push((Vec::with_capacity(BLOCK), Vec::with_capacity(BLOCK)));
         self.room = room;

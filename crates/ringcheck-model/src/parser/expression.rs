@@ -6,7 +6,7 @@ use crate::lexer::{self, Kind};
 use crate::limits;
 use crate::syntax::{Aggregate, Binary, Expression, Form, Id, Name, Set, Side, Span, Unary};
 
-const FUNCTIONS: [&str; 6] = ["min", "max", "abs", "all", "any", "count"];
+const FUNCTIONS: [&str; 7] = ["min", "max", "abs", "all", "any", "count", "distinct"];
 const COMPARISON: u8 = 3;
 
 /// An infix operator and how tightly it binds.
@@ -151,6 +151,9 @@ impl Parser<'_> {
         for (word, side) in [("left", Side::Left), ("right", Side::Right)] {
             if self.eat(word) {
                 self.expect(".", &format!("and a variable, as in `{word}.x`"))?;
+                if self.eat("privileged") {
+                    return Ok(Form::NeighbourPrivileged(side));
+                }
                 return Ok(Form::Name(side, self.variable_of(word)?));
             }
         }
@@ -209,6 +212,7 @@ impl Parser<'_> {
             ("all", &[a]) => Ok(Form::Aggregate(Aggregate::All, a)),
             ("any", &[a]) => Ok(Form::Aggregate(Aggregate::Any, a)),
             ("count", &[a]) => Ok(Form::Aggregate(Aggregate::Count, a)),
+            ("distinct", &[a]) => Ok(Form::Aggregate(Aggregate::Distinct, a)),
             ("min" | "max", &[first, ref middle @ .., last]) => {
                 let join = |a, &b| self.node(span, Form::Binary(operator, a, b));
                 Ok(Form::Binary(

@@ -10,8 +10,11 @@ use ringcheck_base::Fairness;
 
 /// The statements that a model may have only one of.
 #[rustfmt::skip]
-const SINGLE: [&str; 7] = ["model", "daemon", "privileges", "legitimate", "token", "live", "silent"];
-const REPEATED: [&str; 7] = ["const", "require", "var", "let", "rule", "note", "expect"];
+const SINGLE: [&str; 8] =
+    ["model", "daemon", "privileges", "legitimate", "eventually", "token", "live", "silent"];
+const REPEATED: [&str; 8] = [
+    "const", "require", "assume", "var", "let", "rule", "note", "expect",
+];
 
 fn keywords() -> impl Iterator<Item = &'static str> {
     SINGLE.into_iter().chain(REPEATED)
@@ -58,7 +61,11 @@ impl Parser<'_> {
             "->" => "only a rule has `->`, as in `rule Name: guard -> effect`".to_owned(),
             ":=" => "separate assignments with `,`".to_owned(),
             "," => "remove the `,`".to_owned(),
+            ".." => "this takes one value and not a range; for a range of privileges write \
+                     `legitimate count(privileged) >= 1 && count(privileged) <= 2`"
+                .to_owned(),
             _ if self.next > 0
+                && (found == "(" || self.token().kind == Kind::Word)
                 && self.tokens[self.next - 1].kind == Kind::Number
                 && self.last().range().end == self.token().span.range().start =>
             {
@@ -98,6 +105,11 @@ impl Parser<'_> {
             }
             "privileges" => self.tree.privileges = Some(self.expression()?),
             "legitimate" => self.tree.legitimate = Some(self.expression()?),
+            "eventually" => self.tree.eventually = Some(self.expression()?),
+            "assume" => {
+                let condition = self.expression()?;
+                self.tree.assumptions.push(condition);
+            }
             "token" => self.tree.token = Some(self.expression()?),
             "live" => self.tree.live = Some(self.expression()?),
             "silent" => self.tree.silent = true,

@@ -5,19 +5,21 @@
 //! apart by the rest, so the part that needs both neighbours is run once for each pair of such
 //! groups, and the other entries are copies.
 
-use super::TabulateError;
 use super::stages::{self, Stage, Stages};
+use super::{TabulateError, Untabulable};
 use crate::behaviour::Behaviour;
 use crate::program::{Input, Value};
 use crate::{Instance, Local, Move, Outcome, Table, Values, limits};
 use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
-use ringcheck_base::{Budget, Limit, Reservation};
+use ringcheck_base::{Budget, Limit};
 
 /// The entries to fill between two merges of outcomes.
 const BATCH: usize = 1 << 20;
 /// The entries below which a second thread costs more than it saves.
 const SHARE: usize = 1 << 13;
+/// The operations to run between two looks at the budget.
+const WORK_PER_CHECK: usize = 1 << 16;
 
 /// A neighbour's states, grouped by the variables that are read.
 struct Classes {
@@ -45,9 +47,9 @@ impl Classes {
 }
 
 fn states(instance: &Instance, position: usize) -> Result<usize, Limit> {
-    let limit = limits::STATES;
-    let fitting = instance.states(position).filter(|&states| states <= limit);
-    fitting.ok_or_else(|| Limit::Method(format!("a process has more than {limit} states").into()))
+    let states = instance.states(position);
+    let fitting = states.filter(|&states| states <= limits::STATES);
+    fitting.ok_or_else(|| Limit::method(Untabulable::States))
 }
 
 fn reading(values: &[i64]) -> impl Fn(&Input) -> i64 {
@@ -62,20 +64,11 @@ struct Groups {
     of_class: Vec<usize>,
     /// The first class of each group, and the values of the stage's results.
     members: Vec<(usize, Vec<Value>)>,
-    _memory: Reservation,
 }
 
 impl Groups {
     /// Where `apart`, no two classes are grouped.
-    fn new(
-        stage: &Stage,
-        classes: &Classes,
-        registers: &mut [Value],
-        apart: bool,
-        budget: &Budget,
-    ) -> Result<Self, Limit> {
-        let each = 2 * size_of::<Value>() * stage.results.len() + 128;
-        let memory = budget.reserve((classes.examples.len() * each) as u64)?;
+    fn new(stage: &Stage, classes: &Classes, registers: &mut [Value], apart: bool) -> Self {
         let mut numbers: HashMap<Vec<Value>, usize> = HashMap::new();
         let mut members = Vec::new();
         let mut key = Vec::new();
@@ -92,60 +85,41 @@ impl Groups {
             members.push((class, key.clone()));
             members.len() - 1
         };
-        Ok(Self {
+        Self {
             of_class: classes.examples.iter().enumerate().map(group).collect(),
             members,
-            _memory: memory,
-        })
+        }
     }
 }
 
 /// Numbers different outcomes in the order in which they are first seen.
+#[derive(Default)]
 struct Interner {
     ids: HashMap<Outcome, u32>,
-    bytes: usize,
-    reserved: usize,
-    memory: Reservation,
 }
 
 impl Interner {
-    fn new(budget: &Budget) -> Result<Self, Limit> {
-        Ok(Self {
-            ids: HashMap::new(),
-            bytes: 0,
-            reserved: 0,
-            memory: budget.reserve(0)?,
-        })
-    }
-
     #[inline]
     fn id(&mut self, outcome: &Outcome) -> Result<u32, Limit> {
         if let Some(&id) = self.ids.get(outcome) {
             return Ok(id);
         }
-        // The map has spare room, and is copied into a list at the end.
-        self.bytes += 4 * size_of::<Outcome>() + size_of_val(outcome.moves.as_slice());
-        if self.bytes > self.reserved {
-            self.reserved = self.bytes + self.bytes / 4;
-            self.memory.resize(self.reserved as u64)?;
-        }
-        let id = u32::try_from(self.ids.len())
-            .map_err(|_| Limit::Method("a rule table has more than 2^32 outcomes".into()))?;
+        let id = u32::try_from(self.ids.len()).map_err(|_| Limit::method(Untabulable::Outcomes))?;
         self.ids.insert(outcome.clone(), id);
         Ok(id)
     }
 
-    /// The outcomes by id, and the memory that they still need.
-    fn finish(self) -> (Vec<Outcome>, Reservation) {
+    /// The outcomes by id.
+    fn finish(self) -> Vec<Outcome> {
         let mut outcomes = vec![Outcome::default(); self.ids.len()];
         for (outcome, id) in self.ids {
             outcomes[id as usize] = outcome;
         }
-        (outcomes, self.memory)
+        outcomes
     }
 }
 
-/// A table whose shape is known and whose memory is reserved.
+/// A table whose shape is known.
 pub(super) struct Plan<'a> {
     instance: &'a Instance,
     position: usize,
@@ -156,7 +130,6 @@ pub(super) struct Plan<'a> {
     right: Classes,
     /// In a ring of two, the pairs of classes that the one neighbour can be in.
     occurring: Option<HashSet<(usize, usize)>>,
-    memory: Reservation,
 }
 
 impl<'a> Plan<'a> {
@@ -172,11 +145,6 @@ impl<'a> Plan<'a> {
         let states = states(instance, position)?;
         let left = Classes::new(instance, before, &stages.left)?;
         let right = Classes::new(instance, after, &stages.right)?;
-        let entries = [states, left.examples.len(), right.examples.len()].map(|count| count as u64);
-        let classes =
-            (left.of_state.len() + right.of_state.len()) * (64 + 8 * instance.layouts.len());
-        let memory = budget
-            .reserve(entries.iter().product::<u64>() * size_of::<u32>() as u64 + classes as u64)?;
         let pairs = left.of_state.iter().zip(&right.of_state);
         let occurring =
             (before == after).then(|| pairs.map(|(&l, &r)| (l.into(), r.into())).collect());
@@ -189,15 +157,24 @@ impl<'a> Plan<'a> {
             left,
             right,
             occurring,
-            memory,
         })
+    }
+
+    /// The memory of the table's entries.
+    pub fn bytes(&self) -> u64 {
+        let sides = [
+            self.states,
+            self.left.examples.len(),
+            self.right.examples.len(),
+        ];
+        sides.iter().map(|&count| count as u64).product::<u64>() * size_of::<u32>() as u64
     }
 
     /// Outcome ids, and the first error, follow the order of own states, whichever thread is first.
     pub fn fill(self, budget: &Budget) -> Result<Table, TabulateError> {
         let block = self.left.examples.len() * self.right.examples.len();
         let mut ids = vec![0; self.states * block];
-        let mut interner = Interner::new(budget)?;
+        let mut interner = Interner::default();
         let batch = (BATCH / block).clamp(16, 4096);
         for (round, blocks) in ids.chunks_mut(batch * block).enumerate() {
             let filled: Vec<_> = blocks
@@ -207,7 +184,7 @@ impl<'a> Plan<'a> {
                 .map(|(own, ids)| self.block((round * batch + own) as Local, ids, budget))
                 .collect();
             for (ids, local) in blocks.chunks_mut(block).zip(filled) {
-                let (outcomes, _memory) = local?.finish();
+                let outcomes = local?.finish();
                 let global: Vec<_> = outcomes
                     .iter()
                     .map(|outcome| interner.id(outcome))
@@ -215,7 +192,6 @@ impl<'a> Plan<'a> {
                 ids.iter_mut().for_each(|id| *id = global[*id as usize]);
             }
         }
-        let (outcomes, outcomes_memory) = interner.finish();
         Ok(Table {
             states: self.states,
             left_class_count: self.left.examples.len(),
@@ -223,8 +199,7 @@ impl<'a> Plan<'a> {
             left_classes: self.left.of_state,
             right_classes: self.right.of_state,
             ids,
-            outcomes,
-            _memory: [self.memory, outcomes_memory],
+            outcomes: interner.finish(),
         })
     }
 
@@ -245,8 +220,8 @@ impl<'a> Plan<'a> {
         let mut registers = stages::registers(&self.behaviour);
         stages.own.run(&mut registers, reading(&own));
         let apart = self.occurring.is_some();
-        let left = Groups::new(&stages.left, &self.left, &mut registers, apart, budget)?;
-        let right = Groups::new(&stages.right, &self.right, &mut registers, apart, budget)?;
+        let left = Groups::new(&stages.left, &self.left, &mut registers, apart);
+        let right = Groups::new(&stages.right, &self.right, &mut registers, apart);
         let load = |registers: &mut [Value], stage: &Stage, values: &[Value]| {
             stage
                 .results
@@ -254,18 +229,15 @@ impl<'a> Plan<'a> {
                 .zip(values)
                 .for_each(|(&result, &value)| registers[result] = value);
         };
-        let mut interner = Interner::new(budget)?;
+        let mut interner = Interner::default();
         let (mut outcome, mut next) = (Outcome::default(), Values::new());
-        let mut by_group = Vec::new();
+        let (mut by_group, mut work) = (Vec::new(), WORK_PER_CHECK);
         let width = right.of_class.len();
         for (class, &group) in left.of_class.iter().enumerate() {
             let (first, left_values) = &left.members[group];
             if *first < class {
                 ids.copy_within(first * width..(first + 1) * width, class * width);
                 continue;
-            }
-            if width > 64 || group % 64 == 0 {
-                budget.check()?;
             }
             load(&mut registers, &stages.left, left_values);
             by_group.clear();
@@ -278,6 +250,11 @@ impl<'a> Plan<'a> {
                     by_group.push(interner.id(&Outcome::default())?);
                     continue;
                 }
+                work += self.behaviour.program.len();
+                if work > WORK_PER_CHECK {
+                    work = 0;
+                    budget.check()?;
+                }
                 load(&mut registers, &stages.right, right_values);
                 stages.both.run(&mut registers, reading(&[]));
                 outcome.moves.clear();
@@ -288,15 +265,13 @@ impl<'a> Plan<'a> {
                     outcome.moves.push(Move { rule, next });
                 };
                 let domain = |variable| instance.domain(*position, variable);
-                let marks = self
+                outcome.labels = self
                     .behaviour
                     .interpret(&registers, &own, domain, &mut next, visit)
                     .map_err(|mishap| {
                         let [left, right] = self.neighbours(class, *right_class);
                         instance.explain(mishap, *position, [&left, &own, &right])
                     })?;
-                (outcome.token, outcome.live, outcome.terms) =
-                    (marks.token, marks.live, marks.terms);
                 by_group.push(interner.id(&outcome)?);
             }
             for (id, &group) in ids[class * width..].iter_mut().zip(&right.of_class) {

@@ -4,10 +4,22 @@ mod fill;
 mod stages;
 
 use crate::behaviour::{self, Behaviour};
-use crate::{Diagnostic, Domain, Instance, Tables, limits};
+use crate::{Diagnostic, Domain, Instance, Protocol, Tables, limits};
 use hashbrown::HashMap;
 use ringcheck_base::{Budget, Limit};
 use stages::Stages;
+use std::sync::Arc;
+
+/// What no rule table can hold.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+enum Untabulable {
+    #[error("a process has more than {} states", limits::STATES)]
+    States,
+    #[error("more than {} positions have rules of their own", limits::KINDS)]
+    Kinds,
+    #[error("a rule table has more than 2^32 outcomes")]
+    Outcomes,
+}
 
 /// Why an instance has no tables.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -21,20 +33,19 @@ pub enum TabulateError {
 }
 
 pub(crate) fn tabulate(instance: &Instance, budget: &Budget) -> Result<Tables, TabulateError> {
-    let memory = budget.reserve((instance.n * size_of::<u16>()) as u64)?;
     let (kinds, examples) = kinds(instance, budget)?;
     // All are planned first, so that tables that cannot fit are refused before any is filled.
     let plan = |(position, behaviour)| fill::Plan::new(instance, position, behaviour, budget);
     let plans: Vec<_> = examples.into_iter().map(plan).collect::<Result<_, _>>()?;
+    budget.admit(plans.iter().map(fill::Plan::bytes).sum())?;
+    let tables = plans.into_iter().map(|plan| plan.fill(budget));
     Ok(Tables {
-        spec: instance.spec,
-        legitimacy: instance.legitimacy.clone(),
+        protocol: Arc::new(Protocol {
+            kinds: tables.collect::<Result<_, _>>()?,
+        }),
         kinds,
-        tables: plans
-            .into_iter()
-            .map(|plan| plan.fill(budget))
-            .collect::<Result<_, _>>()?,
-        _memory: memory,
+        spec: instance.spec,
+        conditions: instance.conditions.clone(),
     })
 }
 
@@ -54,7 +65,6 @@ fn kinds(instance: &Instance, budget: &Budget) -> Result<(Vec<u16>, Vec<Example>
     if stages.fixed.results.is_empty() && narrowed.is_empty() {
         return Ok((vec![0; instance.n], vec![(0, general.clone())]));
     }
-    let mut memory = budget.reserve(0)?;
     let mut registers = stages::registers(general);
     let mut kinds = Vec::with_capacity(instance.n);
     let mut examples = Vec::new();
@@ -90,13 +100,8 @@ fn kinds(instance: &Instance, budget: &Budget) -> Result<(Vec<u16>, Vec<Example>
             continue;
         }
         if by_values.len() == limits::KINDS {
-            let limit = limits::KINDS;
-            return Err(Limit::Method(
-                format!("more than {limit} positions have rules of their own").into(),
-            ));
+            return Err(Limit::method(Untabulable::Kinds));
         }
-        // Two copies of each program are kept, with the plan that is made from it.
-        memory.resize(((by_values.len() + 1) * general.program.len() * 256) as u64)?;
         budget.check()?;
         let special = general.specialise(position);
         let kind = *by_behaviour

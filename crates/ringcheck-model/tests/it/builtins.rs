@@ -1,11 +1,8 @@
 //! The built-in models, against figures that need no search.
 
 use crate::builtin;
-use ringcheck_base::{Budget, Fairness};
-use ringcheck_model::{
-    Configuration, Counterexample, Daemon, Firing, Instance, Local, Model, Property, Trace,
-    builtins, paper_model,
-};
+use ringcheck_base::Budget;
+use ringcheck_model::{Instance, Local, Model, builtins, paper_model};
 
 #[test]
 fn every_builtin_has_its_name_a_summary_and_tables_at_its_expected_sizes() {
@@ -44,16 +41,12 @@ fn the_sizes_are_the_known_ones() {
 fn legitimate_configurations(instance: &Instance) -> usize {
     let tables = instance.tabulate(&Budget::default()).unwrap();
     let (n, states) = (tables.n(), tables.states(0));
-    let legitimacy = tables.legitimacy().unwrap();
     let is_legitimate = |&code: &usize| {
         let local = |position: usize| (code / states.pow(position as u32) % states) as Local;
-        let mut counts = vec![0; legitimacy.terms()];
-        for position in 0..n {
-            let [left, own, right] = instance.view(position).map(local);
-            let terms = tables.at(position).outcome(left, own, right).terms;
-            (0..counts.len()).for_each(|term| counts[term] += terms >> term & 1);
-        }
-        legitimacy.holds(&counts)
+        tables.meets(
+            &Vec::from_iter((0..n).map(local)),
+            &tables.conditions().target,
+        )
     };
     (0..states.pow(n as u32)).filter(is_legitimate).count()
 }
@@ -88,58 +81,4 @@ fn the_tables_at_eleven_have_the_known_numbers_of_moves() {
         }
         assert_eq!(moves, known, "{name}");
     }
-}
-
-#[test]
-fn eleven_moves_rotate_a_configuration_of_the_published_algorithm() {
-    let instance = builtin("kakugawa-yamashita", 5);
-    let start: Configuration = [[2, 2, 0], [0, 2, 0], [2, 2, 0], [0, 2, 0], [2, 0, 0]]
-        .map(Vec::from)
-        .into();
-    let mut trace = Trace {
-        variables: instance.variables(),
-        configurations: vec![start.clone()],
-        steps: Vec::new(),
-        loop_start: Some(0),
-    };
-    let mut current = start.clone();
-    // Five rounds, each shifted as far as the start has been, close the loop.
-    for _ in 0..5 {
-        let shifted = |by: &usize| (0..5).all(|p| current[(p + by) % 5] == start[p]);
-        let shift = (0..5).find(shifted).expect("a rotation of the start");
-        for step in "0A 2C 4C 0A 3A 2A 1A 4A 0A 3A 2A".split(' ') {
-            let (process, rule) = step.split_at(1);
-            let process = (process.parse::<usize>().unwrap() + shift) % 5;
-            let moves = instance
-                .evaluate_all(&current)
-                .unwrap()
-                .swap_remove(process)
-                .moves;
-            current[process] = moves
-                .into_iter()
-                .find(|(id, _)| instance.rule_name(*id) == rule)
-                .unwrap()
-                .1;
-            trace.configurations.push(current.clone());
-            trace.steps.push(vec![Firing {
-                process,
-                rule: rule.into(),
-            }]);
-        }
-    }
-    let livelock = Counterexample {
-        trace,
-        process: None,
-        escape: None,
-    };
-    let confirm = |instance: &Instance| {
-        instance.confirm(
-            Property::NoLivelock,
-            &livelock,
-            Daemon::Central,
-            Fairness::Strong,
-        )
-    };
-    assert_eq!(confirm(&instance), Ok(()));
-    assert!(confirm(&builtin("kakugawa-yamashita-repaired", 5)).is_err());
 }

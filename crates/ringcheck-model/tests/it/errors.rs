@@ -111,7 +111,7 @@ fn meaningless_models_are_refused() {
         ("rule A for x in 0..1: true -> skip", "already defined"),
         ("rule A for c in 0..c: true -> skip", "`c` is not defined"),
         ("rule A: left.left.x == 0 -> skip", "two neighbours"),
-        ("let g = x rule A: left.g == 0 -> skip", "not a variable"),
+        ("let g = x rule A: left.g == 0 -> skip", "two neighbours"),
         (
             "let p = privileged rule A: p -> skip",
             "cannot use `privileged`",

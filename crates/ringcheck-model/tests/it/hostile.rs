@@ -111,22 +111,25 @@ fn a_huge_instance_is_evaluated_without_tables() {
         .evaluate(0, &[999_999], &[999_999], &[3])
         .unwrap()
         .moves;
-    assert_eq!(moves, [(0, vec![0])]);
+    assert_eq!(
+        (ring.rule_name(moves[0].0), &moves[0].1[..], moves.len()),
+        ("Advance", &[0][..], 1)
+    );
     let wide = instance(&sample("var y: 0..9223372036854775807"), 2);
     assert_eq!(wide.states(0), None);
     assert_eq!(wide.domain(1, 1).get(1 << 62), 1 << 62);
 }
 
 #[test]
-fn tabulating_keeps_to_the_budget_and_gives_the_memory_back() {
+fn tabulating_keeps_to_the_budget() {
     let ring = builtin("kakugawa-yamashita", 7);
     let late = ring.tabulate(&Budget::new(1 << 30, Some(Duration::ZERO)));
     assert!(matches!(late, Err(TabulateError::Limit(Limit::Time(_)))));
-    let budget = Budget::new(1 << 30, None);
-    let tables = ring.tabulate(&budget).unwrap();
-    assert!(budget.free_memory() < (1 << 30) - 40 * 40 * 5 * 4);
-    drop(tables);
-    assert_eq!(budget.free_memory(), 1 << 30);
+    let tight = ring.tabulate(&Budget::new(40 * 40 * 5 * 4 - 1, None));
+    assert!(matches!(
+        tight,
+        Err(TabulateError::Limit(Limit::Memory { .. }))
+    ));
 }
 
 #[test]

@@ -37,7 +37,8 @@ fn statements_come_in_any_order_and_some_keywords_can_be_names() {
     let ring = instance(source, 2);
     assert_eq!(ring.model().name(), "2-way");
     let view = ring.evaluate(0, &[0, 0], &[0, 1], &[0, 0]).unwrap();
-    assert_eq!((view.moves, view.token), (vec![(0, vec![1, 0])], false));
+    let states: Vec<_> = view.moves.into_iter().map(|(_, next)| next).collect();
+    assert_eq!((states, view.labels.token), (vec![vec![1, 0]], false));
 }
 
 #[test]
@@ -105,7 +106,7 @@ fn a_guarded_division_in_legitimate_is_allowed() {
     let source = sample("let ones = count(x == 1) legitimate ones != 0 && n / ones == 2");
     let ring = instance(&source, 1_000_000);
     let holds =
-        [0, 333_333, 333_334, 500_000, 500_001].map(|c| ring.legitimacy().unwrap().holds(&[c]));
+        [0, 333_333, 333_334, 500_000, 500_001].map(|c| ring.conditions().target.holds(&[c]));
     assert_eq!(holds, [false, false, true, true, false]);
 }
 
@@ -171,4 +172,47 @@ fn files_read_the_same_however_they_were_saved() {
     ] {
         assert_eq!(read(&saved), read(clean));
     }
+}
+
+#[test]
+fn every_line_end_ends_a_comment_and_two_of_them_may_stand_in_a_note() {
+    for end in ["\r", "\u{b}", "\u{c}", "\u{85}", "\u{2028}", "\u{2029}"] {
+        let ring = instance(&sample(&format!("# a \"rule{end}rule B: true -> skip")), 3);
+        assert_eq!(ring.model().tree().rules.len(), 1, "{end:?}");
+    }
+    let ring = instance(&sample("note \"#\\\"\u{2028}a\u{2029}b\""), 3);
+    assert_eq!(ring.model().notes(), ["#\" a b"]);
+}
+
+#[test]
+fn the_newer_keywords_are_still_names() {
+    let source = "model m var assume: 0..1 var eventually: 0..1 let distinct = assume
+        rule assume: distinct == eventually -> assume := 1 - assume
+        assume distinct(distinct) eventually all(eventually == assume)";
+    let spec = instance(source, 2).spec();
+    assert!(spec.assumes && spec.eventually && !spec.declared_legitimate);
+}
+
+#[test]
+fn a_neighbours_let_is_read_only_where_the_ring_is_counted() {
+    for (rest, wanted) in [
+        (
+            "let y = x rule A: left.y == 1 -> skip",
+            "only the variables",
+        ),
+        ("live right.privileged", "only the variables"),
+        (
+            "let a = left.privileged assume all(left.a)",
+            "only the variables",
+        ),
+        ("let y = x assume distinct(left.y)", "only the variables"),
+        ("let y = x assume left.y == 1", "about one process"),
+        ("let y = x assume all(6 / left.y == 1)", "cannot show"),
+        ("const K = 1 assume all(left.K == 1)", "not a variable"),
+        ("legitimate true eventually true", "in place of"),
+        ("token true .. 2", "not a range"),
+    ] {
+        crate::assert_refused(&sample(rest), 3, wanted);
+    }
+    crate::assert_refused("model m var x: 0..1 privileges 1..2", 3, "not a range");
 }

@@ -5,7 +5,6 @@ mod errors;
 mod hostile;
 mod language;
 mod random;
-mod replay;
 
 use ringcheck_base::Budget;
 use ringcheck_model::{Instance, Model, Tables};

@@ -3,8 +3,11 @@
 use crate::instance;
 use fastrand::Rng;
 use ringcheck_base::Budget;
-use ringcheck_model::{Evaluation, Instance, Local, Model, Move, Outcome, TabulateError};
+use ringcheck_model::{Evaluation, Instance, Labels, Local, Model, Move, Outcome, TabulateError};
 use std::rc::Rc;
+
+/// The number of a rule, and the values that it leads to.
+type Enabled = (usize, Vec<i64>);
 
 /// An expression's text, and its value on the values of the leaves. `None` is a fault.
 #[derive(Clone)]
@@ -154,20 +157,22 @@ impl Sample {
         }
     }
 
-    fn interpret(&self, position: usize, leaves: &[i64]) -> Option<Evaluation> {
+    fn interpret(&self, position: usize, leaves: &[i64]) -> Option<(Vec<Enabled>, Labels)> {
         let mut moves = Vec::new();
         for (rule, (at, guard, next)) in self.rules.iter().enumerate() {
             if at.is_none_or(|at| at == position) && guard.1(leaves)? != 0 {
                 let x = next.1(leaves).filter(|x| (0..3).contains(x))?;
-                moves.push((rule as u32, vec![x, leaves[3]]));
+                moves.push((rule, vec![x, leaves[3]]));
             }
         }
-        Some(Evaluation {
+        let labels = Labels {
+            privileged: !moves.is_empty(),
             token: !moves.is_empty(),
             live: self.live.1(leaves)? != 0,
-            terms: (!moves.is_empty() && self.counted.1(leaves)? != 0).into(),
-            moves,
-        })
+            bits: (!moves.is_empty() && self.counted.1(leaves)? != 0).into(),
+            ..Labels::default()
+        };
+        Some((moves, labels))
     }
 }
 
@@ -203,22 +208,19 @@ fn evaluation_and_tables_agree_with_a_plain_interpreter() {
             let evaluation = ring.evaluate(position, &left, &own, &right);
             let leaves = [left, own, right, vec![position as i64]].concat();
             assert_eq!(
-                evaluation.clone().ok(),
+                evaluation.clone().ok().map(|Evaluation { moves, labels }| {
+                    let moves = moves
+                        .into_iter()
+                        .map(|(id, next)| (ring.rule_statement(id), next));
+                    (moves.collect(), labels)
+                }),
                 sample.interpret(position, &leaves),
                 "{source}{leaves:?}"
             );
             match (evaluation, &tables) {
                 (Err(error), _) => errors.push(error),
-                (
-                    Ok(Evaluation {
-                        moves,
-                        token,
-                        live,
-                        terms,
-                    }),
-                    Ok(tables),
-                ) => {
-                    let local = |(rule, values): (u32, Vec<i64>)| Move {
+                (Ok(Evaluation { moves, labels }), Ok(tables)) => {
+                    let local = |(rule, values): (_, Vec<i64>)| Move {
                         rule,
                         next: ring.local(position, &values).unwrap(),
                     };
@@ -226,12 +228,7 @@ fn evaluation_and_tables_agree_with_a_plain_interpreter() {
                     let (table, [left, own, right]) = (tables.at(position), locals);
                     assert_eq!(
                         table.outcome(left, own, right),
-                        &Outcome {
-                            moves,
-                            token,
-                            live,
-                            terms
-                        },
+                        &Outcome { moves, labels },
                         "{source}{leaves:?}"
                     );
                     let row = table.row(table.left_classes()[usize::from(left)], own);
@@ -305,7 +302,7 @@ fn legitimacy_is_total_exact_on_points_and_sound_on_boxes() {
             "{source}"
         );
         let Ok(ring) = ring else { continue };
-        let legitimacy = ring.legitimacy().unwrap();
+        let legitimacy = &ring.conditions().target;
         for low in points([0; 2], [N; 2]) {
             assert_eq!(Some(legitimacy.holds(&low)), truth(low), "{source} {low:?}");
             for high in points(low, [N; 2]) {

@@ -1,58 +1,53 @@
-//! Finds the configurations on cycles that make a real move, and the cycles that are permitted.
+//! Finds the configurations on cycles that make a real move.
 
-use super::graph::cyclic_components;
+use super::graph::{Graph, Processes, Vertex};
 use super::steps::{Core, states};
-use super::walk::{Ring, view};
+use super::walk::{CentralRing, view};
 use crate::Rejection;
-use hashbrown::HashSet;
-use ringcheck_base::{Fairness, Reservation};
+use hashbrown::HashMap;
 use ringcheck_model::Local;
 use std::collections::BTreeSet;
 
 /// For each link, and each state on its left, the states that may stand on its right.
 type Pairs = Vec<Vec<BTreeSet<Local>>>;
 
-/// Every configuration that lies on a cycle with a real move.
-pub(super) fn recurrent(
-    ring: &Ring,
-    core: &Core,
-) -> Result<(BTreeSet<Vec<Local>>, Reservation), Rejection> {
+/// Every configuration that lies on a cycle with a real move, in ascending order.
+pub(super) fn recurrent(ring: &CentralRing, core: &Core) -> Result<Vec<Vec<Local>>, Rejection> {
     let n = ring.n;
     // Turning a cycle gives a cycle, so on a uniform ring one rotation stands for all.
     let turns = if core.is_uniform() { n } else { 1 };
-    let (candidates, _memory) = closed_walks(ring, &pairs(ring, core)?, turns)?;
-    let candidates: Vec<&[Local]> = candidates.chunks(n).collect();
-    let successors = |x: &[Local]| {
-        let mut found = Vec::new();
+    let candidates = closed_walks(ring, &pairs(ring, core)?, turns)?;
+    let numbers: HashMap<&[Local], Vertex> = candidates.chunks(n).zip(0..).collect();
+    let at = |vertex: Vertex| &candidates[vertex as usize * n..][..n];
+    let steps = |vertex, found: &mut Vec<(Vertex, Processes)>| {
+        let (x, mut y) = (at(vertex), vec![0; n]);
         for process in 0..n {
-            for &next in core
-                .at(process)
-                .get(&view(x, process))
-                .into_iter()
-                .flatten()
-            {
-                let mut y = x.to_vec();
+            let moves = core.at(process).get(&view(x, process));
+            for &next in moves.into_iter().flatten() {
+                y.copy_from_slice(x);
                 y[process] = next;
                 let turn = least_turn(&y, turns);
                 y.rotate_left(turn);
-                found.push(y);
+                found.extend(numbers.get(&y[..]).map(|&y| (y, 0)));
             }
         }
-        found
+        Ok(())
     };
-    let on_cycles = cyclic_components(&candidates, successors, ring.budget)?.concat();
-    let memory = ring
-        .budget
-        .reserve((on_cycles.len() * turns * (2 * n + 100)) as u64)?;
-    let rotations = itertools::iproduct!(on_cycles, 0..turns);
+    let all = Vec::from_iter(0..numbers.len() as Vertex);
+    let on_cycles = Graph::new(all.len(), ring.budget)?.cyclic_components(&all, &steps)?;
+    let on_cycles = on_cycles.concat();
+    super::check_listed(on_cycles.len() * turns)?;
+    let rotations = itertools::iproduct!(on_cycles.into_iter().map(at), 0..turns);
     let rotations = rotations.map(|(x, turn)| [&x[turn..], &x[..turn]].concat());
-    Ok((rotations.collect(), memory))
+    Ok(Vec::from_iter(rotations.collect::<BTreeSet<_>>()))
 }
 
 /// The first of `turns` rotations to the left that makes `x` least.
 fn least_turn(x: &[Local], turns: usize) -> usize {
     let turned = |turn: usize| x[turn..].iter().chain(&x[..turn]);
-    let least = (0..turns).min_by(|&a, &b| turned(a).cmp(turned(b)));
+    let smallest = x.iter().min();
+    let starts = (0..turns).filter(|&turn| x.get(turn) == smallest);
+    let least = starts.min_by(|&a, &b| turned(a).cmp(turned(b)));
     least.unwrap_or(0)
 }
 
@@ -61,10 +56,8 @@ fn least_turn(x: &[Local], turns: usize) -> usize {
 /// If every process moves, every pair changes, so a core move changes each pair that occurs. If
 /// only some move, one link has a frozen process on its left and a moving one on its right, and
 /// another link the reverse. Unless that can be ruled out, any pair may occur.
-fn pairs(ring: &Ring, core: &Core) -> Result<Pairs, Rejection> {
+fn pairs(ring: &CentralRing, core: &Core) -> Result<Pairs, Rejection> {
     let (n, tables) = (ring.n, ring.tables);
-    let most = (0..n).map(|i| tables.states(i) * tables.states((i + 1) % n));
-    let _memory = ring.budget.reserve(most.sum::<usize>() as u64 * 8)?;
     let mut pairs: Pairs = (0..n)
         .map(|i| vec![BTreeSet::new(); tables.states(i)])
         .collect();
@@ -88,25 +81,28 @@ fn pairs(ring: &Ring, core: &Core) -> Result<Pairs, Rejection> {
     Ok(pairs)
 }
 
-fn has_cycle(edges: &BTreeSet<([Local; 2], [Local; 2])>, ring: &Ring) -> Result<bool, Rejection> {
-    let mut nodes: Vec<_> = edges.iter().map(|(from, _)| from).collect();
-    nodes.dedup();
-    let successors = |&from: &[Local; 2]| {
-        let out = edges.range((from, [0; 2])..=(from, [Local::MAX; 2]));
-        out.map(|&(_, to)| to).collect::<Vec<_>>()
+fn has_cycle(
+    edges: &BTreeSet<([Local; 2], [Local; 2])>,
+    ring: &CentralRing,
+) -> Result<bool, Rejection> {
+    let mut pairs: Vec<_> = edges.iter().map(|&(from, _)| from).collect();
+    pairs.dedup();
+    let steps = |vertex: Vertex, found: &mut Vec<(Vertex, Processes)>| {
+        let from = pairs[vertex as usize];
+        for (_, to) in edges.range((from, [0; 2])..=(from, [Local::MAX; 2])) {
+            found.extend(pairs.binary_search(to).map(|to| (to as Vertex, 0)));
+        }
+        Ok(())
     };
-    Ok(!cyclic_components(&nodes, successors, ring.budget)?.is_empty())
+    let all = Vec::from_iter(0..pairs.len() as Vertex);
+    let components = Graph::new(all.len(), ring.budget)?.cyclic_components(&all, &steps)?;
+    Ok(!components.is_empty())
 }
 
 /// The configurations made of `pairs` that are least among `turns` rotations, laid end to end.
-fn closed_walks(
-    ring: &Ring,
-    pairs: &Pairs,
-    turns: usize,
-) -> Result<(Vec<Local>, Reservation), Rejection> {
+fn closed_walks(ring: &CentralRing, pairs: &Pairs, turns: usize) -> Result<Vec<Local>, Rejection> {
     let n = ring.n;
     let mut found = Vec::new();
-    let mut memory = ring.budget.reserve(0)?;
     for first in states(ring.tables, 0) {
         ring.budget.check()?;
         // The least rotation starts with a least state.
@@ -133,49 +129,10 @@ fn closed_walks(
                 let count = found.len() / n;
                 if count.is_multiple_of(4096) {
                     ring.budget.check()?;
-                    memory.resize((found.len() * 4 + count * 16) as u64)?;
                 }
                 super::check_listed(count)?;
             }
         }
     }
-    Ok((found, memory))
-}
-
-/// A configuration of a cycle that stays in `within` and that `fairness` permits, if any.
-pub(super) fn permitted_cycle<'a>(
-    ring: &Ring,
-    within: Vec<&'a [Local]>,
-    fairness: Fairness,
-) -> Result<Option<&'a [Local]>, Rejection> {
-    let successors = |x: &[Local]| ring.steps(x).map(|(_, y)| y).collect::<Vec<_>>();
-    let mut open = vec![within];
-    while let Some(nodes) = open.pop() {
-        for part in cyclic_components(&nodes, successors, ring.budget)? {
-            // One cycle can take every step inside a component, and no cycle in it moves more.
-            let members: HashSet<&[Local]> = part.iter().copied().collect();
-            let mut moves = vec![false; ring.n];
-            for (process, y) in part.iter().flat_map(|x| ring.steps(x)) {
-                moves[process] |= members.contains(&y[..]);
-            }
-            let idle: Vec<usize> = (0..ring.n).filter(|&process| !moves[process]).collect();
-            let waits = |x: &[Local], process: usize| ring.outcome(x, process).privileged();
-            let permitted = match fairness {
-                Fairness::Unfair => true,
-                Fairness::Weak => idle.iter().all(|&p| part.iter().any(|x| !waits(x, p))),
-                Fairness::Strong => {
-                    // A permitted cycle avoids the configurations where an idle process waits.
-                    let mut rest = part.clone();
-                    rest.retain(|x| !idle.iter().any(|&p| waits(x, p)));
-                    let whole = rest.len() == part.len();
-                    open.push(rest);
-                    whole
-                }
-            };
-            if permitted {
-                return Ok(Some(part[0]));
-            }
-        }
-    }
-    Ok(None)
+    Ok(found)
 }

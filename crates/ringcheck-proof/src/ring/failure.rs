@@ -1,11 +1,13 @@
 //! Checks counterexamples, against the rules' own expressions.
 
-use super::{RingCertificate, invalid};
+use super::daemon::may_move;
+use super::replay::{confirm, exists, labels, meets};
+use super::{RingCertificate, check_listed, invalid};
 use crate::Rejection;
 use hashbrown::HashSet;
 use itertools::Itertools;
 use ringcheck_base::Budget;
-use ringcheck_model::{Configuration, Daemon, Evaluation, Instance, Property, Values};
+use ringcheck_model::{Configuration, Daemon, Instance, Property, Values};
 
 /// Checks that each counterexample violates its property.
 pub(super) fn check(
@@ -14,92 +16,96 @@ pub(super) fn check(
     budget: &Budget,
 ) -> Result<(), Rejection> {
     let (daemon, fairness) = (certificate.daemon, certificate.fairness);
+    // Of an inferred L, a replay sees only the target. That proves "outside L", but "in L" needs
+    // all that is reachable. It comes second, so that its limits cannot hide a wrong replay.
+    let mut said_to_be_in_l = Vec::new();
     for (&property, claim) in &certificate.properties {
-        let name = property.name();
         let Some(counterexample) = &claim.counterexample else {
-            return invalid(format!("{name} has no counterexample"));
+            return invalid(format!("{property} has no counterexample"));
         };
-        if let Err(error) = instance.confirm(property, counterexample, daemon, fairness) {
-            return invalid(format!("the counterexample to {name} is wrong: {error}"));
+        if let Err(error) = confirm(instance, property, counterexample, daemon, fairness) {
+            return invalid(format!(
+                "the counterexample to {property} is wrong: {error}"
+            ));
         }
-        // Of an inferred L, a replay sees only the number of tokens. That proves "outside L",
-        // but "in L" needs all that is reachable.
-        let needs_l = !matches!(property, Property::NoDeadlock | Property::NoLivelock);
-        if needs_l && !instance.spec().declared_legitimate {
+        use Property::{Assumption, NoDeadlock, NoLivelock};
+        if !matches!(property, NoDeadlock | NoLivelock | Assumption) {
             // The last configuration is the one at fault, or it is on the loop and reaches the rest.
             let trace = &counterexample.trace;
-            let last = &trace.configurations[trace.steps.len()];
-            if !keeps_its_tokens(instance, daemon, last, budget)? {
-                return invalid(format!(
-                    "the counterexample to {name} is not in the inferred legitimate set"
-                ));
-            }
+            said_to_be_in_l.push((property, &trace.configurations[trace.steps.len()]));
+        }
+    }
+    for (property, x) in said_to_be_in_l {
+        if !instance.spec().declared_legitimate && !keeps_target(instance, daemon, x, budget)? {
+            return invalid(format!(
+                "the counterexample to {property} is not in the inferred legitimate set"
+            ));
         }
     }
     Ok(())
 }
 
-/// Whether every configuration that is reachable from `start` has the stated number of tokens.
-fn keeps_its_tokens(
+/// Whether every configuration that is reachable from `start` meets the target.
+fn keeps_target(
     instance: &Instance,
     daemon: Daemon,
     start: &Configuration,
     budget: &Budget,
 ) -> Result<bool, Rejection> {
-    let n = instance.n();
-    let bytes_each = (2 * n * (48 + 8 * instance.variables().len())) as u64;
-    let mut memory = budget.reserve(0)?;
     let mut seen = HashSet::<_>::from([start.clone()]);
-    let mut open = vec![start.clone()];
+    let (mut open, mut steps) = (vec![start.clone()], 0);
     while let Some(x) = open.pop() {
-        let views = instance
-            .evaluate_all(&x)
-            .or_else(|error| invalid(error.to_string()))?;
-        let tokens = views.iter().filter(|view| view.token).count();
-        if Some(tokens) != instance.spec().privileges {
+        let views = labels(instance, &x)?;
+        if !exists(instance, &views) {
+            continue;
+        } else if !meets(&views, &instance.conditions().target) {
             return Ok(false);
         }
-        each_successor(&x, &views, daemon, |next| {
+        each_successor(instance, &x, daemon, |next| {
+            steps += 1;
+            check_listed(steps)?;
             budget.check()?;
-            memory.resize(seen.len() as u64 * bytes_each)?;
-            if seen.insert(next.clone()) {
-                open.push(next);
-            }
+            open.extend(next.filter(|next| seen.insert(next.clone())));
             Ok(())
         })?;
     }
     Ok(true)
 }
 
-/// Visits all that one step makes of `x`, and perhaps `x` itself.
+/// Goes through choices of moves in `x`, and visits each with its result if it is a step.
 fn each_successor(
+    instance: &Instance,
     x: &Configuration,
-    views: &[Evaluation],
     daemon: Daemon,
-    mut visit: impl FnMut(Configuration) -> Result<(), Rejection>,
+    mut visit: impl FnMut(Option<Configuration>) -> Result<(), Rejection>,
 ) -> Result<(), Rejection> {
-    let mut choices: Vec<Vec<&Values>> = Vec::new();
-    for (own, view) in x.iter().zip(views) {
-        let mut states: Vec<_> = view.moves.iter().map(|(_, next)| next).collect();
-        if daemon == Daemon::Distributed || states.is_empty() {
-            states.push(own);
+    // The choices of each privileged process, where `None` is to rest.
+    let mut choices: Vec<Vec<(usize, Option<Values>)>> = Vec::new();
+    for process in 0..x.len() {
+        let [left, own, right] = instance.view(process).map(|place| &x[place]);
+        let view = instance.evaluate(process, left, own, right);
+        let moves = view.or_else(|error| invalid(error.to_string()))?.moves;
+        let states = moves.into_iter().map(|(_, next)| Some(next)).unique();
+        let rest = (daemon != Daemon::Synchronous).then_some(None);
+        let all = states.map(|next| (process, next)).collect_vec();
+        if !all.is_empty() {
+            choices.push(
+                all.into_iter()
+                    .chain(rest.map(|rest| (process, rest)))
+                    .collect(),
+            );
         }
-        states.sort();
-        states.dedup();
-        choices.push(states);
     }
-    if daemon == Daemon::Central {
-        for (process, states) in choices.iter().enumerate() {
-            for &state in states.iter().filter(|&&state| *state != x[process]) {
-                let mut next = x.clone();
-                next[process].clone_from(state);
-                visit(next)?;
-            }
+    let privileged = choices.len();
+    let mut take = |chosen: &[&(usize, Option<Values>)]| {
+        let (mut next, mut moves) = (x.clone(), vec![false; x.len()]);
+        for (process, state) in chosen.iter().filter_map(|(p, s)| Some((*p, s.as_ref()?))) {
+            (next[process], moves[process]) = (state.clone(), true);
         }
-        return Ok(());
+        visit(may_move(daemon, &moves, privileged).then_some(next))
+    };
+    match daemon {
+        Daemon::Central => choices.iter().flatten().try_for_each(|one| take(&[one])),
+        _ => (choices.iter().multi_cartesian_product()).try_for_each(|chosen| take(&chosen)),
     }
-    choices
-        .into_iter()
-        .multi_cartesian_product()
-        .try_for_each(|states| visit(states.into_iter().cloned().collect()))
 }

@@ -1,32 +1,40 @@
-//! Decides what is in the legitimate set, whether it is declared or inferred.
+//! Decides what exists and what is legitimate, whether L is declared or inferred.
 
-use super::walk::{Ring, Sums, Test, Wanted};
+use super::check_listed;
+use super::walk::{CentralRing, Judge, Sums, Test, Wanted};
 use crate::Rejection;
 use hashbrown::HashSet;
-use ringcheck_base::Reservation;
-use ringcheck_model::Local;
+use ringcheck_model::{Local, RingCondition};
+
+/// A part of the configurations that exist.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    All,
+    InsideL,
+    OutsideL,
+    /// Those that miss the target. Of those that reach nothing else, they are the ones outside L.
+    OffTarget,
+}
 
 pub(super) struct Legitimate<'a> {
-    ring: &'a Ring<'a>,
+    ring: &'a CentralRing<'a>,
     /// Configurations that are known to be in an inferred L. No step leaves them.
     closed: HashSet<Vec<Local>>,
-    memory: Reservation,
 }
 
 impl<'a> Legitimate<'a> {
-    pub fn new(ring: &'a Ring<'a>) -> Result<Self, Rejection> {
-        Ok(Self {
-            ring,
-            closed: HashSet::new(),
-            memory: ring.budget.reserve(0)?,
-        })
+    pub fn new(ring: &'a CentralRing<'a>) -> Self {
+        let closed = HashSet::new();
+        Self { ring, closed }
     }
 
-    /// A configuration is in an inferred L if all that it reaches has the stated number of tokens.
+    /// A configuration is in an inferred L if all that it reaches meets the target. The caller sees
+    /// to it that no step leaves the assumption.
     pub fn contains(&mut self, x: &[Local]) -> Result<bool, Rejection> {
-        let ring = self.ring;
-        if let Some(formula) = ring.tables.legitimacy() {
-            return Ok(formula.holds(&ring.sums(x).terms.map(u32::from)[..formula.terms()]));
+        let (ring, tables) = (self.ring, self.ring.tables);
+        let on_target = |x: &[Local]| tables.meets(x, &tables.conditions().target);
+        if tables.spec().declared_legitimate {
+            return Ok(on_target(x));
         }
         let mut reached = HashSet::new();
         let mut open = vec![x.to_vec()];
@@ -34,53 +42,74 @@ impl<'a> Legitimate<'a> {
             if self.closed.contains(&y) || reached.contains(&y) {
                 continue;
             }
-            if Some(ring.sums(&y).tokens.into()) != ring.tables.spec().privileges {
+            if !on_target(&y) {
                 return Ok(false);
             }
             open.extend(ring.steps(&y).map(|(_, next)| next));
             reached.insert(y);
             ring.budget.check()?;
-            let held = self.closed.len() + reached.len() + open.len();
-            self.memory.resize((held * (2 * ring.n + 100)) as u64)?;
+            check_listed(self.closed.len() + reached.len())?;
         }
         self.closed.extend(reached);
         Ok(true)
     }
 
-    /// Visits each configuration `inside` L, or outside it, in which every process passes `every`
-    /// and one passes `some`.
+    /// Visits each configuration of `part` in which every process passes `every`, one passes
+    /// `some`, and the sums pass `also`.
     pub fn each(
         &mut self,
-        inside: bool,
-        every: Test,
-        some: Test,
+        part: Part,
+        (every, some, also): (Test, Test, Judge),
         mut visit: impl FnMut(&mut Self, &[Local]) -> Result<(), Rejection>,
     ) -> Result<(), Rejection> {
-        let ring = self.ring;
-        let judge = |sums: &Sums, rest: usize| match ring.tables.legitimacy() {
-            Some(formula) => {
-                let (terms, low) = (formula.terms(), sums.terms.map(u32::from));
-                let high = low.map(|low| low + rest as u32);
-                formula
-                    .decide(&low[..terms], &high[..terms])
-                    .map(|holds| holds == inside)
+        let (ring, tables) = (self.ring, self.ring.tables);
+        let conditions = tables.conditions();
+        let on_target = match part {
+            Part::InsideL => Some(true),
+            Part::OffTarget => Some(false),
+            Part::OutsideL if tables.spec().declared_legitimate => Some(false),
+            Part::OutsideL | Part::All => None,
+        };
+        let assumed = conditions.assumption.iter().map(|all| (all, true));
+        let demands: Vec<(&RingCondition, bool)> = assumed
+            .chain(on_target.map(|wanted| (&conditions.target, wanted)))
+            .collect();
+        // The walk can follow the conditions that count single views. All are tested at its end.
+        let followed = demands.iter();
+        let followed = followed.filter_map(|&(all, wanted)| Some((all, all.bits()?, wanted)));
+        let followed: Vec<_> = followed.collect();
+        let judge = |sums: &Sums, rest: usize| {
+            let mut settled = true;
+            let answers = followed.iter().map(|(condition, bits, wanted)| {
+                let (mut low, mut high) = ([0; 32], [0; 32]);
+                for (term, &bit) in bits.iter().enumerate() {
+                    low[term] = u32::from(sums.bits[usize::from(bit)]);
+                    high[term] = low[term] + rest as u32;
+                }
+                let holds = condition.decide(&low[..bits.len()], &high[..bits.len()]);
+                holds.map(|holds| holds == *wanted)
+            });
+            for answer in answers.chain([also(sums, rest)]) {
+                match answer {
+                    Some(false) => return answer,
+                    _ => settled &= answer.is_some(),
+                }
             }
-            // Tokens can only rule a configuration out of an inferred L. `contains` has the last word.
-            None if inside => {
-                let possible = usize::from(sums.tokens)..=usize::from(sums.tokens) + rest;
-                let k = ring.tables.spec().privileges;
-                k.is_none_or(|k| !possible.contains(&k)).then_some(false)
-            }
-            None => Some(true),
+            settled.then_some(true)
         };
         let wanted = Wanted {
             every,
             some,
             judge: &judge,
         };
-        ring.each(&wanted, &mut |x| match self.contains(x)? == inside {
-            true => visit(self, x),
-            false => Ok(()),
+        ring.each(&wanted, &mut |x| {
+            let met = |&(condition, wanted): &(_, bool)| tables.meets(x, condition) == wanted;
+            let belongs = demands.iter().all(met)
+                && match part {
+                    Part::All | Part::OffTarget => true,
+                    _ => self.contains(x)? == (part == Part::InsideL),
+                };
+            if belongs { visit(self, x) } else { Ok(()) }
         })
     }
 }

@@ -1,25 +1,45 @@
 //! Certificates about one model on one ring: their format, and the way into their checker.
 //!
-//! The checker is written to be read, not to be fast. It shares the model's parser, tables and
-//! replay with the engines, and nothing else.
+//! The checker is written to be read, not to be fast. It shares the model's parser and tables
+//! with the engines, and has its own definitions of the properties, the daemons and fairness.
 
 mod cycles;
+mod daemon;
+mod exhaustive;
 mod failure;
 mod graph;
 mod legitimate;
 mod pass;
+mod replay;
 mod steps;
 mod walk;
 
+pub use replay::{confirm, replay};
+
 use crate::{Proved, Rejection};
 use ringcheck_base::{Budget, Fairness, Limit, Verdict};
-use ringcheck_model::{Counterexample, Daemon, Instance, Model, Property};
+use ringcheck_model::{
+    Counterexample, Daemon, Instance, Local, Model, Outcome, Property, Spec, Tables, TabulateError,
+};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// The most configurations that the checker lists for one purpose. In its search for cycles on a
 /// uniform ring, all rotations of a configuration count as one.
 pub const MAX_SEARCHED: usize = 1 << 24;
+/// The largest ring that passes. It bounds the depth of the walk round it, and lets counts fit a byte.
+const MAX_N: usize = 128;
+
+/// What is too large to check.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+enum Unchecked {
+    #[error("the checker lists at most {MAX_SEARCHED} configurations")]
+    Configurations,
+    #[error("the checker lists at most {} steps", exhaustive::MAX_STEPS)]
+    Steps,
+    #[error("the ring has over {MAX_N} processes")]
+    Processes,
+}
 
 /// The claim that a model passes all its properties, or fails some, with the evidence.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +61,9 @@ pub struct RingCertificate {
     /// The evidence for a pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reduction: Option<Reduction>,
+    /// In place of a reduction: the ring is small enough for the checker to visit all of it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub exhaustive: bool,
 }
 
 /// What a certificate says of one property.
@@ -103,10 +126,10 @@ impl RingCertificate {
     /// Checks the claim, and puts it into words.
     pub(crate) fn check(&self, budget: &Budget) -> Result<Proved, Rejection> {
         let instance = self.instance()?;
-        let known = instance.spec().properties();
+        let spec = instance.spec();
         for (property, claim) in &self.properties {
             let name = property.name();
-            if !known.contains(property) {
+            if !is_defined(spec, *property) {
                 return invalid(format!("the model has no property {name}"));
             }
             if claim.verdict != self.verdict {
@@ -119,22 +142,42 @@ impl RingCertificate {
                 ));
             }
         }
-        match (self.verdict, &self.reduction) {
-            (Verdict::Pass, Some(reduction)) => {
-                if let Some(missing) = known.iter().find(|p| !self.properties.contains_key(p)) {
-                    return invalid(format!("it has no verdict for {}", missing.name()));
-                }
-                if self.daemon != Daemon::Central {
-                    return invalid("a reduction proves a pass only for the central daemon");
-                }
-                pass::check(&instance, self.fairness, reduction, budget)?;
+        let known = Property::ALL.iter();
+        let mut known = known.filter(|&&property| is_checked(spec, property));
+        let missing = known.find(|property| !self.properties.contains_key(property));
+        let (daemon, fairness) = (self.daemon, self.fairness);
+        match (self.verdict, &self.reduction, self.exhaustive) {
+            (Verdict::Pass, ..) if let Some(missing) = missing => {
+                return invalid(format!("it has no verdict for {missing}"));
             }
-            (Verdict::Fail, None) if !self.properties.is_empty() => {
+            (Verdict::Pass, Some(_), false) if daemon != Daemon::Central => {
+                return invalid("a reduction proves a pass only for the central daemon");
+            }
+            (Verdict::Pass, Some(reduction), false) => {
+                pass::check(
+                    &instance,
+                    &tables(&instance, budget)?,
+                    fairness,
+                    reduction,
+                    budget,
+                )?;
+            }
+            (Verdict::Pass, None, true) => {
+                exhaustive::check(
+                    &instance,
+                    &tables(&instance, budget)?,
+                    daemon,
+                    fairness,
+                    budget,
+                )?;
+            }
+            (Verdict::Fail, None, false) if !self.properties.is_empty() => {
                 failure::check(&instance, self, budget)?;
             }
             _ => {
                 return invalid(
-                    "it is neither a pass with a reduction nor a failure with a counterexample",
+                    "it is neither a pass with a reduction, nor an exhaustive one, nor a failure \
+                     with a counterexample",
                 );
             }
         }
@@ -160,7 +203,10 @@ impl RingCertificate {
         };
         let consts = instance.consts().into_iter();
         let consts: String = consts.map(|(k, v)| format!(", {k} = {v}")).collect();
-        let properties: Vec<_> = self.properties.keys().map(|p| p.name()).collect();
+        let properties: Vec<_> = (self.properties.keys())
+            .filter(|&&p| self.verdict == Verdict::Fail || is_checked(instance.spec(), p))
+            .map(|p| p.name())
+            .collect();
         let verb = match self.verdict {
             Verdict::Pass => "passes",
             _ => "fails",
@@ -175,13 +221,56 @@ impl RingCertificate {
     }
 }
 
+/// Whether `property` has a meaning for the model.
+fn is_defined(spec: Spec, property: Property) -> bool {
+    match property {
+        Property::NoDeadlock | Property::Closure | Property::NoLivelock => true,
+        Property::Exclusion | Property::Fairness => spec.privileges.is_some(),
+        Property::Silence => spec.silent,
+        Property::Liveness => spec.has_live,
+        Property::Assumption => spec.assumes,
+    }
+}
+
+/// Whether a pass covers `property`. Where there is to be no token, nobody is owed one.
+fn is_checked(spec: Spec, property: Property) -> bool {
+    is_defined(spec, property) && (property, spec.privileges) != (Property::Fairness, Some(0))
+}
+
+/// Whether a process has what it is owed.
+type Has = fn(&Outcome) -> bool;
+
+/// What every process must have again and again in L.
+fn owed(spec: Spec) -> impl Iterator<Item = (Property, Has)> {
+    let all: [(Property, Has); 2] = [
+        (Property::Fairness, |outcome| outcome.labels.token),
+        (Property::Liveness, |outcome| outcome.labels.live),
+    ];
+    all.into_iter()
+        .filter(move |&(property, _)| is_checked(spec, property))
+}
+
+fn tables(instance: &Instance, budget: &Budget) -> Result<Tables, Rejection> {
+    if instance.n() > MAX_N {
+        return Err(Limit::method(Unchecked::Processes).into());
+    }
+    instance.tabulate(budget).or_else(|error| match error {
+        TabulateError::Model(error) => invalid(error.to_string()),
+        TabulateError::Limit(limit) => Err(limit.into()),
+    })
+}
+
 /// Fails once a list has grown past [`MAX_SEARCHED`].
 fn check_listed(count: usize) -> Result<(), Rejection> {
     if count > MAX_SEARCHED {
-        let why = format!("the checker lists at most {MAX_SEARCHED} configurations");
-        return Err(Limit::Method(why.into()).into());
+        return Err(Limit::method(Unchecked::Configurations).into());
     }
     Ok(())
+}
+
+fn fails(instance: &Instance, property: Property, x: &[Local]) -> Result<(), Rejection> {
+    let x: Vec<_> = (0..x.len()).map(|i| instance.values(i, x[i])).collect();
+    invalid(format!("{property} fails at {x:?}"))
 }
 
 fn invalid<T>(reason: impl Into<String>) -> Result<T, Rejection> {

@@ -1,22 +1,18 @@
-//! Checks a pass: redoes the reduction, then looks for a violation of each property in turn.
+//! Checks a pass by a reduction: redoes it, then looks for a violation of each property in turn.
 
-use super::cycles::{permitted_cycle, recurrent};
-use super::legitimate::Legitimate;
-use super::walk::{Ring, Wanted};
-use super::{Reduction, invalid, steps};
+use super::cycles::recurrent;
+use super::graph::{Graph, Processes, Vertex};
+use super::legitimate::{Legitimate, Part};
+use super::walk::{CentralRing, Sums};
+use super::{Reduction, invalid, owed, steps};
 use crate::Rejection;
-use ringcheck_base::{Budget, Fairness, Limit};
-use ringcheck_model::{Instance, Local, Outcome, Property, TabulateError};
-
-/// The largest ring. It bounds the depth of the walk round the ring, and lets counts fit a byte.
-const MAX_N: usize = 128;
-
-/// Whether a process has what it is owed.
-type Has = fn(&Outcome) -> bool;
+use ringcheck_base::{Budget, Fairness};
+use ringcheck_model::{Instance, Local, Outcome, Property, Tables};
 
 /// Checks that every property of the model holds under the central daemon.
 pub(super) fn check(
     instance: &Instance,
+    tables: &Tables,
     fairness: Fairness,
     reduction: &Reduction,
     budget: &Budget,
@@ -25,52 +21,64 @@ pub(super) fn check(
     if n < 3 {
         return invalid("a reduction proves a pass only for three or more processes");
     }
-    if n > MAX_N {
-        return Err(Limit::Method(format!("the ring has over {MAX_N} processes").into()).into());
-    }
-    let tables = &match instance.tabulate(budget) {
-        Ok(tables) => tables,
-        Err(TabulateError::Model(error)) => return invalid(error.to_string()),
-        Err(TabulateError::Limit(limit)) => return Err(limit.into()),
-    };
-    let ring = Ring { n, tables, budget };
+    let ring = CentralRing { n, tables, budget };
     let core = steps::core(instance, tables, reduction, budget)?;
-    let mut l = Legitimate::new(&ring)?;
-    let fails = |property: Property, x: &[Local]| {
-        let x: Vec<_> = (0..n).map(|i| instance.values(i, x[i])).collect();
-        invalid(format!("{} fails at {x:?}", property.name()))
-    };
-    let anyone = |_: &Outcome, _| true;
-    let privileged = |outcome: &Outcome, _| outcome.privileged();
-    let unprivileged = |outcome: &Outcome, _| !outcome.privileged();
+    let mut l = Legitimate::new(&ring);
+    let fails = |property, x: &[Local]| super::fails(instance, property, x);
+    let anyone = &|_: &Outcome, _| true;
+    let any_sums = &|_: &Sums, _| Some(true);
+    let privileged = &|outcome: &Outcome, _| outcome.privileged();
+    let unprivileged = &|outcome: &Outcome, _| !outcome.privileged();
+    let exists = |x: &[Local]| (tables.conditions().assumption.iter()).all(|a| tables.meets(x, a));
 
-    if spec.silent {
-        l.each(false, &unprivileged, &anyone, |_, x| {
-            fails(Property::NoDeadlock, x)
+    if spec.assumes {
+        let mut any = false;
+        l.each(Part::All, (anyone, anyone, any_sums), |_, x| {
+            any = true;
+            match ring.steps(x).all(|(_, y)| exists(&y)) {
+                true => Ok(()),
+                false => fails(Property::Assumption, x),
+            }
         })?;
-        l.each(true, &anyone, &privileged, |_, x| {
+        if !any {
+            return invalid("no configuration meets the assumption");
+        }
+    }
+
+    let may_not_stop = if spec.silent {
+        Part::OffTarget
+    } else {
+        Part::All
+    };
+    l.each(may_not_stop, (unprivileged, anyone, any_sums), |_, x| {
+        fails(Property::NoDeadlock, x)
+    })?;
+    if spec.silent {
+        l.each(Part::InsideL, (anyone, privileged, any_sums), |_, x| {
             fails(Property::Silence, x)
         })?;
-    } else {
-        let deadlocks = Wanted {
-            every: &unprivileged,
-            some: &anyone,
-            judge: &|_, _| Some(true),
-        };
-        ring.each(&deadlocks, &mut |x| fails(Property::NoDeadlock, x))?;
+        // So the ring stops anywhere in L, and stays as it is for ever.
+        for (property, has) in owed(spec) {
+            let lacks = &|outcome: &Outcome, _| !has(outcome);
+            l.each(Part::InsideL, (unprivileged, lacks, any_sums), |_, x| {
+                fails(property, x)
+            })?;
+        }
     }
 
     // An inferred L is closed, and has the stated number of tokens, by its definition.
     if spec.declared_legitimate {
         if let Some(k) = spec.privileges {
-            l.each(true, &anyone, &anyone, |_, x| {
-                match usize::from(ring.sums(x).tokens) == k {
-                    true => Ok(()),
-                    false => fails(Property::Exclusion, x),
-                }
+            let wrong = &|sums: &Sums, rest| {
+                let tokens = usize::from(sums.tokens);
+                let may_be_right = (tokens..=tokens + rest).contains(&k);
+                (!may_be_right || rest == 0).then_some(!may_be_right)
+            };
+            l.each(Part::InsideL, (anyone, anyone, wrong), |_, x| {
+                fails(Property::Exclusion, x)
             })?;
         }
-        l.each(true, &anyone, &privileged, |l, x| {
+        l.each(Part::InsideL, (anyone, privileged, any_sums), |l, x| {
             ring.steps(x).try_for_each(|(_, y)| match l.contains(&y)? {
                 true => Ok(()),
                 false => fails(Property::Closure, x),
@@ -78,49 +86,64 @@ pub(super) fn check(
         })?;
     }
 
-    // What every process must have again and again in L.
-    let mut owed: Vec<(Property, Has)> = Vec::new();
-    if spec.privileges.is_some() {
-        owed.push((Property::Fairness, |outcome| outcome.token));
-    }
-    if spec.has_live {
-        owed.push((Property::Liveness, |outcome| outcome.live));
-    }
-
     // Cycles without a real move: one configuration that the daemon may stutter in for ever.
-    let stutters = |outcome: &Outcome, own| outcome.moves.iter().any(|step| step.next == own);
-    let content = |outcome: &Outcome, own| {
+    let stutters = &|outcome: &Outcome, own| outcome.moves.iter().any(|step| step.next == own);
+    let content = &|outcome: &Outcome, own| {
         fairness == Fairness::Unfair || !outcome.privileged() || stutters(outcome, own)
     };
-    l.each(false, &content, &stutters, |_, x| {
+    l.each(Part::OutsideL, (content, stutters, any_sums), |_, x| {
         fails(Property::NoLivelock, x)
     })?;
-    for &(property, has) in &owed {
-        l.each(true, &content, &stutters, |_, x| {
-            match (0..n).all(|process| has(ring.outcome(x, process))) {
+    for (property, has) in owed(spec) {
+        l.each(
+            Part::InsideL,
+            (content, stutters, any_sums),
+            |_, x| match tables.outcomes(x).all(has) {
                 true => Ok(()),
                 false => fails(property, x),
-            }
-        })?;
+            },
+        )?;
     }
 
     // Cycles with a real move.
-    let (recurrent, _memory) = recurrent(&ring, &core)?;
+    let mut recurrent = recurrent(&ring, &core)?;
+    recurrent.retain(|x| exists(x));
     let (mut inside, mut outside) = (Vec::new(), Vec::new());
-    for x in &recurrent {
+    for (vertex, x) in (0..).zip(&recurrent) {
         match l.contains(x)? {
-            true => inside.push(&x[..]),
-            false => outside.push(&x[..]),
+            true => inside.push(vertex),
+            false => outside.push(vertex),
         }
     }
-    if let Some(x) = permitted_cycle(&ring, outside, fairness)? {
-        return fails(Property::NoLivelock, x);
+    let at = |vertex: Vertex| &recurrent[vertex as usize][..];
+    let steps = |vertex, found: &mut Vec<(Vertex, Processes)>| {
+        for (process, y) in ring.steps(at(vertex)) {
+            found.extend(
+                recurrent
+                    .binary_search(&y)
+                    .map(|y| (y as Vertex, 1 << process)),
+            );
+        }
+        Ok(())
+    };
+    let waiting = |vertex| {
+        let views = tables.outcomes(at(vertex)).enumerate();
+        views
+            .map(|(process, view)| Processes::from(view.privileged()) << process)
+            .sum()
+    };
+    let mut graph = Graph::new(recurrent.len(), budget)?;
+    if let Some(x) = graph.permitted_cycle(outside, &steps, &waiting, fairness)? {
+        return fails(Property::NoLivelock, at(x));
     }
-    for ((property, has), process) in itertools::iproduct!(owed, 0..n) {
-        let mut without = inside.clone();
-        without.retain(|x| !has(ring.outcome(x, process)));
-        if let Some(x) = permitted_cycle(&ring, without, fairness)? {
-            return fails(property, x);
+    for (property, has) in owed(spec) {
+        // Turning a uniform ring maps a cycle that starves one process to one that starves process 0.
+        for process in 0..if tables.is_uniform() { 1 } else { n } {
+            let mut without = inside.clone();
+            without.retain(|&x| !has(tables.outcome(at(x), process)));
+            if let Some(x) = graph.permitted_cycle(without, &steps, &waiting, fairness)? {
+                return fails(property, at(x));
+            }
         }
     }
     Ok(())

@@ -7,7 +7,7 @@
 use super::{PairTable, Reduction, Rule, Step, invalid};
 use crate::Rejection;
 use hashbrown::HashMap;
-use ringcheck_base::{Budget, Reservation};
+use ringcheck_base::Budget;
 use ringcheck_model::{Instance, Local, Tables};
 
 /// For each view (left, own, right) of one process, the other states that it may move to.
@@ -17,7 +17,6 @@ pub(super) type Moves = HashMap<[Local; 3], Vec<Local>>;
 pub(super) struct Core {
     /// One entry for each process, or one for all.
     moves: Vec<Moves>,
-    _memory: Reservation,
 }
 
 impl Core {
@@ -51,7 +50,6 @@ pub(super) fn core(
     // With the same rules and the same numbers everywhere, process 0 stands for all.
     let uniform = tables.is_uniform() && all.all(|table| table.links.is_none());
     let (processes, copies) = if uniform { (1, n as u64) } else { (n, 1) };
-    let mut memory = budget.reserve(0)?;
     let mut moves = Vec::new();
     let mut count = 0;
     for process in 0..processes {
@@ -111,17 +109,13 @@ pub(super) fn core(
             if count > reduction.moves_left {
                 return invalid("the steps leave more moves than it says");
             }
-            memory.resize(count / copies * 200)?;
         }
         moves.push(kept);
     }
     if count < reduction.moves_left {
         return invalid("the steps leave fewer moves than it says");
     }
-    Ok(Core {
-        moves,
-        _memory: memory,
-    })
+    Ok(Core { moves })
 }
 
 /// Every state of one process.

@@ -4,11 +4,11 @@ use super::steps::states;
 use crate::Rejection;
 use hashbrown::{HashMap, HashSet};
 use itertools::{Itertools, iproduct};
-use ringcheck_base::{Budget, Reservation};
+use ringcheck_base::Budget;
 use ringcheck_model::{Local, Outcome, Tables};
 
 /// A ring of at least three processes under the central daemon.
-pub(super) struct Ring<'a> {
+pub(super) struct CentralRing<'a> {
     pub n: usize,
     pub tables: &'a Tables,
     pub budget: &'a Budget,
@@ -28,17 +28,17 @@ pub(super) fn view(x: &[Local], process: usize) -> [Local; 3] {
 /// What the views of some processes add up to. A ring has at most 128.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Sums {
-    /// How many count for each term of `legitimate`.
-    pub terms: [u8; 32],
+    /// How many have each of the [`bits`](ringcheck_model::Labels::bits).
+    pub bits: [u8; 32],
     pub tokens: u8,
 }
 
 impl Sums {
     pub fn add(&mut self, outcome: &Outcome) {
-        for (term, count) in self.terms.iter_mut().enumerate() {
-            *count += (outcome.terms >> term & 1) as u8;
+        for (bit, count) in self.bits.iter_mut().enumerate() {
+            *count += (outcome.labels.bits >> bit & 1) as u8;
         }
-        self.tokens += u8::from(outcome.token);
+        self.tokens += u8::from(outcome.labels.token);
     }
 }
 
@@ -51,33 +51,28 @@ pub(super) struct Wanted<'a> {
     pub every: Test<'a>,
     /// Some process passes this one.
     pub some: Test<'a>,
-    /// Whether a configuration with these sums, and so many views still to add, is wanted. `None`
-    /// if that depends on those views.
-    pub judge: &'a dyn Fn(&Sums, usize) -> Option<bool>,
+    pub judge: Judge<'a>,
 }
+
+/// Whether a configuration with these sums, and so many views still to add, is wanted. `None` if
+/// that depends on those views.
+pub(super) type Judge<'a> = &'a dyn Fn(&Sums, usize) -> Option<bool>;
 
 pub(super) type Visit<'a> = &'a mut dyn FnMut(&[Local]) -> Result<(), Rejection>;
 
-impl Ring<'_> {
-    pub fn outcome(&self, x: &[Local], process: usize) -> &Outcome {
-        let [left, own, right] = view(x, process);
-        self.tables.at(process).outcome(left, own, right)
-    }
-
-    pub fn sums(&self, x: &[Local]) -> Sums {
-        let mut sums = Sums::default();
-        (0..self.n).for_each(|process| sums.add(self.outcome(x, process)));
-        sums
-    }
-
+impl CentralRing<'_> {
     /// Every step from `x`, stutters too: who moves, and the result.
     pub fn steps<'a>(&'a self, x: &'a [Local]) -> impl Iterator<Item = (usize, Vec<Local>)> + 'a {
         (0..self.n).flat_map(move |process| {
-            self.outcome(x, process).moves.iter().map(move |step| {
-                let mut y = x.to_vec();
-                y[process] = step.next;
-                (process, y)
-            })
+            self.tables
+                .outcome(x, process)
+                .moves
+                .iter()
+                .map(move |step| {
+                    let mut y = x.to_vec();
+                    y[process] = step.next;
+                    (process, y)
+                })
         })
     }
 
@@ -99,7 +94,7 @@ impl Ring<'_> {
         {
             return Ok(());
         }
-        let (rights, _memory) = self.rights(wanted)?;
+        let rights = self.rights(wanted)?;
         let mut walk = Walk {
             ring: self,
             wanted,
@@ -108,7 +103,6 @@ impl Ring<'_> {
             x: vec![0; self.n],
             listed: 0,
             dead_ends: HashSet::new(),
-            memory: self.budget.reserve(0)?,
         };
         for start in iproduct!(states(self.tables, 0), states(self.tables, 1)) {
             (walk.x[0], walk.x[1]) = start;
@@ -119,9 +113,9 @@ impl Ring<'_> {
     }
 
     /// The views that are not unwanted on their own.
-    fn rights(&self, wanted: &Wanted) -> Result<(Rights, Reservation), Rejection> {
+    fn rights(&self, wanted: &Wanted) -> Result<Rights, Rejection> {
         let (n, tables) = (self.n, self.tables);
-        let (mut rights, mut memory, mut bytes) = (Rights::new(), self.budget.reserve(0)?, 0);
+        let mut rights = Rights::new();
         for process in (0..n).unique_by(|&process| tables.kind(process)) {
             let table = tables.at(process);
             let mut by_own = Vec::new();
@@ -138,16 +132,14 @@ impl Ring<'_> {
                         })
                     });
                     list.shrink_to_fit();
-                    bytes += 40 + 2 * list.len() as u64;
                     by_left.push(list);
                 }
                 self.budget.check()?;
-                memory.resize(bytes)?;
                 by_own.push(by_left);
             }
             rights.push(by_own);
         }
-        Ok((rights, memory))
+        Ok(rights)
     }
 }
 
@@ -189,7 +181,7 @@ impl Progress {
 }
 
 struct Walk<'a, 'v> {
-    ring: &'a Ring<'a>,
+    ring: &'a CentralRing<'a>,
     wanted: &'a Wanted<'a>,
     rights: &'a Rights,
     visit: Visit<'v>,
@@ -197,7 +189,6 @@ struct Walk<'a, 'v> {
     listed: usize,
     /// Once the first two states are fixed, how a walk can go on depends on this key alone.
     dead_ends: HashSet<(usize, Local, Local, Progress)>,
-    memory: Reservation,
 }
 
 impl Walk<'_, '_> {
@@ -239,7 +230,6 @@ impl Walk<'_, '_> {
             }
         }
         if !found {
-            self.memory.resize(self.dead_ends.len() as u64 * 200)?;
             self.dead_ends.insert(key);
         }
         Ok(found)
@@ -248,7 +238,7 @@ impl Walk<'_, '_> {
     fn add(&self, progress: Progress, process: usize, rest: usize) -> Option<Progress> {
         progress.add(
             self.wanted,
-            self.ring.outcome(&self.x, process),
+            self.ring.tables.outcome(&self.x, process),
             self.x[process],
             rest,
         )

@@ -38,3 +38,23 @@ fn one_wrong_part_spoils_the_whole() {
         assert!(reason.contains(cause), "{reason}");
     }
 }
+
+#[test]
+fn an_invalid_part_counts_even_after_one_that_meets_a_limit() {
+    let large = r#"{"kind": "table", "problem": {"n":70,"k":2,"fairness":"weak","stutter":true,"states":2}, "table": [[0,0,0,1],[0,1,0,1],[0,1,1,0],[1,0,0,1],[1,0,1,0],[1,1,1,0]]},"#;
+    let file = FILE.replace("\"parts\": [", &format!("\"parts\": [{large}"));
+    let alone = Certificate::parse(&file).unwrap().check(&Budget::default());
+    assert!(
+        matches!(alone, Err(ringcheck_proof::Rejection::Limit(_))),
+        "{alone:?}"
+    );
+    let reason = check(&file.replace(
+        "\"table\": [[0,0,0,1],[0,1,0,1],[0,1,1,0],[1,0,0,1],[1,0,1,0],[1,1,1,0]]}]}",
+        "\"table\": []}]}",
+    ))
+    .unwrap_err();
+    assert!(
+        reason.starts_with("part 2: a configuration is a deadlock"),
+        "{reason}"
+    );
+}

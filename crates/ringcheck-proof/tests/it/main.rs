@@ -3,4 +3,5 @@
 mod bundle;
 mod format;
 mod lrat;
+mod replay;
 mod symmetry;

@@ -47,14 +47,28 @@ fn why(run: &Run, property: Property, found: &Counterexample, shown: &Execution)
     let spec = run.instance.spec();
     let steps = counted(shown.looped().len(), "step");
     let repeats = format!("This loop of {steps} can repeat for ever");
-    let inside = |what| format!("{repeats} in the legitimate set, and {what}.");
+    let inside = |what| match shown.loop_start {
+        Some(_) => format!("{repeats} in the legitimate set, and {what}."),
+        None => format!("The ring stays in this legitimate configuration for ever, and {what}."),
+    };
     let yet = |what: &str| format!("This configuration is legitimate, yet {what}.");
     let stuck = |place| format!("No process is privileged, so the ring is stuck{place}.");
     let count = || miscount(run, &found.trace.configurations[0]);
+    let on_target = || {
+        let views = run.instance.labels(&found.trace.configurations[0])?;
+        Result::Ok((run.instance.conditions().target).holds_in(views.len(), |p| &views[p]))
+    };
     let starved = (found.process).map_or("one process".to_owned(), |process| format!("p{process}"));
     Ok(match property {
         Property::NoDeadlock if spec.silent => stuck(" outside the legitimate set"),
+        Property::NoDeadlock if on_target()? => {
+            stuck("")
+                + " It is legitimate: if the ring is meant to stop, add `silent` to the model."
+        }
         Property::NoDeadlock => stuck(""),
+        Property::Assumption => {
+            "This step leads to a configuration that `assume` rules out.".into()
+        }
         Property::Closure => {
             "This step leads from a legitimate configuration to one that is not.".into()
         }
@@ -67,15 +81,15 @@ fn why(run: &Run, property: Property, found: &Counterexample, shown: &Execution)
     })
 }
 
-/// How a configuration differs from the count that the model states.
+/// How a configuration misses the model's count of tokens, or else its `eventually` line.
 fn miscount(run: &Run, configuration: &Configuration) -> Result<String> {
-    let views = run.instance.evaluate_all(configuration)?;
+    let views = run.instance.labels(configuration)?;
     let tokens = views.iter().filter(|view| view.token).count();
     let spec = run.instance.spec();
-    let k = spec
-        .privileges
-        .expect("tokens are counted only for a model that states k");
-    Ok(format!("{}, not {k}", holders(tokens, spec)))
+    Ok(match spec.privileges.filter(|&k| k != tokens) {
+        Some(k) => format!("{}, not {k}", holders(tokens, spec)),
+        None => "a configuration in which the `eventually` condition is false".to_owned(),
+    })
 }
 
 /// Why a loop lies outside an inferred legitimate set.

@@ -6,7 +6,7 @@ use crate::text::{Text, Tone, paint};
 use itertools::Itertools;
 use ringcheck_base::{Finding, Limit, Verdict};
 use ringcheck_jobs::Run;
-use ringcheck_model::{Daemon, Property};
+use ringcheck_model::Property;
 use ringcheck_verify::{Coverage, Engine, Steps};
 
 /// A property's name in reports, where exclusion carries its k.
@@ -29,8 +29,9 @@ pub fn title(run: &Run) -> String {
 pub fn verdicts(run: &Run) -> impl Iterator<Item = (String, Verdict, &'static str)> {
     let spec = run.instance.spec();
     run.report.findings.iter().map(move |(property, finding)| {
-        let by_construction = !spec.declared_legitimate
-            && matches!(property, Property::Closure | Property::Exclusion)
+        let by_construction = spec
+            .obligations(*property)
+            .is_some_and(|all| all.is_empty())
             && finding.verdict() == Verdict::Pass;
         let remark = if by_construction {
             "by construction"
@@ -100,17 +101,30 @@ pub fn space(run: &Run) -> Vec<String> {
 /// What an inferred legitimate set means.
 pub fn inference(run: &Run) -> Option<String> {
     let spec = run.instance.spec();
-    let k = spec.privileges.filter(|_| !spec.declared_legitimate)?;
+    let tokens = spec
+        .privileges
+        .map(|k| format!("with exactly {}", holders(k, spec)));
+    let condition = spec
+        .eventually
+        .then(|| "in which the `eventually` condition holds".into());
+    let within = tokens.iter().chain(&condition).join(" ");
+    let hold = if tokens.is_some() {
+        "Closure and exclusion hold"
+    } else {
+        "Closure holds"
+    };
     let consequence = match &run.report.legitimate {
         Some(count) if count.bits() == 0 => {
-            "It is empty, so closure and exclusion hold by construction, and vacuously."
+            format!(
+                "It is empty, so {} by construction, and vacuously.",
+                hold.to_lowercase()
+            )
         }
-        _ => "Closure and exclusion hold by construction.",
+        _ => format!("{hold} by construction."),
     };
-    Some(format!(
-        "The legitimate set is inferred: the largest closed set with exactly {}. {consequence}",
-        holders(k, spec)
-    ))
+    (!spec.declared_legitimate).then(|| {
+        format!("The legitimate set is inferred: the largest closed set {within}. {consequence}")
+    })
 }
 
 /// The worst-case steps, if they were asked for.
@@ -153,7 +167,7 @@ pub fn limits(run: &Run) -> Vec<String> {
 }
 
 fn cures(run: &Run, limit: &Limit) -> String {
-    let central = run.options.daemon == Daemon::Central;
+    let central = !run.options.daemon.steps().several;
     let timed = matches!(limit, Limit::Time(_));
     let cures = [
         (timed, "a longer --timeout"),

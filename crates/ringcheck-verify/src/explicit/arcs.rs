@@ -10,7 +10,7 @@
 //! - Such a cycle has the same movers and more configurations, so it stays weakly fair. It may not
 //!   stay strongly fair, as a configuration in between may privilege a process that never moves.
 
-use crate::ring::Ring;
+use crate::transitions::Transitions;
 use ringcheck_explore::{Actors, FairSystem, System};
 use ringcheck_model::{Local, Move};
 use ringcheck_state::{Encoding, Radix};
@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 
 /// The steps of `ring`: only its arcs and single stutters if `split`, and otherwise all.
 pub(super) struct Arcs<'r, 'a> {
-    pub ring: &'r Ring<'a, Radix>,
+    pub ring: &'r Transitions<'a, Radix>,
     pub split: bool,
 }
 
@@ -48,7 +48,9 @@ impl System for Arcs<'_, '_> {
                 earlier | 1 << position,
                 if position + 1 == n { 0 } else { position + 1 },
             );
-            let may_grow = !processes[next].1.is_empty() && movers >> next & 1 == 0;
+            let may_grow = self.ring.steps.neighbours
+                && !processes[next].1.is_empty()
+                && movers >> next & 1 == 0;
             for (index, step) in moves.iter().enumerate() {
                 let repeated = moves[..index].iter().any(|other| other.next == step.next);
                 if repeated || step.next == own && earlier != 0 {

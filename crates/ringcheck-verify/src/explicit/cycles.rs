@@ -3,32 +3,34 @@
 //! Sweeps only ever take out configurations that lie on no fair loop. The explorer's search, which
 //! is exact by itself, has the last word on whatever they leave.
 
-use super::Run;
+use super::Explicit;
 use super::arcs::Arcs;
-use super::bits::{Direction, Moves, Query, Set, Test};
-use crate::ring::stutters;
+use super::bits::{BlockMoves, Direction, Query, Set, Test};
 use ringcheck_base::{Fairness, Limit};
 use ringcheck_explore::{
     Component, DenseMarks, Loop, Probe, SparseMarks, Within, find_fair_component,
     probe_fair_component,
 };
-use ringcheck_model::{Outcome, Property};
+use ringcheck_model::Outcome;
 
-impl<'a> Run<'a> {
+impl<'a> Explicit<'a> {
     /// A short loop within `region` that the fairness permits, if there is any. `no_way_back` says
     /// that no step leads into `region` from outside it.
     pub(super) fn fair_loop(
         &self,
         mut region: Set<'a>,
-        property: Property,
         no_way_back: bool,
     ) -> Result<Option<Loop<u64>>, Limit> {
-        let (arcs, fairness) = (self.arcs(no_way_back), self.ring.options.fairness);
+        let (arcs, fairness) = (
+            self.arcs(no_way_back && self.all_steps_exist),
+            self.ring.job.options.fairness,
+        );
         self.ring
+            .job
             .budget
-            .phase(property.name(), Some(region.count()));
+            .phase("looking for loops", Some(region.count()));
         let found = if self.sweeps() {
-            self.narrow_down(&mut region, property)?
+            self.narrow_down(&mut region)?
         } else if arcs.split && fairness == Fairness::Strong {
             // A strongly fair loop is weakly fair, and arcs keep those. Where they find one of those
             // and none of these, only all steps can tell.
@@ -43,15 +45,18 @@ impl<'a> Run<'a> {
             self.search(&arcs, fairness, &region)?
         };
         found
-            .map(|found| self.ring.short_loop(&found, &|code| region.contains(code)))
+            .map(|found| {
+                self.ring
+                    .short_loop(&self.ring, &found, &|code| region.contains(code))
+            })
             .transpose()
     }
 
     /// The configurations that the central daemon can keep for ever, by stutters, under `fairness`.
     pub(super) fn standstills(&self, fairness: Fairness) -> Result<Query<'a>, Limit> {
-        let may_stay = |_, own, outcome: &Outcome| stutters(outcome, own);
+        let may_stay = |_, own, outcome: &Outcome| outcome.stutters(own);
         let must_go = |_, own, outcome: &Outcome| {
-            fairness != Fairness::Unfair && outcome.privileged() && !stutters(outcome, own)
+            fairness != Fairness::Unfair && outcome.privileged() && !outcome.stutters(own)
         };
         Query::new(
             self.space,
@@ -65,12 +70,8 @@ impl<'a> Run<'a> {
         )
     }
 
-    fn narrow_down(
-        &self,
-        region: &mut Set<'a>,
-        property: Property,
-    ) -> Result<Option<Component<u64>>, Limit> {
-        let (fairness, budget) = (self.ring.options.fairness, self.ring.budget);
+    fn narrow_down(&self, region: &mut Set<'a>) -> Result<Option<Component<u64>>, Limit> {
+        let (fairness, budget) = (self.ring.job.options.fairness, self.ring.job.budget);
         if let Some(code) = self.standstills(fairness)?.first(Some(region))? {
             return Ok(Some(Component { states: vec![code] }));
         }
@@ -82,7 +83,7 @@ impl<'a> Run<'a> {
                 system: &self.ring,
                 keep: |code| region.contains(code),
             };
-            let clean = SparseMarks::new(budget)?;
+            let clean = SparseMarks::default();
             let probe =
                 probe_fair_component(&system, fairness, region.members(), effort, &clean, budget)?;
             effort += effort / 2;
@@ -108,7 +109,7 @@ impl<'a> Run<'a> {
             if let Some(answer) = probe(region)? {
                 return Ok(answer);
             }
-            budget.phase(property.name(), Some(region.count()));
+            budget.phase("looking for loops", Some(region.count()));
             if fairness == Fairness::Unfair || !self.drop_unfair(&forward, region)? {
                 return self.search(&self.arcs(false), fairness, region);
             }
@@ -118,29 +119,29 @@ impl<'a> Run<'a> {
 
     /// One round of Emerson and Lei's fixpoint: takes out the configurations from which some
     /// process cannot be given its due within `region`. Says whether it took any.
-    fn drop_unfair(&self, moves: &Moves<'a>, region: &mut Set<'a>) -> Result<bool, Limit> {
-        if self.ring.budget.free_memory() < 3 * self.space.layout.set_bytes() {
+    fn drop_unfair(&self, moves: &BlockMoves<'a>, region: &mut Set<'a>) -> Result<bool, Limit> {
+        if self.ring.job.budget.free_memory() < 3 * self.space.layout.set_bytes() {
             return Ok(false);
         }
         let before = region.count();
-        let strong = self.ring.options.fairness == Fairness::Strong;
+        let strong = self.ring.job.options.fairness == Fairness::Strong;
         for process in 0..self.ring.n() {
             let add = |set: &mut Set<'a>, test: Test<'_>| {
                 let here = |position, own, outcome: &Outcome| {
                     position == process && test(position, own, outcome)
                 };
                 let mut more = region.copy()?;
-                Query::count_is(self.space, &here, 1, true)?.retain(&mut more)?;
+                Query::any(self.space, &here)?.retain(&mut more)?;
                 set.combine(&more, |set, more| set | more);
                 Ok::<(), Limit>(())
             };
             // A weakly fair loop passes a configuration where the process moves or is unprivileged.
             // A strongly fair one passes one where it moves, or has it unprivileged throughout.
             let mut served = region.copy()?;
-            Moves::new(self.space, Direction::Forward, |mover| mover == process)?
+            BlockMoves::new(self.space, Direction::Forward, |mover| mover == process)?
                 .retain_predecessors(&mut served, region)?;
             add(&mut served, &|_, own, outcome| {
-                stutters(outcome, own) || !(strong || outcome.privileged())
+                outcome.stutters(own) || !(strong || outcome.privileged())
             })?;
             moves.grow(&mut served, Some(region))?;
             if strong {
@@ -166,9 +167,16 @@ impl<'a> Run<'a> {
         let clean = DenseMarks::from_words(
             layout.radix.bound(),
             |index| !region.word(index),
-            ring.budget,
+            ring.job.budget,
         )?;
         let roots = |block| region.members_of(block);
-        find_fair_component(steps, fairness, layout.blocks, roots, &clean, ring.budget)
+        find_fair_component(
+            steps,
+            fairness,
+            layout.blocks,
+            roots,
+            &clean,
+            ring.job.budget,
+        )
     }
 }

@@ -1,172 +1,151 @@
 //! The explicit engine: one bit for every configuration.
 //!
-//! Conditions on single configurations, and steps of the central daemon, are worked out on whole
+//! Conditions on single configurations, and moves of single processes, are worked out on whole
 //! sets, hundreds of configurations to an instruction ([`bits`]). The explorer takes over for what
-//! those leave open, for the other daemons, and for every counterexample.
+//! those leave open, and for every counterexample.
 
 mod arcs;
 mod bits;
 mod cycles;
-mod legitimate;
+mod regions;
 mod steps;
 
-use crate::ring::Ring;
-use crate::{Coverage, Engine, Options, Report, Steps};
+use crate::ledger::{Answer, Ledger, sparing_memory};
+use crate::transitions::Transitions;
+use crate::{Coverage, Engine, Halt, Job, Steps, Undecided, listed};
 use arcs::Arcs;
 pub(crate) use bits::Layout;
-use bits::{Direction, Moves, Query, Set, Space};
-use ringcheck_base::{Budget, Finding, Limit};
-use ringcheck_model::{Counterexample, Daemon, Instance, Property, Tables};
+use bits::{BlockMoves, Direction, Query, Set, Space};
+use ringcheck_base::Limit;
+use ringcheck_explore::step_where;
+use ringcheck_model::{Forbidden, Obligation, Region, Selection, Tables};
 use ringcheck_state::Radix;
 
-/// The layout of the configurations, if the two sets that every run needs fit the budget.
-pub(crate) fn fit(
-    instance: &Instance,
-    options: &Options,
-    budget: &Budget,
-) -> Result<Layout, Limit> {
+/// The layout of the configurations, if the sets that every run needs fit the budget.
+pub(crate) fn fit(job: &Job) -> Result<Layout, Limit> {
+    let instance = job.instance;
     let sizes: Option<Vec<usize>> = (0..instance.n())
         .map(|position| instance.states(position))
         .collect();
-    let layout = sizes.and_then(|sizes| Layout::new(sizes, &options.tuning)).ok_or_else(|| {
-        Limit::Method("an explicit search needs two bits for each configuration, and no memory holds so many".into())
-    })?;
-    budget.reserve(2 * layout.set_bytes())?;
+    let layout = sizes.and_then(|sizes| Layout::new(sizes, &job.tuning));
+    let layout = layout.ok_or(Undecided::Configurations)?;
+    let sets = 2 + u64::from(instance.spec().assumes);
+    job.budget.admit(sets * layout.set_bytes())?;
     Ok(layout)
 }
 
-/// Decides every property by visiting every configuration.
-pub(crate) fn verify(
-    instance: &Instance,
+/// Decides what is open in `ledger` by visiting every configuration, and then takes the measures.
+pub(crate) fn run(
+    job: &Job,
     tables: &Tables,
     layout: Layout,
-    options: &Options,
-    budget: &Budget,
-) -> Result<Report, Limit> {
-    let _widest = budget.reserve(widest_step_bytes(tables, options.daemon))?;
-    let ring = Ring::new(instance, tables, layout.radix.clone(), options, budget);
-    let space = Space::new(layout, tables, budget);
-    let run = Run {
-        ring,
-        space: &space,
-    };
-
-    let legitimate = run.legitimate_set()?;
-    let properties = tables.spec().properties();
-    // The livelock comes last, as it takes longest: a timeout then leaves the others decided.
-    let mut findings: Vec<(Property, Finding<Counterexample>)> = Vec::new();
-    for &property in properties
-        .iter()
-        .filter(|&&property| property != Property::NoLivelock)
-    {
-        let search = match property {
-            Property::NoDeadlock => run.deadlock(&legitimate),
-            _ => run.check_inside(&legitimate, property),
-        };
-        findings.push((property, search.into()));
+    ledger: &mut Ledger,
+) -> Result<(), Halt> {
+    let ring = Transitions::new(job, tables, layout.radix.clone());
+    let space = Space::new(layout, tables, job.budget);
+    let engine = Explicit::new(ring, &space)?;
+    if !ledger.is_complete() {
+        (ledger.report.engine, ledger.report.coverage) = (Engine::Explicit, Coverage::Explicit);
     }
-    let closed = findings.contains(&(Property::Closure, Finding::Pass));
-    let steps = options.steps.then(|| {
-        run.steps(&legitimate, closed)
-            .unwrap_or_else(Steps::Unknown)
-    });
-    let livelock = match steps {
-        // Every execution reaches L, fair or not.
-        Some(Steps::Bounded { .. }) => Finding::Pass,
-        _ => run.livelock(&legitimate, closed).into(),
-    };
-    findings.push((Property::NoLivelock, livelock));
-    findings.sort_by_key(|(property, _)| properties.iter().position(|other| other == property));
-    Ok(Report {
-        engine: Engine::Explicit,
-        configurations: instance.configurations(),
-        legitimate: Some(legitimate.count().into()),
-        findings,
-        coverage: Coverage::Explicit,
-        steps,
-    })
-}
-
-/// The memory that the threads need to list the successors of one configuration each. Where
-/// processes move together, their choices multiply.
-fn widest_step_bytes(tables: &Tables, daemon: Daemon) -> u64 {
-    if daemon == Daemon::Central {
-        return 0;
+    ledger.report.legitimate = Some(engine.legitimate.count().into());
+    ledger.decide(&mut |obligation, closed| engine.decide(obligation, closed));
+    if let Some(Steps::Unknown(_)) = ledger.report.steps {
+        let closed = ledger.is_closed();
+        let steps = sparing_memory(|| engine.steps(closed));
+        ledger.report.steps = Some(steps.unwrap_or_else(Steps::Unknown));
     }
-    let choices = |position| {
-        let moves = tables
-            .at(position)
-            .outcomes()
-            .iter()
-            .map(|outcome| outcome.moves.len())
-            .max();
-        let choices = moves.unwrap_or(0) + usize::from(daemon == Daemon::Distributed);
-        choices.clamp(1, tables.states(position)) as u64
-    };
-    (0..tables.n()).map(choices).fold(
-        128 * rayon::current_num_threads() as u64,
-        u64::saturating_mul,
-    )
+    Ok(())
 }
 
 /// One run of the engine.
-struct Run<'a> {
-    ring: Ring<'a, Radix>,
+struct Explicit<'a> {
+    ring: Transitions<'a, Radix>,
     space: &'a Space<'a>,
+    /// The configurations that meet the assumption, if there is one.
+    existing: Option<Set<'a>>,
+    /// No step leaves them, so none is left out for that.
+    all_steps_exist: bool,
+    legitimate: Set<'a>,
 }
 
-impl<'a> Run<'a> {
+impl<'a> Explicit<'a> {
+    fn decide(&self, obligation: Obligation, closed: bool) -> Answer {
+        if obligation.region() == Region::Legitimate
+            && self.legitimate.count() < self.shortcut_effort()
+        {
+            let members: Vec<u64> = self.legitimate.members().collect();
+            return listed::decide(&self.ring, &members, obligation);
+        }
+        match obligation {
+            Obligation::Empty(Forbidden::Configurations(selection)) => self
+                .first(selection)?
+                .map(|code| self.ring.lone_configuration(code, selection))
+                .transpose(),
+            Obligation::Empty(Forbidden::StepsOutOf(region)) => self.step_out_of(region),
+            Obligation::NoLoop(selection) => {
+                let no_way_back = closed && selection == Region::Illegitimate.whole();
+                for process in self.ring.suspects(selection) {
+                    let mut set = self.region(selection.region)?;
+                    if selection != selection.region.whole() {
+                        Query::selecting(self.space, selection, process)?.retain(&mut set)?;
+                    }
+                    if let Some(found) = self.fair_loop(set, no_way_back)? {
+                        return self.ring.endless(&found, selection, process).map(Some);
+                    }
+                }
+                Ok(None)
+            }
+        }
+    }
+
+    /// The least configuration of `selection`.
+    fn first(&self, selection: Selection) -> Result<Option<u64>, Limit> {
+        let query = Query::selecting(self.space, selection, None)?;
+        match selection.region {
+            Region::Anywhere => query.first(self.existing.as_ref()),
+            Region::Legitimate => query.first(Some(&self.legitimate)),
+            Region::Illegitimate => query.first(Some(&self.region(Region::Illegitimate)?)),
+        }
+    }
+
+    fn step_out_of(&self, region: Region) -> Answer {
+        let (set, beyond) = match region {
+            Region::Anywhere if self.all_steps_exist => return Ok(None),
+            Region::Anywhere => (self.region(region)?, None),
+            _ => (self.region(region)?, self.existing.as_ref()),
+        };
+        let leaves = |next, _| !set.contains(next) && self.ring.leaving_counts(region, next);
+        Ok(self.leavers(&set, beyond)?.first().map(|code| {
+            let step = step_where(&self.ring, code, leaves);
+            self.ring
+                .lone_step(code, step.expect("a leaver has a way out").0)
+        }))
+    }
+
     /// Whether to sweep the steps. Those of several processes at once cannot be. And compiling the
     /// moves reads every view, which on a ring of two or three costs more than a plain search.
     fn sweeps(&self) -> bool {
-        let options = self.ring.options;
         let worthwhile = self.space.layout.radix.bound() / 4 > self.space.view_count();
-        options.daemon == Daemon::Central && (worthwhile || !options.tuning.shortcuts)
+        !self.ring.steps.several && (worthwhile || !self.ring.job.tuning.shortcuts)
     }
 
-    fn moves(&self, direction: Direction) -> Result<Moves<'a>, Limit> {
-        Moves::new(self.space, direction, |_| true)
+    fn moves(&self, direction: Direction) -> Result<BlockMoves<'a>, Limit> {
+        BlockMoves::new(self.space, direction, |_| true)
     }
 
     /// The steps for the explorer, cut down to arcs where `sound` allows it and the daemon gains.
     fn arcs(&self, sound: bool) -> Arcs<'_, 'a> {
-        let split = sound && self.ring.options.daemon == Daemon::Distributed;
+        let steps = self.ring.steps;
         Arcs {
             ring: &self.ring,
-            split,
+            split: sound && steps.several && steps.waiting,
         }
-    }
-
-    fn deadlock(&self, legitimate: &Set<'a>) -> Result<Option<Counterexample>, Limit> {
-        self.ring.budget.phase("no-deadlock", None);
-        let suspects = self
-            .ring
-            .tables
-            .spec()
-            .silent
-            .then(|| legitimate.complement())
-            .transpose()?;
-        let found = self.deadlocks()?.first(suspects.as_ref())?;
-        Ok(found.map(|code| self.ring.finite_counterexample(&[code])))
-    }
-
-    fn deadlocks(&self) -> Result<Query<'a>, Limit> {
-        Query::count_is(self.space, &|_, _, outcome| outcome.privileged(), 0, true)
-    }
-
-    fn livelock(
-        &self,
-        legitimate: &Set<'a>,
-        closed: bool,
-    ) -> Result<Option<Counterexample>, Limit> {
-        let found = self.fair_loop(legitimate.complement()?, Property::NoLivelock, closed)?;
-        found.map(|found| self.ring.livelock(&found)).transpose()
     }
 
     /// How many steps a search of single configurations may take before sweeps are the better buy.
     fn shortcut_effort(&self) -> u64 {
         let effort = 1000 + self.space.layout.radix.bound() / 2048;
-        if self.ring.options.tuning.shortcuts {
+        if self.ring.job.tuning.shortcuts {
             effort
         } else {
             0

@@ -1,20 +1,32 @@
 //! The worst-case steps to the legitimate set.
 
-use super::Run;
+use super::Explicit;
 use super::bits::{Direction, Set};
 use crate::{Distances, Steps};
 use ringcheck_base::{Fairness, Limit};
 use ringcheck_explore::{Within, heights, step_where};
-use ringcheck_model::Trace;
+use ringcheck_model::{Count, Region, Trace};
 
-impl<'a> Run<'a> {
-    pub(super) fn steps(&self, legitimate: &Set<'a>, closed: bool) -> Result<Steps, Limit> {
-        let outside = legitimate.complement()?;
+impl<'a> Explicit<'a> {
+    pub(super) fn steps(&self, closed: bool) -> Result<Steps, Limit> {
+        let (legitimate, outside) = (&self.legitimate, self.region(Region::Illegitimate)?);
         self.ring
+            .job
             .budget
             .phase("worst-case steps", Some(outside.count()));
-        if self.deadlocks()?.first(Some(&outside))?.is_some() {
+        if self
+            .first(Region::Illegitimate.with(Count::TERMINAL))?
+            .is_some()
+        {
             return Ok(Steps::Unbounded);
+        }
+        if !self.all_steps_exist {
+            // A configuration all of whose steps leave the assumption is as stuck as a deadlock.
+            let mut stuck = outside.copy()?;
+            stuck.retain(|x| step_where(&self.ring, x, |y, _| self.ring.exists(y)).is_none())?;
+            if stuck.first().is_some() {
+                return Ok(Steps::Unbounded);
+            }
         }
         if !self.sweeps() {
             return self.steps_by_search(&outside, legitimate.count(), closed);
@@ -27,7 +39,7 @@ impl<'a> Run<'a> {
         {
             return Ok(Steps::Unbounded);
         }
-        if self.ring.options.distances {
+        if self.ring.job.options.distances {
             return self.steps_by_sweeps(outside, legitimate.count());
         }
         // With no deadlock outside L, the worst case is the number of configurations on the longest
@@ -98,7 +110,7 @@ impl<'a> Run<'a> {
     ) -> Result<Steps, Limit> {
         let layout = &self.space.layout;
         let system = Within {
-            system: &self.arcs(closed),
+            system: &self.arcs(closed && self.all_steps_exist),
             keep: |code| outside.contains(code),
         };
         let roots = |block| outside.members_of(block);
@@ -107,7 +119,7 @@ impl<'a> Run<'a> {
             layout.radix.bound(),
             layout.blocks,
             roots,
-            self.ring.budget,
+            self.ring.job.budget,
         )?
         else {
             return Ok(Steps::Unbounded);
@@ -121,7 +133,7 @@ impl<'a> Run<'a> {
             }
             histogram[height] += 1;
         }
-        let farthest = farthest.filter(|_| self.ring.options.distances);
+        let farthest = farthest.filter(|_| self.ring.job.options.distances);
         let execution = farthest.map(|start| self.descent(start, |code| heights.get(code).into()));
         Ok(self.bounded(Distances {
             histogram,
@@ -133,7 +145,7 @@ impl<'a> Run<'a> {
         let worst_case = distances.histogram.len() - 1;
         Steps::Bounded {
             worst_case,
-            distances: self.ring.options.distances.then_some(distances),
+            distances: self.ring.job.options.distances.then_some(distances),
         }
     }
 

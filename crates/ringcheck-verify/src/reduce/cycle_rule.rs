@@ -1,15 +1,11 @@
 //! The cycle rule: a move is on no cycle if it changes a pair in a way that cannot be undone.
 
-use super::moves::Moves;
-use ringcheck_base::{Budget, Limit, Reservation};
+use super::moves::CandidateMoves;
+use crate::Undecided;
+use ringcheck_base::{Budget, Jagged, Limit};
 
-/// The pairs of one class of links, and the changes that the moves make to them.
-struct PairGraph {
-    /// The edges from pair p are `targets[starts[p]..starts[p + 1]]`.
-    starts: Vec<usize>,
-    targets: Vec<u32>,
-    _memory: Reservation,
-}
+/// For each pair of one class of links, the pairs that a move changes it to.
+struct PairGraph(Jagged<u32>);
 
 /// Whose moves count as edges.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,43 +16,31 @@ enum Members {
 }
 
 impl PairGraph {
-    fn new(moves: &Moves, class: usize, members: Members, budget: &Budget) -> Result<Self, Limit> {
-        fn edges(moves: &Moves, class: usize, of: Members, mut visit: impl FnMut(usize, usize)) {
-            if of != Members::Left {
-                moves.right_member_edges(class, &mut visit);
-            }
-            if of != Members::Right {
-                moves.left_member_edges(class, &mut visit);
-            }
-        }
+    fn new(
+        moves: &CandidateMoves,
+        class: usize,
+        members: Members,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
         budget.check()?;
         let pairs = moves.classes[class].height * moves.classes[class].width;
         if pairs >= u32::MAX as usize {
-            return Err(Limit::Method(
-                "there are four billion pairs of states".into(),
-            ));
+            return Err(Undecided::Pairs.into());
         }
-        let mut memory = budget.reserve(pairs as u64 * 48)?;
-        let mut starts = vec![0; pairs + 1];
-        edges(moves, class, members, |from, _| starts[from] += 1);
-        for pair in 0..pairs {
-            starts[pair + 1] += starts[pair];
-        }
-        memory.resize(pairs as u64 * 48 + starts[pairs] as u64 * 4)?;
-        let mut targets = vec![0; starts[pairs]];
-        edges(moves, class, members, |from, to| {
-            starts[from] -= 1;
-            targets[starts[from]] = to as u32;
-        });
-        Ok(Self {
-            starts,
-            targets,
-            _memory: memory,
-        })
+        budget.admit((pairs * size_of::<usize>()) as u64)?;
+        Ok(Self(Jagged::grouped(pairs, |lists| {
+            let mut visit = |from: usize, to: usize| lists.put(from, to as u32);
+            if members != Members::Left {
+                moves.right_member_edges(class, &mut visit);
+            }
+            if members != Members::Right {
+                moves.left_member_edges(class, &mut visit);
+            }
+        })))
     }
 
     fn from(&self, pair: usize) -> &[u32] {
-        &self.targets[self.starts[pair]..self.starts[pair + 1]]
+        &self.0[pair]
     }
 
     /// The least ranks that are equal within each strongly connected component, and that every
@@ -64,7 +48,7 @@ impl PairGraph {
     fn ranks(&self) -> Vec<u32> {
         const UNSEEN: u32 = 0;
         const DONE: u32 = u32::MAX;
-        let pairs = self.starts.len() - 1;
+        let pairs = self.0.len();
         // For an open pair: the lowest place on `open`, from 1, that it is known to reach.
         let mut low = vec![UNSEEN; pairs];
         let mut ranks = vec![0; pairs];
@@ -122,7 +106,7 @@ impl PairGraph {
 /// Along a cycle of configurations every pair returns to where it began, so each of its changes
 /// lies inside a strongly connected component of the pair graph.
 pub(super) fn apply(
-    moves: &mut Moves,
+    moves: &mut CandidateMoves,
     class: usize,
     stale: &mut [bool],
     budget: &Budget,
@@ -165,7 +149,7 @@ pub(super) fn apply(
 ///
 /// On such a cycle a frozen process stands left of a moving one, so that link's pair goes round a
 /// cycle of its right member's moves alone. Another link does the same with its left member's.
-pub(super) fn may_freeze(moves: &Moves, budget: &Budget) -> Result<bool, Limit> {
+pub(super) fn may_freeze(moves: &CandidateMoves, budget: &Budget) -> Result<bool, Limit> {
     let somewhere = |members| {
         for class in 0..moves.classes.len() {
             if PairGraph::new(moves, class, members, budget)?.has_cycle() {

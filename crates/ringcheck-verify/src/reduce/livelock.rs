@@ -1,18 +1,18 @@
 //! Searches the residual for a permitted cycle outside L that makes a real move.
 
-use super::legitimate::Space;
+use super::counting::ViewQuery;
+use super::regions::Regions;
 use super::remainder::Remainder;
 use super::residual::Residual;
-use super::system::{CoreRing, Mode, least_turn, outcome};
-use super::tally::Query;
+use super::system::{CoreRing, Mode};
 use itertools::iproduct;
 use ringcheck_base::{Budget, Fairness, Limit};
 use ringcheck_explore::{
     Component, DenseMarks, Marks, Probe, SparseMarks, Within, find_fair_component,
     probe_fair_component,
 };
-use ringcheck_model::{Local, Tables};
-use ringcheck_state::{Encoding, Packing, Word};
+use ringcheck_model::{Local, Region, RuleId, Tables};
+use ringcheck_state::{Encoding, Packing, Word, least_rotation};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The steps of a probe from one seed.
@@ -27,36 +27,35 @@ const GROUP: u64 = 1 << 14;
 const TURNS: usize = 64;
 
 /// A search for a livelock.
-pub(super) struct Hunt<'a, W> {
-    pub space: &'a Space<'a, W>,
+pub(super) struct LivelockSearch<'a, W> {
+    pub regions: &'a Regions<'a, W>,
     pub remainder: &'a Remainder,
 }
 
 /// How a search ended.
-pub(super) struct Outcome<W> {
+pub(super) struct SearchEnd<W> {
     pub found: Option<Component<W>>,
     /// A number that the search is sure to have visited, whatever the threads did.
     pub visited: u64,
 }
 
-impl<W: Word> Hunt<'_, W> {
+impl<W: Word> LivelockSearch<'_, W> {
     pub fn ring(&self, mode: Mode) -> CoreRing<'_, Packing<W>> {
         self.remainder
-            .ring(self.space.tables, &self.space.ring.encoding, mode)
+            .ring(self.regions.tables, &self.regions.ring.encoding, mode)
     }
 
     /// Whether `state` is known to lie outside L. Only searches that prove nothing by finding
     /// nothing may use this.
     pub fn outside(&self, state: W) -> bool {
-        self.space
-            .contains(&self.ring(Mode::Real).configuration(state))
-            == Ok(false)
+        let x = self.ring(Mode::Real).configuration(state);
+        self.regions.contains(Region::Illegitimate, &x) == Ok(true)
     }
 
     /// Looks for a livelock in about `effort` steps, from the most symmetric configurations first.
     /// A ring that cannot break a symmetry livelocks there. Finding none proves nothing.
-    pub fn probe(&self, effort: u64, without: &[u32]) -> Result<Outcome<W>, Limit> {
-        let (tables, budget) = (self.space.tables, self.space.budget);
+    pub fn probe(&self, effort: u64, without: &[RuleId]) -> Result<SearchEnd<W>, Limit> {
+        let (tables, budget) = (self.regions.tables, self.regions.budget);
         let (n, pairs) = (tables.n(), &self.remainder.changing);
         let ring = CoreRing {
             without,
@@ -70,7 +69,9 @@ impl<W: Word> Hunt<'_, W> {
                 self.outside(state)
             },
         };
-        let fairness = self.remainder.to_check(self.space.ring.options.fairness);
+        let fairness = self
+            .remainder
+            .to_check(self.regions.ring.job.options.fairness);
         let may_start =
             |&state: &usize| self.remainder.frozen.is_some() || !pairs.on(0)[state].is_empty();
         let firsts = (0..tables.states(0)).filter(may_start);
@@ -80,7 +81,7 @@ impl<W: Word> Hunt<'_, W> {
         let periods: Vec<_> = (1..=n)
             .filter(|&d| d == n || tables.is_uniform() && n.is_multiple_of(d))
             .collect();
-        let clean = SparseMarks::new(budget)?;
+        let clean = SparseMarks::default();
         let pair_count: usize = pairs.on(0).iter().map(Vec::len).sum();
         let mut smallest: Option<Component<W>> = None;
         let mut end = effort;
@@ -117,7 +118,7 @@ impl<W: Word> Hunt<'_, W> {
                 smallest = Some(found);
             }
         }
-        Ok(Outcome {
+        Ok(SearchEnd {
             visited: clean.count()
                 + smallest
                     .as_ref()
@@ -127,35 +128,32 @@ impl<W: Word> Hunt<'_, W> {
     }
 
     /// Searches the whole residual.
-    pub fn exhaust(&self) -> Result<Outcome<W>, Limit> {
-        let (space, remainder) = (self.space, self.remainder);
+    pub fn exhaust(&self) -> Result<SearchEnd<W>, Limit> {
+        let (regions, remainder) = (self.regions, self.remainder);
         let (mode, pairs) = (remainder.mode, remainder.pairs());
-        let residual = Residual::new(pairs, mode == Mode::Rotating, space.budget)?;
-        let ring = remainder.ring(space.tables, &residual, mode);
+        let residual = Residual::new(pairs, mode == Mode::Rotating, regions.budget)?;
+        let ring = remainder.ring(regions.tables, &residual, mode);
         // The search does not enter a state that is marked, so this takes L out of the graph.
-        let clean = DenseMarks::new(residual.bound(), space.budget)?;
-        let in_residual = Query {
+        let clean = DenseMarks::new(residual.bound(), regions.budget)?;
+        let in_residual = ViewQuery {
             pairs: Some(pairs),
-            ..Query::default()
+            ..ViewQuery::default()
         };
-        space.list::<()>(in_residual, &mut |x| {
-            let state = ring.state(x);
-            if !clean.contains(state) && space.contains(x)? {
-                clean.insert(state)?;
-            }
+        regions.list::<()>(Region::Legitimate, in_residual, &mut |x| {
+            clean.insert(ring.state(x));
             Ok(None)
         })?;
-        let fairness = remainder.to_check(self.space.ring.options.fairness);
-        let (found, roots) = search(&ring, fairness, &clean, space.budget)?;
+        let fairness = remainder.to_check(self.regions.ring.job.options.fairness);
+        let (found, roots) = search_residual(&ring, fairness, &clean, regions.budget)?;
         Ok(match found {
-            None => Outcome {
+            None => SearchEnd {
                 found: None,
                 visited: roots,
             },
             Some(Component { states }) => {
-                let pack = |&state| space.ring.encoding.encode(&ring.configuration(state));
+                let pack = |&state| regions.ring.encoding.encode(&ring.configuration(state));
                 let states: Vec<W> = states.iter().map(pack).collect();
-                Outcome {
+                SearchEnd {
                     visited: states.len() as u64,
                     found: Some(Component { states }),
                 }
@@ -173,7 +171,7 @@ fn settled(tables: &Tables, rng: &mut fastrand::Rng) -> Vec<Local> {
         .collect();
     for _ in 0..TURNS * n {
         let process = rng.usize(..n);
-        if let Some(step) = rng.choice(&outcome(tables, &x, process).moves) {
+        if let Some(step) = rng.choice(&tables.outcome(&x, process).moves) {
             x[process] = step.next;
         }
     }
@@ -181,7 +179,7 @@ fn settled(tables: &Tables, rng: &mut fastrand::Rng) -> Vec<Local> {
 }
 
 /// A fair component among the states that are not `clean`, and the number of roots.
-fn search(
+fn search_residual(
     ring: &CoreRing<Residual>,
     fairness: Fairness,
     clean: &DenseMarks,
@@ -197,7 +195,7 @@ fn search(
         ring.encoding.each(numbers, |state, x| {
             // Each begins with a least state, so only a second one makes another rotation a rival.
             let rival = ring.mode == Mode::Rotating && x[1..].contains(&x[0]);
-            if !rival || least_turn(&x.repeat(2)) == 0 {
+            if (!rival || least_rotation(&x.repeat(2)) == 0) && ring.exists(x) {
                 roots.push(state);
             }
         });

@@ -5,129 +5,114 @@
 //! ([`livelock`]). What concerns single configurations is decided on a [`diagram`]. All of this
 //! is for the central daemon, where a step changes two pairs of neighbours, and so for n >= 3.
 
-mod certify;
+mod counting;
 mod cycle_rule;
 mod diagram;
 mod effort;
-mod legitimate;
 mod livelock;
 mod moves;
+mod obligations;
 mod pairs;
-mod properties;
 mod reducer;
+mod regions;
 mod remainder;
 mod residual;
 mod shortening;
 mod system;
-mod tally;
 mod weight_rule;
 
-pub use certify::{NoCertificate, certify};
 pub(crate) use effort::Effort;
 
-use crate::ring::Ring;
-use crate::{Coverage, Engine, Options, Reduction, Report, Steps};
-use legitimate::Space;
-use livelock::{Hunt, Outcome};
-use properties::{Search, either};
+use crate::ledger::{Answer, Ledger, either};
+use crate::transitions::Transitions;
+use crate::{Coverage, Engine, Halt, Job, Reduction, Undecided};
+use counting::ViewQuery;
+use livelock::{LivelockSearch, SearchEnd};
 use reducer::Reducer;
+use regions::Regions;
 use remainder::Remainder;
 use residual::Residual;
-use ringcheck_base::{Budget, Limit};
-use ringcheck_model::{Daemon, Instance, Property, Tables};
+use ringcheck_base::Limit;
+use ringcheck_model::{Forbidden, Obligation, Region, Tables};
+use ringcheck_proof::ring::{self as proof, MAX_SEARCHED};
 use ringcheck_state::{Packing, U1024, Word};
 use system::Mode;
-use weight_rule::Size;
+use weight_rule::ProgramSize;
 
 /// Fails unless the method applies.
-pub(crate) fn applies(instance: &Instance, options: &Options) -> Result<(), Limit> {
-    let why = match (options.daemon, instance.n()) {
-        (Daemon::Central, 3..) => return Ok(()),
-        (Daemon::Central, _) => "the reduction needs at least three processes",
-        _ => "the reduction works only for the central daemon",
-    };
-    Err(Limit::Method(why.into()))
+pub(crate) fn applies(job: &Job) -> Result<(), Limit> {
+    match (job.options.daemon.steps().several, job.instance.n()) {
+        (false, 3..) => Ok(()),
+        (false, _) => Err(Undecided::RingOfTwo.into()),
+        (true, _) => Err(Undecided::Daemon.into()),
+    }
 }
 
-/// Decides each property that `effort` allows.
-pub(crate) fn verify(
-    instance: &Instance,
+/// Decides what is open in `ledger`, as far as `effort` allows. Where a certificate is wanted, it
+/// gives the steps of the reduction, if they leave the checker little enough to search.
+pub(crate) fn run(
+    job: &Job,
     tables: &Tables,
-    options: &Options,
     effort: Effort,
-    budget: &Budget,
-) -> Result<Report, Limit> {
-    applies(instance, options)?;
+    ledger: &mut Ledger,
+) -> Result<Option<proof::Reduction>, Halt> {
     let n = tables.n();
     let states = (0..n)
         .map(|process| tables.states(process))
         .fold(1, usize::max);
     if let Some(packing) = Packing::<u128>::new(n, states) {
-        run(&Space::new(
-            Ring::new(instance, tables, packing, options, budget),
-            effort,
-        )?)
-    } else if let Some(packing) = Packing::<U1024>::new(n, states) {
-        run(&Space::new(
-            Ring::new(instance, tables, packing, options, budget),
-            effort,
-        )?)
+        decide(
+            &Regions::new(Transitions::new(job, tables, packing), effort),
+            ledger,
+        )
     } else {
-        Err(Limit::Method(
-            "a configuration has more than 1,024 bits".into(),
-        ))
+        let packing = Packing::<U1024>::new(n, states).ok_or(Limit::from(Undecided::Bits))?;
+        decide(
+            &Regions::new(Transitions::new(job, tables, packing), effort),
+            ledger,
+        )
     }
 }
 
-fn run<W: Word>(space: &Space<W>) -> Result<Report, Limit> {
-    let (instance, tables, budget) = (space.ring.instance, space.tables, space.budget);
-    let properties = tables.spec().properties();
-    // The quickest come first, so that a timeout leaves as many decided as it can.
-    let mut searches: Vec<Search> = Vec::new();
-    for &property in &properties {
-        budget.phase(property.name(), None);
-        searches.push(match property {
-            Property::NoDeadlock => space.deadlock(),
-            Property::Closure => space.step_out_of_l(),
-            Property::Exclusion => space.wrong_tokens(),
-            Property::Silence => space.noise(),
-            Property::NoLivelock | Property::Fairness | Property::Liveness => {
-                space.standstill(property)
+fn decide<W: Word>(
+    regions: &Regions<W>,
+    ledger: &mut Ledger,
+) -> Result<Option<proof::Reduction>, Halt> {
+    if regions.tables.spec().assumes {
+        let any = regions.any(Region::Anywhere, ViewQuery::default())?;
+        any.ok_or(Halt::NoConfiguration)?;
+    }
+    ledger.report.engine = Engine::Reduce;
+    let mut cycles = None;
+    ledger.decide(&mut |obligation, _| match obligation {
+        Obligation::Empty(Forbidden::Configurations(set)) => regions.configuration_in(set),
+        Obligation::Empty(Forbidden::StepsOutOf(region)) => regions.step_out_of(region),
+        Obligation::NoLoop(set) => {
+            let standstill = regions.standstill(set);
+            match cycles.get_or_insert_with(|| Cycles::new(regions)) {
+                Err(limit) => either(standstill, || Err(limit.clone())),
+                Ok(cycles) if set == Region::Illegitimate.whole() => {
+                    either(standstill, || cycles.livelock())
+                }
+                Ok(cycles) => either(standstill, || regions.listed_loop(set, &cycles.remainder)),
             }
-        });
-    }
-    let mut cycles = Cycles::new(space);
-    for property in [Property::Fairness, Property::Liveness, Property::NoLivelock] {
-        let Some(index) = properties.iter().position(|&other| other == property) else {
-            continue;
-        };
-        let standstill = std::mem::replace(&mut searches[index], Ok(None));
-        searches[index] = either(standstill, || match (&mut cycles, property) {
-            (Err(limit), _) => Err(limit.clone()),
-            (Ok(cycles), Property::NoLivelock) => cycles.livelock(),
-            (Ok(cycles), _) => space.starvation(property, &cycles.remainder),
-        });
-    }
-    budget.phase("counting the legitimate configurations", None);
-    let no_steps = || Limit::Method("the worst-case steps need the explicit engine".into());
-    Ok(Report {
-        engine: Engine::Reduce,
-        configurations: instance.configurations(),
-        legitimate: space.count(),
-        findings: properties
-            .into_iter()
-            .zip(searches.into_iter().map(Into::into))
-            .collect(),
-        coverage: cycles.map_or(Coverage::Nothing, |cycles| {
-            Coverage::Reduced(cycles.figures())
-        }),
-        steps: space.ring.options.steps.then(|| Steps::Unknown(no_steps())),
-    })
+        }
+    });
+    let cycles = cycles.and_then(Result::ok);
+    ledger.report.coverage = (cycles.as_ref()).map_or(Coverage::Nothing, |cycles| {
+        Coverage::Reduced(cycles.figures())
+    });
+    ledger.publish();
+    regions
+        .budget
+        .phase("counting the legitimate configurations", None);
+    ledger.report.legitimate = regions.count();
+    Ok(cycles.and_then(|cycles| cycles.evidence().ok()?))
 }
 
 /// The work on cycles that make a real move.
 struct Cycles<'a, W> {
-    space: &'a Space<'a, W>,
+    regions: &'a Regions<'a, W>,
     reducer: Reducer<'a>,
     remainder: Remainder,
     moves_before: u64,
@@ -136,16 +121,22 @@ struct Cycles<'a, W> {
 }
 
 impl<'a, W: Word> Cycles<'a, W> {
-    fn new(space: &'a Space<'a, W>) -> Result<Self, Limit> {
-        space
+    fn new(regions: &'a Regions<'a, W>) -> Result<Self, Limit> {
+        regions
             .budget
             .phase("dropping moves that lie on no cycle", None);
-        let mut reducer = Reducer::new(space.ring.instance, space.tables, false, space.budget)?;
+        let job = regions.ring.job;
+        let mut reducer = Reducer::new(
+            job.instance,
+            regions.tables,
+            job.options.certificate,
+            job.budget,
+        )?;
         let moves_before = reducer.moves.count();
-        reducer.run(Size::SMALL)?;
+        reducer.run(ProgramSize::SMALL)?;
         Ok(Self {
-            space,
-            remainder: Remainder::new(space.tables, &reducer.moves, space.budget)?,
+            regions,
+            remainder: Remainder::new(regions.tables, &reducer.moves, regions.budget)?,
             reducer,
             moves_before,
             visited: 0,
@@ -159,29 +150,29 @@ impl<'a, W: Word> Cycles<'a, W> {
         Residual::count(
             self.remainder.pairs(),
             rotate,
-            self.space.effort.searched,
-            self.space.budget,
+            self.regions.effort.searched,
+            self.regions.budget,
         )
     }
 
-    fn hunt(&self) -> Hunt<'_, W> {
-        Hunt {
-            space: self.space,
+    fn search(&self) -> LivelockSearch<'_, W> {
+        LivelockSearch {
+            regions: self.regions,
             remainder: &self.remainder,
         }
     }
 
-    fn livelock(&mut self) -> Search {
-        let (effort, budget) = (self.space.effort, self.space.budget);
+    fn livelock(&mut self) -> Answer {
+        let (effort, budget) = (self.regions.effort, self.regions.budget);
         budget.phase("looking for a livelock", None);
         let size = self.size()?;
         // The probe costs a small part of the full search that it may save.
         let steps = size.map_or(effort.probe, |size| effort.probe.min(size / 256));
-        let Outcome { mut found, visited } = self.hunt().probe(steps, &[])?;
+        let SearchEnd { mut found, visited } = self.search().probe(steps, &[])?;
         self.visited = visited;
         if found.is_none() {
             self.make_searchable(size)?;
-            let outcome = self.hunt().exhaust()?;
+            let outcome = self.search().exhaust()?;
             found = outcome.found;
             self.exhausted = found.is_none();
             self.visited = outcome
@@ -192,31 +183,53 @@ impl<'a, W: Word> Cycles<'a, W> {
             return Ok(None);
         };
         budget.phase("shortening a counterexample", None);
-        let found = self.hunt().short_loop(&component)?;
-        self.space.ring.livelock(&found).map(Some)
+        let found = self.search().short_loop(&component)?;
+        let outside = Region::Illegitimate.whole();
+        self.regions.ring.endless(&found, outside, None).map(Some)
     }
 
     /// Works harder on a residual whose `size` is large, and fails if it stays too large to search.
     fn make_searchable(&mut self, mut size: Option<u64>) -> Result<(), Limit> {
-        let space = self.space;
-        if space.effort.large_programs && size.is_none_or(|size| size > Effort::QUICK_SEARCH) {
-            space.budget.phase("dropping more moves", None);
-            self.reducer.run(Size::LARGE)?;
-            self.remainder = Remainder::new(space.tables, &self.reducer.moves, space.budget)?;
+        let regions = self.regions;
+        if regions.effort.large_programs && size.is_none_or(|size| size > Effort::QUICK_SEARCH) {
+            self.drop_more()?;
             size = self.size()?;
         }
-        let why = match (size, &self.remainder.frozen) {
-            (Some(_), _) => return Ok(()),
-            (None, Some(_)) => {
-                "the reduction cannot rule out cycles on which some processes freeze"
-            }
-            (None, None) => "the reduction leaves too many configurations to search",
-        };
-        Err(Limit::Method(why.into()))
+        match (size, &self.remainder.frozen) {
+            (Some(_), _) => Ok(()),
+            (None, Some(_)) => Err(Undecided::Frozen.into()),
+            (None, None) => Err(Undecided::Residual.into()),
+        }
+    }
+
+    fn drop_more(&mut self) -> Result<(), Limit> {
+        let Regions { tables, budget, .. } = self.regions;
+        budget.phase("dropping more moves", None);
+        self.reducer.run(ProgramSize::LARGE)?;
+        self.remainder = Remainder::new(tables, &self.reducer.moves, budget)?;
+        Ok(())
+    }
+
+    /// The steps, if they were written down and leave little enough for the checker.
+    fn evidence(mut self) -> Result<Option<proof::Reduction>, Limit> {
+        let Regions { tables, budget, .. } = self.regions;
+        // The checker takes one of each n rotations. The margin is for the few that have fewer.
+        let turns = if tables.is_uniform() { tables.n() } else { 1 };
+        let most = (MAX_SEARCHED / 100 * 99 * turns) as u64;
+        let fits = |cycles: &Self| Residual::count(cycles.remainder.pairs(), false, most, budget);
+        if self.reducer.record.is_none() || !self.exhausted {
+            return Ok(None);
+        }
+        if fits(&self)?.is_none() {
+            self.drop_more()?;
+        }
+        let moves_left = self.reducer.moves.count();
+        let steps = fits(&self)?.and(self.reducer.record);
+        Ok(steps.map(|steps| proof::Reduction { moves_left, steps }))
     }
 
     fn figures(&self) -> Reduction {
-        let tables = self.space.tables;
+        let tables = self.regions.tables;
         let copies = if tables.is_uniform() {
             tables.n() as u64
         } else {

@@ -6,7 +6,7 @@
 
 use hashbrown::HashMap;
 use itertools::Itertools;
-use ringcheck_base::{Budget, Limit, Reservation};
+use ringcheck_base::{Budget, Limit};
 use ringcheck_model::{Local, Table, Tables};
 use std::hash::Hash;
 
@@ -21,7 +21,7 @@ pub(super) struct Group {
 
 /// The processes that share a set of moves.
 #[derive(Clone)]
-pub(super) struct Site {
+pub(super) struct ProcessClass {
     /// The class of the links on their left.
     pub behind: usize,
     /// The class of the links on their right.
@@ -29,20 +29,10 @@ pub(super) struct Site {
     pub groups: Vec<Group>,
 }
 
-impl Site {
+impl ProcessClass {
     fn count(&self) -> u64 {
         let size = |group: &Group| (group.lefts.len() * group.rights.len()) as u64;
         self.groups.iter().map(size).sum()
-    }
-
-    fn bytes(&self) -> u64 {
-        self.groups.iter().map(Group::bytes).sum()
-    }
-}
-
-impl Group {
-    fn bytes(&self) -> u64 {
-        (size_of::<Self>() + 32 + 2 * (self.lefts.len() + self.rights.len())) as u64
     }
 }
 
@@ -56,15 +46,14 @@ pub(super) struct LinkClass {
 }
 
 /// The moves of a whole ring.
-pub(super) struct Moves {
-    pub sites: Vec<Site>,
+pub(super) struct CandidateMoves {
+    pub sites: Vec<ProcessClass>,
     /// The site of each process.
     pub site_of: Vec<usize>,
     pub classes: Vec<LinkClass>,
-    memory: Reservation,
 }
 
-impl Moves {
+impl CandidateMoves {
     /// Every move of `tables` that changes a state.
     pub fn new(tables: &Tables, budget: &Budget) -> Result<Self, Limit> {
         let n = tables.n();
@@ -74,9 +63,7 @@ impl Moves {
             sites: Vec::new(),
             site_of: number((0..n).map(ends)),
             classes: link_classes(tables, &class_of),
-            memory: budget.reserve(0)?,
         };
-        let mut bytes = 0;
         for process in 0..n {
             if moves.site_of[process] < moves.sites.len() {
                 continue;
@@ -85,13 +72,11 @@ impl Moves {
             let grouper = Grouper::new(tables.at(process));
             for own in 0..tables.states(process) {
                 let more = grouper.groups(own as Local);
-                bytes += more.iter().map(Group::bytes).sum::<u64>();
-                moves.memory.resize(bytes)?;
                 budget.check()?;
                 groups.extend(more);
             }
             let (behind, ahead) = ends(process);
-            moves.sites.push(Site {
+            moves.sites.push(ProcessClass {
                 behind,
                 ahead,
                 groups,
@@ -101,11 +86,9 @@ impl Moves {
     }
 
     /// Gives each process its own moves and each link its own numbering.
-    pub fn unshare(&mut self, tables: &Tables) -> Result<(), Limit> {
+    pub fn unshare(&mut self, tables: &Tables) {
         let n = tables.n();
-        self.memory
-            .resize((0..n).map(|process| self.at(process).bytes()).sum())?;
-        let own_site = |process| Site {
+        let own_site = |process| ProcessClass {
             behind: (process + n - 1) % n,
             ahead: process,
             groups: self.at(process).groups.clone(),
@@ -113,16 +96,15 @@ impl Moves {
         self.sites = (0..n).map(own_site).collect();
         self.site_of = (0..n).collect();
         self.classes = link_classes(tables, &self.site_of);
-        Ok(())
     }
 
-    pub fn at(&self, process: usize) -> &Site {
+    pub fn at(&self, process: usize) -> &ProcessClass {
         &self.sites[self.site_of[process]]
     }
 
     /// The number of moves, summed over all processes.
     pub fn count(&self) -> u64 {
-        let counts: Vec<u64> = self.sites.iter().map(Site::count).collect();
+        let counts: Vec<u64> = self.sites.iter().map(ProcessClass::count).collect();
         self.site_of.iter().map(|&site| counts[site]).sum()
     }
 
@@ -138,7 +120,7 @@ impl Moves {
         }
     }
 
-    /// As [`Moves::right_member_edges`], for the process on the left.
+    /// As [`CandidateMoves::right_member_edges`], for the process on the left.
     pub fn left_member_edges(&self, class: usize, visit: &mut impl FnMut(usize, usize)) {
         let width = self.classes[class].width;
         let sites = self.sites.iter().filter(|site| site.ahead == class);

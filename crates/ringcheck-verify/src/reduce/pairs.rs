@@ -1,7 +1,7 @@
 //! Sets of pairs of neighbours, and the configurations that are made of them.
 
-use super::moves::Moves;
-use ringcheck_base::{Budget, Limit, Reservation};
+use super::moves::CandidateMoves;
+use ringcheck_base::{Budget, Limit};
 use ringcheck_model::Local;
 
 /// The pairs that may stand on each link.
@@ -9,13 +9,12 @@ pub(super) struct Pairs {
     class_of: Vec<usize>,
     /// By class of links and left state: the right states, ascending.
     rights: Vec<Vec<Vec<Local>>>,
-    _memory: Reservation,
 }
 
 impl Pairs {
     /// The pairs that some move changes or makes. A cycle on which every process really moves changes
     /// every pair that occurs on it, so its configurations are made of these, and no move leaves them.
-    pub fn changed_by(moves: &Moves, budget: &Budget) -> Result<Self, Limit> {
+    pub fn changed_by(moves: &CandidateMoves, budget: &Budget) -> Result<Self, Limit> {
         Self::new(moves, budget, |class, present| {
             let mut note = |from: usize, to: usize| (present[from], present[to]) = (true, true);
             moves.left_member_edges(class, &mut note);
@@ -24,23 +23,18 @@ impl Pairs {
     }
 
     /// Every pair.
-    pub fn all(moves: &Moves, budget: &Budget) -> Result<Self, Limit> {
+    pub fn all(moves: &CandidateMoves, budget: &Budget) -> Result<Self, Limit> {
         Self::new(moves, budget, |_, present| present.fill(true))
     }
 
     fn new(
-        moves: &Moves,
+        moves: &CandidateMoves,
         budget: &Budget,
         fill: impl Fn(usize, &mut [bool]),
     ) -> Result<Self, Limit> {
-        let cells: usize = moves
-            .classes
-            .iter()
-            .map(|class| class.height * class.width)
-            .sum();
-        let memory = budget.reserve(cells as u64 * 3)?;
         let mut rights = Vec::new();
         for (number, class) in moves.classes.iter().enumerate() {
+            budget.admit((class.height * class.width) as u64)?;
             let mut present = vec![false; class.height * class.width];
             fill(number, &mut present);
             let list = |row: &[bool]| {
@@ -55,7 +49,6 @@ impl Pairs {
         Ok(Self {
             class_of: (0..n).map(|link| moves.at(link).ahead).collect(),
             rights,
-            _memory: memory,
         })
     }
 

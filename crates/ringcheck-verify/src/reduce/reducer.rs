@@ -1,9 +1,9 @@
 //! Applies the two rules in turn, and writes down the steps for a certificate.
 
 use super::cycle_rule;
-use super::moves::{LinkClass, Moves};
-use super::weight_rule::{Lens, Size, Weights};
-use ringcheck_base::{Budget, Limit, Reservation};
+use super::moves::{CandidateMoves, LinkClass};
+use super::weight_rule::{ProgramSize, Projection, Weights};
+use ringcheck_base::{Budget, Limit};
 use ringcheck_model::{Instance, Tables};
 use ringcheck_proof::ring::{PairTable, Rule, Step};
 
@@ -12,27 +12,9 @@ pub(super) struct Reducer<'a> {
     instance: &'a Instance,
     tables: &'a Tables,
     budget: &'a Budget,
-    pub moves: Moves,
-    /// `None` unless it is asked for.
-    pub record: Option<Record>,
-}
-
-/// The steps so far.
-pub(super) struct Record {
-    pub steps: Vec<Step>,
-    numbers: usize,
-    memory: Reservation,
-}
-
-impl Record {
-    fn push(&mut self, step: Step) -> Result<(), Limit> {
-        let rows = step.tables.iter().flat_map(|table| &table.rows);
-        self.numbers += rows.map(Vec::len).sum::<usize>();
-        // Writing them out takes a JSON value for each.
-        self.memory.resize(self.numbers as u64 * 100)?;
-        self.steps.push(step);
-        Ok(())
-    }
+    pub moves: CandidateMoves,
+    /// The steps so far, if they are asked for.
+    pub record: Option<Vec<Step>>,
 }
 
 impl<'a> Reducer<'a> {
@@ -46,38 +28,34 @@ impl<'a> Reducer<'a> {
             instance,
             tables,
             budget,
-            moves: Moves::new(tables, budget)?,
-            record: record.then_some(Record {
-                steps: Vec::new(),
-                numbers: 0,
-                memory: budget.reserve(0)?,
-            }),
+            moves: CandidateMoves::new(tables, budget)?,
+            record: record.then(Vec::new),
         })
     }
 
     /// Drops moves until no rule drops any, solving no program larger than `size`.
-    pub fn run(&mut self, size: Size) -> Result<(), Limit> {
+    pub fn run(&mut self, size: ProgramSize) -> Result<(), Limit> {
         // These programs are tiny, and what they drop makes the first pair graphs much smaller.
         for variable in 0..self.instance.variables().len() {
-            self.apply_weight_rule(Lens::Difference(variable), size)?;
+            self.apply_weight_rule(Projection::Difference(variable), size)?;
         }
         self.settle(size)?;
         let shared = self.moves.classes.len() < self.tables.n();
         // On a uniform ring the rules would find the same for each link on its own.
         if shared && !self.tables.is_uniform() {
-            self.moves.unshare(self.tables)?;
+            self.moves.unshare(self.tables);
             self.settle(size)?;
         }
         Ok(())
     }
 
-    fn settle(&mut self, size: Size) -> Result<(), Limit> {
-        let lenses = Lens::all(self.instance.variables().len());
+    fn settle(&mut self, size: ProgramSize) -> Result<(), Limit> {
+        let projections = Projection::all(self.instance.variables().len());
         loop {
             self.apply_cycle_rule()?;
             let mut dropped = false;
-            for &lens in &lenses {
-                dropped = dropped || self.apply_weight_rule(lens, size)?;
+            for &projection in &projections {
+                dropped = dropped || self.apply_weight_rule(projection, size)?;
             }
             if !dropped {
                 return Ok(());
@@ -100,20 +78,24 @@ impl<'a> Reducer<'a> {
                         variable: None,
                         rows: ranks.chunks(class.width).map(row).collect(),
                     }],
-                })?;
+                });
             }
         }
         Ok(())
     }
 
-    fn apply_weight_rule(&mut self, lens: Lens, size: Size) -> Result<bool, Limit> {
+    fn apply_weight_rule(
+        &mut self,
+        projection: Projection,
+        size: ProgramSize,
+    ) -> Result<bool, Limit> {
         let model = (self.instance, self.tables);
-        let proposed = Weights::propose(&self.moves, lens, size, model, self.budget)?;
+        let proposed = Weights::propose(&self.moves, projection, size, model, self.budget)?;
         let Some(weights) = proposed.filter(|weights| weights.apply(&mut self.moves)) else {
             return Ok(false);
         };
         if let Some(record) = &mut self.record {
-            let variable = lens
+            let variable = projection
                 .variable()
                 .map(|v| self.instance.variables()[v].clone());
             let tables = self.moves.classes.iter().zip(weights.tables);
@@ -127,7 +109,7 @@ impl<'a> Reducer<'a> {
             record.push(Step {
                 rule: Rule::Weight,
                 tables: tables.map(table).collect(),
-            })?;
+            });
         }
         Ok(true)
     }

@@ -1,15 +1,15 @@
 //! What the reduction leaves to be searched.
 
 use super::cycle_rule::may_freeze;
-use super::moves::Moves;
+use super::moves::CandidateMoves;
 use super::pairs::Pairs;
-use super::system::{Core, CoreRing, Mode};
+use super::system::{CoreMoves, CoreRing, Mode};
 use ringcheck_base::{Budget, Fairness, Limit};
 use ringcheck_model::Tables;
 
 /// Every cycle that makes a real move uses only these moves, stutters, and these pairs.
 pub(super) struct Remainder {
-    pub core: Core,
+    pub core: CoreMoves,
     /// The pairs that the core's moves change.
     pub changing: Pairs,
     /// Every pair, if some processes may be frozen on a cycle while others move.
@@ -18,12 +18,12 @@ pub(super) struct Remainder {
 }
 
 impl Remainder {
-    pub fn new(tables: &Tables, moves: &Moves, budget: &Budget) -> Result<Self, Limit> {
+    pub fn new(tables: &Tables, moves: &CandidateMoves, budget: &Budget) -> Result<Self, Limit> {
         let frozen = may_freeze(moves, budget)?
             .then(|| Pairs::all(moves, budget))
             .transpose()?;
         Ok(Self {
-            core: Core::new(moves, budget)?,
+            core: CoreMoves::new(moves),
             changing: Pairs::changed_by(moves, budget)?,
             // With no process frozen, all really move, so the cycle is fair without its stutters.
             mode: match (&frozen, tables.is_uniform()) {

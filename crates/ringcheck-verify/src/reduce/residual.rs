@@ -1,7 +1,8 @@
 //! Numbers the configurations that are made of given pairs, so that a search needs one bit for each.
 
 use super::pairs::Pairs;
-use ringcheck_base::{Budget, Limit, Reservation};
+use crate::Undecided;
+use ringcheck_base::{Budget, Limit};
 use ringcheck_model::Local;
 use ringcheck_state::Encoding;
 use std::ops::Range;
@@ -19,7 +20,6 @@ pub(super) struct Residual {
     offsets: Vec<Vec<u64>>,
     /// The right state of each pair.
     rights: Vec<Local>,
-    _memory: Reservation,
 }
 
 /// Where the pairs of one link are in [`Residual::rights`].
@@ -65,12 +65,8 @@ impl Residual {
     pub fn new(pairs: &Pairs, rotate: bool, budget: &Budget) -> Result<Self, Limit> {
         let n = pairs.n();
         let cells = |link: usize| pairs.on(link).len() * pairs.on(link + 1).len();
-        let mut bytes = (0..n - 1).map(cells).sum::<usize>() as u64 * 6;
-        let mut memory = budget.reserve(bytes)?;
-        if bytes > u32::MAX.into() {
-            return Err(Limit::Method(
-                "there are too many pairs of states to number".into(),
-            ));
+        if (0..n - 1).map(cells).sum::<usize>() > u32::MAX as usize {
+            return Err(Undecided::Pairs.into());
         }
         // The last link closes the ring, so it offers no choice.
         let (mut links, mut rights) = (Vec::new(), Vec::new());
@@ -97,8 +93,7 @@ impl Residual {
             bases.push(bases[first] + ways[0][first]);
             let mut table = Vec::new();
             if ways[0][first] > 0 {
-                bytes += rights.len() as u64 * 8;
-                memory.resize(bytes)?;
+                budget.check()?;
                 table.reserve_exact(rights.len());
                 for (link, later) in ways[1..n].iter().enumerate() {
                     for row in pairs.on(link) {
@@ -118,7 +113,6 @@ impl Residual {
             bases,
             offsets,
             rights,
-            _memory: memory,
         })
     }
 

@@ -1,6 +1,6 @@
 //! Makes a livelock short enough to read.
 
-use super::livelock::Hunt;
+use super::livelock::LivelockSearch;
 use super::system::Mode;
 use ringcheck_base::Limit;
 use ringcheck_explore::{Component, Loop, Within, shorten, step_where};
@@ -12,21 +12,21 @@ const LONG: usize = 20;
 /// The most rules that such a search tries to do without.
 const RULES_TRIED: usize = 8;
 
-impl<W: Word> Hunt<'_, W> {
+impl<W: Word> LivelockSearch<'_, W> {
     /// A short permitted loop of the ring, from a component that a search has found.
     pub fn short_loop(&self, component: &Component<W>) -> Result<Loop<W>, Limit> {
-        let (options, budget) = (self.space.ring.options, self.space.budget);
-        let (mode, effort) = (self.remainder.mode, options.tuning.polish);
-        let fairness = self.remainder.to_check(options.fairness);
+        let (job, budget) = (self.regions.ring.job, self.regions.budget);
+        let (mode, effort) = (self.remainder.mode, job.tuning.polish);
+        let fairness = self.remainder.to_check(job.options.fairness);
         let ring = self.ring(mode);
         let through = |component: &Component<W>| Loop::through(&ring, fairness, component, budget);
         let mut best = through(component)?;
 
-        // Moves that only tidy up are spread all over a loop, where no shortcut removes them. So
+        // CandidateMoves that only tidy up are spread all over a loop, where no shortcut removes them. So
         // try to do without each rule in turn. A limit only means that nothing better is found.
         let mut rules = BTreeSet::new();
         for &(state, _) in &best.steps {
-            self.space.ring.each_process(state, |_, _, outcome| {
+            self.regions.ring.each_process(state, |_, _, outcome| {
                 rules.extend(outcome.moves.iter().map(|step| step.rule));
             });
         }
@@ -62,7 +62,8 @@ impl<W: Word> Hunt<'_, W> {
     /// Repeats a loop that closes up to rotation until it closes exactly.
     fn unfold(&self, classes: &Loop<W>) -> Loop<W> {
         let real = self.ring(Mode::Real);
-        let least = |code| self.space.ring.encoding.least_rotation(code).0;
+        let rotating = self.ring(Mode::Rotating);
+        let least = |code| rotating.state(&real.configuration(code));
         let lap = classes.steps.len();
         let mut steps: Vec<(W, _)> = Vec::new();
         let mut here = classes.steps[0].0;

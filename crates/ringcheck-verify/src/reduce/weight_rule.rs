@@ -3,7 +3,7 @@
 //! A linear program proposes the weights. It computes in floating point, so it is only a source of
 //! guesses: they are rounded to integers, and [`Weights::apply`] checks them exactly.
 
-use super::moves::{Group, Moves, Site};
+use super::moves::{CandidateMoves, Group, ProcessClass};
 use hashbrown::{HashMap, HashSet};
 use itertools::{Itertools, iproduct};
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
@@ -12,13 +12,13 @@ use ringcheck_model::{Instance, Local, Tables};
 
 /// A cap on the size of a linear program.
 #[derive(Clone, Copy)]
-pub(super) struct Size {
+pub(super) struct ProgramSize {
     rows: usize,
     /// The rows times the weights.
     cells: usize,
 }
 
-impl Size {
+impl ProgramSize {
     /// Solved without first asking whether it is needed.
     pub const SMALL: Self = Self {
         rows: 4_096,
@@ -31,9 +31,9 @@ impl Size {
     };
 }
 
-/// What a weight may depend on. A coarser lens gives a smaller program.
+/// What a weight may depend on. A coarser projection gives a smaller program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Lens {
+pub(super) enum Projection {
     /// Whether the two values of this variable are equal.
     Equality(usize),
     /// Their difference, modulo the number of values.
@@ -44,8 +44,8 @@ pub(super) enum Lens {
     States,
 }
 
-impl Lens {
-    /// Every lens for a model with so many variables, the coarsest first.
+impl Projection {
+    /// Every projection for a model with so many variables, the coarsest first.
     pub fn all(variables: usize) -> Vec<Self> {
         let kinds = [Self::Equality, Self::Difference, Self::Values];
         let of_one = iproduct!(kinds, 0..variables).map(|(kind, variable)| kind(variable));
@@ -62,20 +62,20 @@ impl Lens {
     }
 }
 
-/// One class of links, seen through a lens.
-struct Sight {
-    /// For each state on the left, the index of what the lens sees of it.
+/// One class of links, under a projection.
+struct ProjectedLink {
+    /// For each state on the left, the index of what the projection sees of it.
     left: Vec<usize>,
     right: Vec<usize>,
     height: usize,
     width: usize,
 }
 
-impl Sight {
-    fn new(lens: Lens, link: usize, instance: &Instance, tables: &Tables) -> Self {
+impl ProjectedLink {
+    fn new(projection: Projection, link: usize, instance: &Instance, tables: &Tables) -> Self {
         let project = |process: usize| -> (Vec<usize>, usize) {
             let states = tables.states(process);
-            let Some(variable) = lens.variable() else {
+            let Some(variable) = projection.variable() else {
                 return ((0..states).collect(), states);
             };
             // States are mixed-radix numbers, with the first variable most significant.
@@ -94,13 +94,13 @@ impl Sight {
     }
 
     /// Pairs with equal keys share a weight.
-    fn key(&self, lens: Lens, row: usize, column: usize) -> usize {
+    fn key(&self, projection: Projection, row: usize, column: usize) -> usize {
         let modulus = self.height.max(self.width);
-        match lens {
-            Lens::Equality(_) => usize::from(row == column),
-            Lens::Difference(_) if column >= row => column - row,
-            Lens::Difference(_) => column + modulus - row,
-            Lens::Values(_) | Lens::States => row * self.width + column,
+        match projection {
+            Projection::Equality(_) => usize::from(row == column),
+            Projection::Difference(_) if column >= row => column - row,
+            Projection::Difference(_) => column + modulus - row,
+            Projection::Values(_) | Projection::States => row * self.width + column,
         }
     }
 }
@@ -112,7 +112,7 @@ type Change = [Unknown; 4];
 
 /// Integer weights for every class of links.
 pub(super) struct Weights {
-    sights: Vec<Sight>,
+    links: Vec<ProjectedLink>,
     /// By class, row and column.
     pub tables: Vec<Vec<Vec<i64>>>,
 }
@@ -121,49 +121,49 @@ impl Weights {
     /// Weights that seem to lower the total for as many moves as possible. `None` if there are
     /// none, or if the program would be larger than `size`.
     pub fn propose(
-        moves: &Moves,
-        lens: Lens,
-        size: Size,
+        moves: &CandidateMoves,
+        projection: Projection,
+        size: ProgramSize,
         (instance, tables): (&Instance, &Tables),
         budget: &Budget,
     ) -> Result<Option<Self>, Limit> {
         let classes = moves.classes.iter();
-        let sights: Vec<_> = classes
-            .map(|c| Sight::new(lens, c.links[0], instance, tables))
+        let links: Vec<_> = classes
+            .map(|c| ProjectedLink::new(projection, c.links[0], instance, tables))
             .collect();
-        let Some(changes) = changes(moves, lens, &sights, size.rows) else {
+        let Some(changes) = changes(moves, projection, &links, size.rows) else {
             return Ok(None);
         };
         let Some(solution) = solve(&changes, size.cells, budget)? else {
             return Ok(None);
         };
-        let cells: usize = sights.iter().map(|sight| sight.height * sight.width).sum();
-        let _memory = budget.reserve(cells as u64 * 8)?;
-        let table = |(class, sight): (usize, &Sight)| {
+        let cells: usize = links.iter().map(|link| link.height * link.width).sum();
+        budget.admit((cells * size_of::<i64>()) as u64)?;
+        let table = |(class, link): (usize, &ProjectedLink)| {
             let weight = |row, column| {
                 solution
-                    .get(&(class, sight.key(lens, row, column)))
+                    .get(&(class, link.key(projection, row, column)))
                     .map_or(0, |&w| w)
             };
-            let row = |row| (0..sight.width).map(|column| weight(row, column)).collect();
-            (0..sight.height).map(row).collect()
+            let row = |row| (0..link.width).map(|column| weight(row, column)).collect();
+            (0..link.height).map(row).collect()
         };
-        let tables = sights.iter().enumerate().map(table).collect();
-        Ok(Some(Self { sights, tables }))
+        let tables = links.iter().enumerate().map(table).collect();
+        Ok(Some(Self { links, tables }))
     }
 
     /// Drops the moves that lower the total, provided that none raises it. Says whether any went.
-    pub fn apply(&self, moves: &mut Moves) -> bool {
+    pub fn apply(&self, moves: &mut CandidateMoves) -> bool {
         let weight = |class: usize, left: Local, right: Local| {
-            let sight = &self.sights[class];
-            self.tables[class][sight.left[usize::from(left)]][sight.right[usize::from(right)]]
+            let link = &self.links[class];
+            self.tables[class][link.left[usize::from(left)]][link.right[usize::from(right)]]
         };
         let behind =
             |class, g: &Group, left| weight(class, left, g.next) - weight(class, left, g.own);
         let ahead =
             |class, g: &Group, right| weight(class, g.next, right) - weight(class, g.own, right);
         // The two changes of a move are independent, so a group's worst move makes the worst of each.
-        let worst = |site: &Site, g: &Group| {
+        let worst = |site: &ProcessClass, g: &Group| {
             let first = g
                 .lefts
                 .iter()
@@ -176,7 +176,7 @@ impl Weights {
                 .max();
             first.zip(second).expect("a group is not empty")
         };
-        let worsts = |site: &Site| site.groups.iter().map(|g| worst(site, g)).collect_vec();
+        let worsts = |site: &ProcessClass| site.groups.iter().map(|g| worst(site, g)).collect_vec();
         let worsts = moves.sites.iter().map(worsts).collect_vec();
         if worsts
             .iter()
@@ -201,21 +201,26 @@ impl Weights {
 }
 
 /// The distinct changes that the moves make, sorted, unless there are more than `max_rows`.
-fn changes(moves: &Moves, lens: Lens, sights: &[Sight], max_rows: usize) -> Option<Vec<Change>> {
+fn changes(
+    moves: &CandidateMoves,
+    projection: Projection,
+    links: &[ProjectedLink],
+    max_rows: usize,
+) -> Option<Vec<Change>> {
     let mut changes = HashSet::new();
     let (mut firsts, mut seconds) = (Vec::new(), Vec::new());
     for site in &moves.sites {
-        let (behind, ahead) = (&sights[site.behind], &sights[site.ahead]);
+        let (behind, ahead) = (&links[site.behind], &links[site.ahead]);
         for group in &site.groups {
             let [own, next] = [group.own, group.next].map(|state| ahead.left[usize::from(state)]);
             if own == next {
                 continue;
             }
             distinct(&mut firsts, &group.lefts, &behind.left, |row| {
-                [next, own].map(|column| behind.key(lens, row, column))
+                [next, own].map(|column| behind.key(projection, row, column))
             });
             distinct(&mut seconds, &group.rights, &ahead.right, |column| {
-                [next, own].map(|row| ahead.key(lens, row, column))
+                [next, own].map(|row| ahead.key(projection, row, column))
             });
             for (first, second) in iproduct!(&firsts, &seconds) {
                 let [a, b] = [0, 1].map(|i| [(site.behind, first[i]), (site.ahead, second[i])]);
@@ -353,9 +358,14 @@ mod tests {
             .unwrap();
         let budget = Budget::default();
         let tables = instance.tabulate(&budget).unwrap();
-        let mut moves = Moves::new(&tables, &budget).unwrap();
+        let mut moves = CandidateMoves::new(&tables, &budget).unwrap();
         let weigh = |rows: [[i64; 2]; 2]| Weights {
-            sights: vec![Sight::new(Lens::States, 0, &instance, &tables)],
+            links: vec![ProjectedLink::new(
+                Projection::States,
+                0,
+                &instance,
+                &tables,
+            )],
             tables: vec![rows.map(Vec::from).into()],
         };
         assert!(!weigh([[0, 1], [1, 1]]).apply(&mut moves));

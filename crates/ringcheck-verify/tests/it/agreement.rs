@@ -2,22 +2,14 @@
 
 use crate::naive::Naive;
 use crate::random::RandomModel;
-use crate::{explicit, failing, instance};
-use ringcheck_base::Fairness;
-use ringcheck_model::Daemon;
-use ringcheck_verify::{Steps, Tuning};
+use crate::{as_if_large, explicit, failing, instance};
+use ringcheck_base::{Budget, Fairness};
+use ringcheck_model::{Daemon, Property};
+use ringcheck_proof::Certificate;
+use ringcheck_proof::ring::replay;
+use ringcheck_verify::{Engine, Options, Steps};
+use serde_json::json;
 use std::collections::BTreeMap;
-
-/// Tiny blocks and no shortcuts take these small rings through the code that large ones need.
-fn tuning(seed: u64) -> Tuning {
-    let block = [1, 4, 9, 30, 8192][seed as usize % 5];
-    Tuning {
-        block,
-        group: 1 + seed as usize % 4,
-        shortcuts: seed.is_multiple_of(3),
-        polish: 200,
-    }
-}
 
 #[test]
 fn the_engine_agrees_for_all_daemons_fairnesses_and_threads() {
@@ -30,7 +22,7 @@ fn the_engine_agrees_for_all_daemons_fairnesses_and_threads() {
     let mut seen = BTreeMap::<_, u32>::new();
     let mut bounded = 0;
     for seed in 0..400 {
-        let model = RandomModel::new(seed, 2, 81);
+        let model = RandomModel::new(seed, 2, 100);
         let source = model.source();
         let instance = instance(&source, model.n, &[]);
         for &daemon in Daemon::ALL {
@@ -40,17 +32,19 @@ fn the_engine_agrees_for_all_daemons_fairnesses_and_threads() {
                     "seed {seed}, n = {}, {daemon}, {fairness}\n{source}",
                     model.n
                 );
-                let [report, again] = pools.each_ref().map(|pool| {
-                    pool.install(|| {
-                        explicit(&instance, |options| {
-                            (options.daemon, options.fairness, options.tuning) =
-                                (daemon, fairness, tuning(seed));
-                            options.steps = fairness != Fairness::Unfair && seed.is_multiple_of(2);
-                            options.distances = fairness == Fairness::Weak;
-                        })
-                    })
-                });
-                assert_eq!(report, again, "{context}");
+                let options = Options {
+                    daemon,
+                    fairness,
+                    engine: Engine::Explicit,
+                    steps: fairness != Fairness::Unfair && seed.is_multiple_of(2),
+                    distances: fairness == Fairness::Weak,
+                    ..Options::for_model(instance.model())
+                };
+                let [report, again] = (pools.each_ref())
+                    .map(|pool| pool.install(|| as_if_large(&instance, &options, seed)));
+                assert_eq!(format!("{report:?}"), format!("{again:?}"), "{context}");
+                assert_eq!(report.is_none(), naive.all.is_empty(), "{context}");
+                let Some(report) = report else { continue };
                 assert_eq!(
                     report.legitimate,
                     Some(naive.legitimate_count().into()),
@@ -75,7 +69,7 @@ fn the_engine_agrees_for_all_daemons_fairnesses_and_threads() {
                         if let Some(distances) = distances {
                             assert_eq!(distances.histogram, histogram, "{context}");
                             let steps = distances.execution.map_or(0, |execution| {
-                                instance.replay(&execution, daemon).unwrap();
+                                replay(&instance, &execution, daemon).unwrap();
                                 execution.steps.len()
                             });
                             assert_eq!(steps, worst_case, "{context}");
@@ -94,35 +88,82 @@ fn the_engine_agrees_for_all_daemons_fairnesses_and_threads() {
     }
     assert_eq!(
         seen.len(),
-        7 * 9 * 2,
+        Property::ALL.len() * Daemon::ALL.len() * 3 * 2,
         "every property passes and fails in every setting: {seen:?}"
     );
     assert!(bounded > 50);
 }
 
-/// Blocks of many tiles are beyond the naive checker, so each layout is held against the others.
 #[test]
-fn the_layout_of_the_bits_changes_no_verdict() {
-    for seed in 0..60 {
-        let model = RandomModel::new(seed, 6, 20_000);
+fn the_engine_agrees_on_rings_of_several_blocks() {
+    for seed in 0..48 {
+        let model = RandomModel::new(seed, 5, 20_000);
         let instance = instance(&model.source(), model.n, &[]);
-        let fairness = Fairness::ALL[seed as usize % 3];
-        let answers =
-            [(1, true), (700, false), (3000, false), (20_000, false)].map(|(block, shortcuts)| {
-                let report = explicit(&instance, |options| {
-                    (options.fairness, options.steps) = (fairness, seed % 2 == 0);
-                    options.tuning = Tuning {
-                        block,
-                        group: 2,
-                        shortcuts,
-                        polish: 0,
-                    };
-                });
-                (failing(&report), report.legitimate, report.steps)
-            });
-        assert!(
-            answers.iter().all(|answer| *answer == answers[0]),
-            "seed {seed}: {answers:?}"
-        );
+        let daemon = Daemon::ALL[seed as usize % 4];
+        let fairness = [Fairness::Unfair, Fairness::Weak][seed as usize / 4 % 2];
+        let naive = Naive::new(&model, daemon);
+        if naive.all.is_empty() {
+            continue;
+        }
+        let mut options = Options::for_model(instance.model());
+        (options.daemon, options.fairness, options.engine) = (daemon, fairness, Engine::Explicit);
+        let mut failed = instance.spec().properties();
+        failed.retain(|&property| !naive.holds(property, fairness));
+        let variants =
+            [0, 4, 12, 6].map(|variant| as_if_large(&instance, &options, variant).unwrap());
+        for report in variants
+            .into_iter()
+            .chain([explicit(&instance, |o| *o = options)])
+        {
+            assert_eq!(failing(&report), failed, "seed {seed}");
+            assert_eq!(
+                report.legitimate,
+                Some(naive.legitimate_count().into()),
+                "seed {seed}"
+            );
+        }
     }
+}
+
+/// Where a model fails one property alone, a check of the proof checker's that is missing shows.
+#[test]
+fn the_exhaustive_checker_accepts_just_the_passes() {
+    let (mut passes, mut alone) = (BTreeMap::<_, u32>::new(), BTreeMap::<_, u32>::new());
+    for seed in 0..3000 {
+        let model = crate::soundness::random_model(seed);
+        let (source, daemon) = (model.source(), Daemon::ALL[seed as usize / 6 % 4]);
+        let (fairness, naive) = (
+            Fairness::ALL[seed as usize / 24 % 3],
+            Naive::new(&model, daemon),
+        );
+        let mut failed = instance(&source, model.n, &[]).spec().properties();
+        let claims = failed
+            .iter()
+            .map(|p| (p.name(), json!({"verdict": "pass"})));
+        let file = json!({
+            "format": "ringcheck-certificate", "version": 1, "kind": "ring", "model": [source],
+            "n": model.n, "consts": {}, "daemon": daemon, "fairness": fairness, "verdict": "pass",
+            "properties": BTreeMap::from_iter(claims), "exhaustive": true,
+        });
+        failed.retain(|&property| !naive.holds(property, fairness));
+        let checked = Certificate::parse(&file.to_string())
+            .unwrap()
+            .check(&Budget::default());
+        let valid = failed.is_empty() && !naive.all.is_empty();
+        assert_eq!(
+            checked.is_ok(),
+            valid,
+            "seed {seed}: {checked:?}, {failed:?}"
+        );
+        match failed[..] {
+            [] => *passes.entry(daemon.name()).or_default() += 1,
+            [only] => *alone.entry(only).or_default() += 1,
+            _ => {}
+        }
+    }
+    assert!(
+        passes.values().filter(|&&count| count > 20).count() >= 4,
+        "{passes:?}"
+    );
+    assert!(alone.len() >= Property::ALL.len() - 1, "{alone:?}");
 }

@@ -1,6 +1,6 @@
 //! Each property fails on a small model made to break it, and limits give `unknown`.
 
-use crate::{explicit, failing, instance};
+use crate::{as_if_large, explicit, failing, instance};
 use ringcheck_base::{Budget, Fairness, Finding, Limit, Verdict};
 use ringcheck_model::{Daemon, Property};
 use ringcheck_verify::{Engine, Options, Steps, verify};
@@ -9,18 +9,14 @@ use std::time::Duration;
 /// Checks that `property` alone fails, with a trace of this many steps.
 fn breaks(property: Property, steps: usize, n: usize, rest: &str) {
     let instance = instance(&format!("model broken var x: 0..1 {rest}"), n, &[]);
-    for shortcuts in [true, false] {
-        let report = explicit(&instance, |options| options.tuning.shortcuts = shortcuts);
+    let options = Options {
+        engine: Engine::Explicit,
+        ..Options::for_model(instance.model())
+    };
+    for variant in 0..3 {
+        let report = as_if_large(&instance, &options, variant).unwrap();
         assert_eq!(failing(&report), [property]);
         let found = report.finding(property).unwrap().counterexample().unwrap();
-        instance
-            .confirm(
-                property,
-                found,
-                Daemon::Central,
-                instance.model().fairness(),
-            )
-            .unwrap();
         assert_eq!(found.trace.steps.len(), steps);
     }
 }
@@ -151,11 +147,10 @@ fn a_limit_is_never_a_pass() {
 #[test]
 fn too_little_memory_never_changes_a_verdict() {
     let instance = instance("kakugawa-yamashita", 5, &[]);
-    let mut options = Options {
+    let options = Options {
         engine: Engine::Explicit,
         ..Options::for_model(instance.model())
     };
-    options.tuning.polish = 0;
     let verdicts = (10..26).map(|log| {
         verify(&instance, &options, &Budget::new(1 << log, None))
             .unwrap()

@@ -4,7 +4,7 @@ use crate::instance;
 use ringcheck_base::{Budget, Fairness};
 use ringcheck_model::Daemon;
 use ringcheck_proof::{Certificate, Rejection};
-use ringcheck_verify::{NoCertificate, Options, certify, verify};
+use ringcheck_verify::{NoCertificate, Options, verify};
 use serde_json::{Value, json};
 use std::time::Duration;
 
@@ -15,9 +15,10 @@ fn try_certificate(
 ) -> Result<Value, NoCertificate> {
     let (instance, budget) = (instance(model, n, &[]), Budget::default());
     let mut options = Options::for_model(instance.model());
+    options.certificate = true;
     change(&mut options);
     let report = verify(&instance, &options, &budget).unwrap();
-    let text = certify(&instance, &options, &report, &budget)?.to_string();
+    let text = report.certificate.unwrap()?.to_string();
     Ok(serde_json::from_str(&text).unwrap())
 }
 
@@ -183,7 +184,7 @@ fn an_edited_failure_is_rejected() {
     rejects(file, "is wrong", |f| {
         f["model"] = certificate("kakugawa-yamashita-repaired", 5)["model"].clone()
     });
-    rejects(file, "neither", |f| {
+    rejects(file, "no verdict", |f| {
         (f["verdict"], f["properties"]) =
             (json!("pass"), json!({"no-livelock": {"verdict": "pass"}}));
     });
@@ -207,15 +208,48 @@ fn a_loop_with_k_tokens_is_not_yet_in_an_inferred_set() {
 }
 
 #[test]
+fn a_small_ring_has_a_certificate_under_any_daemon() {
+    for (&daemon, n) in itertools::iproduct!(Daemon::ALL, [2, 5]) {
+        let file = &try_certificate("dijkstra-k-state", n, |o| o.daemon = daemon).unwrap();
+        assert!(check(file).unwrap().contains("passes"));
+        if (daemon, n) == (Daemon::Distributed, 5) {
+            // Four states are enough for the central daemon, and not for this one.
+            rejects(file, "no-livelock fails", |f| f["consts"]["K"] = json!(4));
+        }
+    }
+}
+
+#[test]
+fn a_large_quiet_ring_has_a_certificate_that_can_be_checked() {
+    let quiet = "model quiet var x: 0..1 silent privileges 0
+        rule Leave: x == 1 && right.x == 1 -> x := 0
+        rule Join: left.x == 0 && x == 0 && right.x == 0 -> x := 1";
+    let mut file = certificate(quiet, 64);
+    assert_eq!(file["properties"].get("fairness"), None);
+    // Certificates of release 0.1.0 list it.
+    file["properties"]["fairness"] = json!({"verdict": "pass"});
+    assert!(!check(&file).unwrap().contains("fairness"));
+}
+
+#[test]
+fn a_ring_that_stops_is_not_live_for_nothing() {
+    let stops = "model stops var x: 0..1 rule Clear: x == 1 -> x := 0 silent
+        legitimate all(x == 0) live x == 0";
+    rejects(&certificate(stops, 4), "liveness fails", |f| {
+        rewrite(f, "live x == 0", "live false")
+    });
+    let failure = check(&certificate(&stops.replace("live x == 0", "live i > 0"), 4));
+    assert!(failure.unwrap().contains("fails liveness"));
+}
+
+#[test]
 fn a_verdict_without_a_certificate_says_why() {
     let why = |model, n, daemon| {
         let settings =
             |options: &mut Options| (options.daemon, options.fairness) = (daemon, Fairness::Unfair);
         try_certificate(model, n, settings).unwrap_err().to_string()
     };
-    assert!(why("dijkstra-k-state", 4, Daemon::Distributed).contains("central daemon"));
-    assert!(why("independent-set", 2, Daemon::Central).contains("three processes"));
-    assert!(why("dijkstra-3-state", 16, Daemon::Central).contains("the reduction leaves more"));
+    assert!(why("dijkstra-3-state", 16, Daemon::Central).contains("lists at most"));
     assert!(why("dijkstra-3-state", 200, Daemon::Central).contains("unknown"));
 }
 

@@ -10,8 +10,8 @@ mod reduction;
 mod soundness;
 
 use ringcheck_base::{Budget, Verdict};
-use ringcheck_model::{Instance, Model, Property, builtin};
-use ringcheck_verify::{Engine, Options, Report, verify};
+use ringcheck_model::{Instance, InstanceError, Model, Property, builtin};
+use ringcheck_verify::{Engine, Options, Report, verify, verify_as_if_large};
 
 /// A built-in model by name, or else a model by its text.
 fn instance(model: &str, n: usize, set: &[(String, i64)]) -> Instance {
@@ -28,6 +28,14 @@ fn explicit(instance: &Instance, change: impl FnOnce(&mut Options)) -> Report {
     };
     change(&mut options);
     verify(instance, &options, &Budget::default()).unwrap()
+}
+
+/// A report made with thresholds for tiny rings, unless no configuration meets the assumption.
+fn as_if_large(instance: &Instance, options: &Options, variant: u64) -> Option<Report> {
+    match verify_as_if_large(instance, options, &Budget::default(), variant as usize) {
+        Err(InstanceError::Require(_)) => None,
+        report => Some(report.unwrap()),
+    }
 }
 
 /// The properties that fail, in a report that decides them all.

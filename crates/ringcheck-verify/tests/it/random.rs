@@ -17,6 +17,22 @@ pub enum Legitimate {
     All(Views),
     /// `any(first) && count(second) <= bound || count(privileged) == 1`
     Mixed(Views, Views, usize),
+    /// `eventually all(views)`
+    Eventually(Views),
+    /// `all(!(privileged && right.privileged) || left.views && left.behind <= ahead)`, where
+    /// `behind` and `ahead` are the states of a process's neighbours.
+    Neighbours(Views),
+}
+
+/// The shapes of `assume` line that are drawn.
+#[derive(Debug)]
+pub enum Assumption {
+    /// `count(views) <= most`
+    AtMost(Views, usize),
+    /// No two processes have one state.
+    Distinct,
+    /// `any(views && !right.privileged)`
+    Beside(Views),
 }
 
 #[derive(Debug)]
@@ -32,6 +48,11 @@ pub struct RandomModel {
     pub token: Option<Views>,
     pub live: Option<Views>,
     pub silent: bool,
+    pub assumption: Option<Assumption>,
+    /// A state is `x + 2 * y`, and not just `x`.
+    pub two_variables: bool,
+    /// No rule assigns `y`.
+    pub has_input: bool,
 }
 
 impl RandomModel {
@@ -39,17 +60,19 @@ impl RandomModel {
     pub fn new(seed: u64, least_n: usize, most: usize) -> Self {
         let mut rng = fastrand::Rng::with_seed(seed);
         let (n, states) = loop {
-            let (n, states) = (rng.usize(least_n..8), rng.usize(2..5));
-            if states.pow(n as u32) <= most {
+            let (n, states) = (rng.usize(least_n..10), [2usize, 3, 4, 4, 6][rng.usize(..5)]);
+            if (most / 60..=most).contains(&states.pow(n as u32)) {
                 break (n, states);
             }
         };
+        let two_variables = states > 3 && rng.u8(..3) > 0;
+        let has_input = two_variables && rng.bool();
         let all: Views = (0..states.pow(3))
             .map(|v| [v / states / states, v / states % states, v % states])
             .collect();
         let uniform = rng.bool();
         let narrowed = |_| {
-            if !uniform && rng.u8(..5) == 0 {
+            if !uniform && !two_variables && rng.u8(..5) == 0 {
                 rng.usize(1..=states)
             } else {
                 states
@@ -68,6 +91,8 @@ impl RandomModel {
                 while rng.f64() < chance {
                     let next = if rng.f64() < stutters {
                         view[1]
+                    } else if has_input {
+                        view[1] & !1 | rng.usize(..2)
                     } else {
                         rng.usize(..size)
                     };
@@ -96,16 +121,28 @@ impl RandomModel {
             all.iter().copied().filter(|_| rng.f64() < share).collect()
         };
         let k = rng.usize(..3);
-        let legitimate = match rng.u8(..4) {
+        let legitimate = match rng.u8(..6) {
             0 => Legitimate::Inferred,
             1 => Legitimate::Privileged(k),
             2 => Legitimate::All(views(&mut rng, 0.8)),
+            3 => Legitimate::Eventually(views(&mut rng, 0.9)),
+            4 => Legitimate::Neighbours(views(&mut rng, 0.5)),
             _ => Legitimate::Mixed(views(&mut rng, 0.3), views(&mut rng, 0.5), rng.usize(..n)),
         };
+        let assumption = match rng.u8(..12) {
+            0 => Some(Assumption::AtMost(views(&mut rng, 0.3), rng.usize(..n))),
+            1 => Some(Assumption::Beside(views(&mut rng, 0.6))),
+            2 if n <= states => Some(Assumption::Distinct),
+            _ => None,
+        };
+        let privileges =
+            (matches!(legitimate, Legitimate::Inferred) || rng.u8(..4) > 0).then_some(k);
         Self {
-            privileges: (matches!(legitimate, Legitimate::Inferred) || rng.u8(..4) > 0)
-                .then_some(k),
-            token: (rng.u8(..4) == 0).then(|| views(&mut rng, 0.4)),
+            assumption,
+            two_variables,
+            has_input,
+            privileges,
+            token: (privileges.is_some() && rng.u8(..4) == 0).then(|| views(&mut rng, 0.4)),
             live: (rng.u8(..4) == 0).then(|| views(&mut rng, 0.6)),
             silent: rng.u8(..4) == 0,
             n,
@@ -119,7 +156,7 @@ impl RandomModel {
     pub fn source(&self) -> String {
         let condition = |views: &[View]| {
             let one = |[left, own, right]: &View| {
-                format!("left.x == {left} && x == {own} && right.x == {right}")
+                format!("behind == {left} && own == {own} && ahead == {right}")
             };
             let any: Vec<String> = views.iter().map(one).collect();
             if any.is_empty() {
@@ -129,7 +166,14 @@ impl RandomModel {
             }
         };
         let states = self.sizes.iter().max().unwrap();
-        let mut text = format!("model random\nvar x: 0..{}\n", states - 1);
+        let mut text = match self.two_variables {
+            true => format!("model random\nvar x: 0..1\nvar y: 0..{}\n", states / 2 - 1),
+            false => format!("model random\nvar x: 0..{}\n", states - 1),
+        };
+        for (name, side) in [("behind", "left."), ("own", ""), ("ahead", "right.")] {
+            let high = self.two_variables.then(|| format!(" + 2 * {side}y"));
+            writeln!(text, "let {name} = {side}x{}", high.unwrap_or_default()).unwrap();
+        }
         for (position, size) in self
             .sizes
             .iter()
@@ -151,8 +195,13 @@ impl RandomModel {
             for (number, (view, next)) in moves.enumerate() {
                 writeln!(
                     text,
-                    "rule R{position}_{number}{at}: {} -> x := {next}",
-                    condition(&[*view])
+                    "rule R{position}_{number}{at}: {} -> {}",
+                    condition(&[*view]),
+                    match (self.two_variables, self.has_input) {
+                        (false, _) => format!("x := {next}"),
+                        (true, true) => format!("x := {}", next % 2),
+                        (true, false) => format!("x := {}, y := {}", next % 2, next / 2),
+                    }
                 )
                 .unwrap();
             }
@@ -167,7 +216,24 @@ impl RandomModel {
                 .as_ref()
                 .map(|views| format!("live {}", condition(views))),
             self.silent.then(|| "silent".to_owned()),
+            self.assumption.as_ref().map(|assumption| match assumption {
+                Assumption::AtMost(views, most) => {
+                    format!("assume count({}) <= {most}", condition(views))
+                }
+                Assumption::Distinct => "assume distinct(own)".to_owned(),
+                Assumption::Beside(views) => {
+                    format!("assume any(({}) && !right.privileged)", condition(views))
+                }
+            }),
             match &self.legitimate {
+                Legitimate::Eventually(views) => {
+                    Some(format!("eventually all({})", condition(views)))
+                }
+                Legitimate::Neighbours(views) => Some(format!(
+                    "let listed = {}\nlegitimate all(!(privileged && right.privileged) \
+                     || left.listed && left.behind <= ahead)",
+                    condition(views)
+                )),
                 Legitimate::Inferred => None,
                 Legitimate::Privileged(k) => Some(format!("legitimate count(privileged) == {k}")),
                 Legitimate::All(views) => Some(format!("legitimate all({})", condition(views))),

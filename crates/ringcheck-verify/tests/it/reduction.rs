@@ -250,6 +250,6 @@ fn the_report_is_the_same_for_any_number_of_threads() {
                 .unwrap();
             pool.install(|| reduce(model, n, |_| {}))
         });
-        assert_eq!(one, three);
+        assert_eq!(format!("{one:?}"), format!("{three:?}"));
     }
 }

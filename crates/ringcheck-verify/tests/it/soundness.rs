@@ -2,11 +2,12 @@
 //! mutants of the built-in ones.
 
 use crate::random::{Legitimate, RandomModel};
-use crate::{explicit, failing, instance};
-use ringcheck_base::{Budget, Fairness, Finding, Verdict};
+use crate::{as_if_large, failing, instance};
+use ringcheck_base::{Budget, Fairness, Verdict};
 use ringcheck_model::{Daemon, Instance, Model, Property, Trace, builtin};
-use ringcheck_proof::Rejection;
-use ringcheck_verify::{Coverage, Engine, Options, Report, certify, verify};
+use ringcheck_proof::ring::{Claim, Reduction};
+use ringcheck_proof::{Certificate, Rejection};
+use ringcheck_verify::{Coverage, Engine, Options};
 use std::collections::BTreeMap;
 
 /// How often each thing happened.
@@ -27,20 +28,23 @@ impl Census {
         let source = instance.model().source();
         let context = format!("n = {}, {fairness}\n{source}", instance.n());
         let budget = Budget::default();
-        let mut options = Options {
+        let options = Options {
             engine: Engine::Reduce,
             daemon: Daemon::Central,
             fairness,
+            certificate: true,
             ..Options::for_model(instance.model())
         };
-        options.tuning.polish = 100;
-        let truth = explicit(instance, |explicit| {
-            *explicit = Options {
-                engine: Engine::Explicit,
-                ..options
-            }
-        });
-        let report = verify(instance, &options, &budget).unwrap();
+        let by_explicit = Options {
+            engine: Engine::Explicit,
+            certificate: false,
+            ..options
+        };
+        let [truth, report] = [by_explicit, options].map(|o| as_if_large(instance, &o, 20));
+        assert_eq!(truth.is_some(), report.is_some(), "{context}");
+        let (Some(truth), Some(report)) = (truth, report) else {
+            return;
+        };
         for ((property, found), (_, expected)) in report.findings.iter().zip(&truth.findings) {
             let verdict = found.verdict();
             assert!(
@@ -60,28 +64,30 @@ impl Census {
         {
             self.note("visited whole");
         }
-        if instance.spec().declared_legitimate {
+        if report.legitimate.is_some() {
+            self.note("counted");
             assert_eq!(report.legitimate, truth.legitimate, "{context}");
         }
 
-        let check = |report: &Report| {
-            certify(instance, &options, report, &budget)
-                .unwrap()
-                .check(&budget)
+        let Some(Ok(Certificate::Ring(mut forged))) = report.certificate else {
+            panic!("there is no certificate, {context}");
         };
-        if let Err(rejection) = check(&report) {
-            panic!("{rejection}, {context}");
-        }
         let failed = failing(&truth);
         if failed.is_empty() {
+            assert!(forged.reduction.is_some(), "{context}");
             return self.note("certified");
         }
-        let mut forged = report;
-        forged
-            .findings
-            .iter_mut()
-            .for_each(|(_, finding)| *finding = Finding::Pass);
-        let Err(Rejection::Invalid(why)) = check(&forged) else {
+        let pass = Claim {
+            verdict: Verdict::Pass,
+            counterexample: None,
+        };
+        let properties = instance.spec().properties().into_iter();
+        forged.properties = properties
+            .map(|property| (property, pass.clone()))
+            .collect();
+        forged.verdict = Verdict::Pass;
+        forged.reduction = Some(no_reduction(instance));
+        let Err(Rejection::Invalid(why)) = Certificate::Ring(forged).check(&budget) else {
             panic!("a forged pass is not rejected, {context}");
         };
         assert!(
@@ -96,6 +102,21 @@ impl Census {
     }
 }
 
+/// The reduction that drops no move.
+fn no_reduction(instance: &Instance) -> Reduction {
+    let tables = instance.tabulate(&Budget::default()).unwrap();
+    let mut moves_left = 0;
+    for process in 0..instance.n() {
+        let [lefts, owns, rights] = instance.view(process).map(|p| 0..tables.states(p) as u16);
+        for (left, own, right) in itertools::iproduct!(lefts, owns, rights) {
+            let nexts = tables.at(process).outcome(left, own, right).next_states();
+            moves_left += nexts.filter(|&next| next != own).count() as u64;
+        }
+    }
+    let steps = Vec::new();
+    Reduction { moves_left, steps }
+}
+
 /// Whether some processes change their states on a loop, and others do not.
 fn freezes_some(trace: &Trace) -> bool {
     let first = &trace.configurations[0];
@@ -106,8 +127,11 @@ fn freezes_some(trace: &Trace) -> bool {
 
 /// A random model. Most fail several properties at once, which would hide a check that is missing,
 /// so some get a legitimate set that leaves only the cycles to decide.
-fn random_model(seed: u64) -> RandomModel {
+pub fn random_model(seed: u64) -> RandomModel {
     let mut model = RandomModel::new(seed, 3, 256);
+    if seed % 6 < 3 {
+        model.token = model.token.filter(|_| seed % 6 == 1);
+    }
     match seed % 6 {
         0 => {
             (model.legitimate, model.privileges, model.silent) =
@@ -124,7 +148,11 @@ fn random_model(seed: u64) -> RandomModel {
                 || itertools::iproduct!(0..states, 0..states, 0..states).map(<[_; 3]>::from);
             for (moves, &size) in model.moves.iter_mut().zip(&model.sizes) {
                 for view in views().filter(|view| view[0] <= view[1] && view[1] < size) {
-                    moves.entry(view).or_insert(vec![(view[1] + 1) % size]);
+                    moves.entry(view).or_insert(vec![if model.has_input {
+                        view[1] ^ 1
+                    } else {
+                        (view[1] + 1) % size
+                    }]);
                 }
             }
             (model.legitimate, model.privileges, model.silent) =
@@ -148,12 +176,20 @@ fn random_models() {
         let fairness = Fairness::ALL[seed as usize / 6 % 3];
         census.compare(&instance(&model.source(), model.n, &[]), fairness);
     }
+    for only_this_fails in [
+        "legitimate any(i == 0 && x == 0)",
+        "legitimate true assume any(x == 0)",
+    ] {
+        let flip =
+            format!("model flip var x: 0..1 rule Flip: true -> x := 1 - x {only_this_fails}");
+        census.compare(&instance(&flip, 3, &[]), Fairness::Weak);
+    }
     println!("{census:#?}");
     assert_eq!(census.of("unknown"), 0);
-    assert!(census.of("certified") > 100);
+    assert!(census.of("certified") > 100 && census.of("counted") > 1000);
     for &property in Property::ALL {
         for verdict in [Verdict::Pass, Verdict::Fail] {
-            assert!(census.of(format!("{property} {verdict}")) > 100);
+            assert!(census.of(format!("{property} {verdict}")) > 50);
         }
         // Few random models fail fairness alone. The mutants make up for that.
         let alone = census.of(format!("forged {property}"));

@@ -54,9 +54,8 @@ fn several_sizes_need_a_name_for_each() {
 #[test]
 fn a_pass_without_a_certificate_writes_nothing() {
     let scratch = Scratch::new();
-    let run =
-        scratch.run("verify dijkstra-k-state --n 4 --daemon distributed --certificate c.json");
-    assert!(run.exits(3).stderr.contains("only for the central daemon"));
+    let run = scratch.run("verify dijkstra-3-state --n 16 --engine explicit --certificate c.json");
+    assert!(run.exits(3).stderr.contains("could not be checked"));
     assert!(scratch.files().is_empty());
 }
 

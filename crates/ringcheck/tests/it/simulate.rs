@@ -83,22 +83,18 @@ fn random_runs_replay_and_their_counts_agree_with_a_recount() {
             let flags = format!("--n {n} --daemon {daemon} --seed {seed} --steps 100 --json");
             let line = ringcheck(&format!("simulate {name} {flags}")).json();
             let trace = trace(&line);
-            instance.replay(&trace, daemon).unwrap();
+            ringcheck::proof::ring::replay(&instance, &trace, daemon).unwrap();
             let views = trace
                 .configurations
                 .iter()
-                .map(|it| instance.evaluate_all(it).unwrap());
+                .map(|it| instance.labels(it).unwrap());
             let views: Vec<_> = views.collect();
             let outside = views
                 .iter()
-                .rposition(|it| instance.is_legitimate(it) == Some(false));
+                .rposition(|it| !instance.conditions().target.holds_in(n, |p| &it[p]));
             let since = Some(outside.map_or(0, |step| step + 1)).filter(|&step| step < views.len());
             assert_eq!(line["settled_since"], json!(since), "{name} {flags}");
-            let privileged = views
-                .last()
-                .unwrap()
-                .iter()
-                .filter(|view| view.privileged());
+            let privileged = views.last().unwrap().iter().filter(|view| view.privileged);
             assert_eq!(line["privileged"], privileged.count(), "{name} {flags}");
         }
     }

@@ -39,10 +39,7 @@ fn json_has_the_documented_fields_and_a_loop_that_replays() {
         trace.configurations.get(trace.loop_start.unwrap())
     );
     let model = Model::parse("", ringcheck::model::paper_model(5).source).unwrap();
-    model
-        .instantiate(5, &[])
-        .unwrap()
-        .replay(&trace, Daemon::Central)
+    ringcheck::proof::ring::replay(&model.instantiate(5, &[]).unwrap(), &trace, Daemon::Central)
         .unwrap();
 }
 

@@ -1,7 +1,7 @@
 //! The inner loops, compiled once for each vector instruction set and chosen at run time.
 
 use super::layout::Layout;
-use super::moves::Moves;
+use super::moves::BlockMoves;
 use super::tile::Tile;
 use multiversion::multiversion;
 
@@ -112,7 +112,7 @@ const TRIM_PASSES: usize = 2;
 #[multiversion(targets("x86_64+avx2+popcnt"))]
 pub(super) fn update(
     how: Update<'_>,
-    moves: &Moves<'_>,
+    moves: &BlockMoves<'_>,
     exits: &Exits<'_>,
     own: &[Tile],
     scratch: &mut Scratch,
@@ -150,7 +150,7 @@ pub(super) fn update(
                 continue;
             }
             for program in exits.programs.into_iter().flatten() {
-                for shift in moves.shifts.get(program + index) {
+                for shift in &moves.shifts[program + index] {
                     stuck =
                         stuck & !(words.load(shift.from) & moves.shift_masks[shift.mask as usize]);
                 }

@@ -1,7 +1,7 @@
 //! Where each configuration's bit lies.
 
 use super::tile::Tile;
-use crate::Tuning;
+use crate::options::Tuning;
 use ringcheck_explore::MAX_ACTORS;
 use ringcheck_model::Local;
 use ringcheck_state::{Encoding, Radix};

@@ -6,6 +6,7 @@
 //! move of a low process is a shift within the block. Masks, built once from the rule tables, say
 //! which bits each move applies to.
 
+mod conditions;
 mod kernel;
 mod layout;
 mod moves;
@@ -16,7 +17,7 @@ mod sweep;
 mod tile;
 
 pub(crate) use layout::Layout;
-pub(super) use moves::{Direction, Moves};
+pub(super) use moves::{BlockMoves, Direction};
 pub(super) use query::{Query, Test};
 pub(super) use set::Set;
 pub(super) use space::Space;

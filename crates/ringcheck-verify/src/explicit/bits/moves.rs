@@ -4,7 +4,7 @@ use super::layout::Digits;
 use super::space::{Context, MaskId, Masks, Space, index};
 use super::tile::Tile;
 use hashbrown::HashMap;
-use ringcheck_base::{Limit, Reservation};
+use ringcheck_base::{Jagged, Limit};
 use std::ops::Range;
 
 /// Which way moves are followed.
@@ -38,55 +38,26 @@ pub(super) struct Shift {
     pub mask: u32,
 }
 
-/// Consecutive lists in one array.
-pub(super) struct Lists<T> {
-    items: Vec<T>,
-    starts: Vec<usize>,
-}
-
-impl<T> Lists<T> {
-    fn new() -> Self {
-        Self {
-            items: Vec::new(),
-            starts: vec![0],
-        }
-    }
-
-    fn end_list(&mut self) {
-        self.starts.push(self.items.len());
-    }
-
-    fn bytes(&self) -> usize {
-        size_of_val(&self.items[..]) + size_of_val(&self.starts[..])
-    }
-
-    #[inline(always)]
-    pub fn get(&self, list: usize) -> &[T] {
-        &self.items[self.starts[list]..self.starts[list + 1]]
-    }
-}
-
 /// The moves of some of the processes.
-pub(in crate::explicit) struct Moves<'a> {
+pub(in crate::explicit) struct BlockMoves<'a> {
     pub(super) space: &'a Space<'a>,
     direction: Direction,
     /// The moves that raise a state, less those that lower one.
     upwards: i64,
     /// One list for each context of each high process.
-    jumps: Lists<Jump>,
+    jumps: Jagged<Jump>,
     /// The context of each high process that moves, with its first list.
     jumpers: Vec<(Context, usize)>,
     pub(super) jump_masks: Masks<'a>,
     /// A *program* is one list for each tile of a block.
-    pub(super) shifts: Lists<Shift>,
+    pub(super) shifts: Jagged<Shift>,
     /// For the first low process, the last, and those between: their context and their first list.
     /// They have one program for each context.
     shifters: Vec<(Context, usize)>,
     pub(super) shift_masks: Vec<Tile>,
-    memory: Reservation,
 }
 
-impl<'a> Moves<'a> {
+impl<'a> BlockMoves<'a> {
     /// The moves of the processes that `moving` accepts.
     pub fn new(
         space: &'a Space<'a>,
@@ -97,13 +68,12 @@ impl<'a> Moves<'a> {
             space,
             direction,
             upwards: 0,
-            jumps: Lists::new(),
+            jumps: Jagged::new(),
             jumpers: Vec::new(),
-            jump_masks: Masks::new(space)?,
-            shifts: Lists::new(),
+            jump_masks: Masks::new(space),
+            shifts: Jagged::new(),
             shifters: Vec::new(),
             shift_masks: Vec::new(),
-            memory: space.budget.reserve(0)?,
         };
         let low = space.layout.low;
         for position in (low..space.sites.len()).filter(|&position| moving(position)) {
@@ -124,8 +94,7 @@ impl<'a> Moves<'a> {
     #[inline(always)]
     pub(super) fn each_jump(&self, digits: &Digits, mut visit: impl FnMut(&Jump)) {
         for (context, first) in &self.jumpers {
-            self.jumps
-                .get(first + context.at(digits))
+            self.jumps[first + context.at(digits)]
                 .iter()
                 .for_each(&mut visit);
         }
@@ -146,10 +115,8 @@ impl<'a> Moves<'a> {
         self.upwards > 0
     }
 
-    fn changes(&mut self, position: usize) -> Result<(Changes, Reservation), Limit> {
+    fn changes(&mut self, position: usize) -> Result<Changes, Limit> {
         let site = &self.space.sites[position];
-        let mut bytes = site.contexts * size_of::<Vec<u32>>();
-        let mut memory = self.space.budget.reserve(bytes as u64)?;
         let mut changes: Changes = vec![Vec::new(); site.contexts];
         for context in 0..site.contexts {
             for (pattern, (own, outcome)) in self.space.views(position, context).enumerate() {
@@ -163,10 +130,8 @@ impl<'a> Moves<'a> {
                         Direction::Backward => changes[after(context, site.own_weights.0)]
                             .push((-change, after(pattern, site.own_weights.1) as u32)),
                     }
-                    bytes += 4 * size_of::<(i32, u32)>();
                 }
             }
-            memory.resize(bytes as u64)?;
             self.space.budget.check()?;
         }
         for list in &mut changes {
@@ -177,7 +142,7 @@ impl<'a> Moves<'a> {
                 .map(|&(change, _)| i64::from(change.signum()))
                 .sum::<i64>();
         }
-        Ok((changes, memory))
+        Ok(changes)
     }
 
     fn add_jumps(&mut self, position: usize) -> Result<(), Limit> {
@@ -188,22 +153,20 @@ impl<'a> Moves<'a> {
         } else {
             stride / layout.group_blocks as isize
         };
-        self.jumpers.push((
-            self.space.sites[position].context,
-            self.jumps.starts.len() - 1,
-        ));
-        let (changes, _memory) = self.changes(position)?;
+        self.jumpers
+            .push((self.space.sites[position].context, self.jumps.len()));
+        let changes = self.changes(position)?;
         for list in &changes {
             for (change, patterns) in by_change(list) {
                 let mask = self.jump_masks.of(position, patterns.collect())?;
-                self.jumps.items.push(Jump {
+                self.jumps.push(Jump {
                     blocks: change * stride,
                     groups: change * group_stride,
                     mask,
                 });
             }
             self.jumps.end_list();
-            self.account()?;
+            self.space.budget.check()?;
         }
         Ok(())
     }
@@ -216,12 +179,12 @@ impl<'a> Moves<'a> {
     ) -> Result<(), Limit> {
         let (layout, sites) = (&self.space.layout, &self.space.sites);
         self.shifters
-            .push((sites[positions[0]].context, self.shifts.starts.len() - 1));
+            .push((sites[positions[0]].context, self.shifts.len()));
         let changes = positions.iter().map(|&position| self.changes(position));
-        let changes: Vec<(Changes, Reservation)> = changes.collect::<Result<_, _>>()?;
+        let changes: Vec<Changes> = changes.collect::<Result<_, _>>()?;
         for context in 0..sites[positions[0]].contexts {
             let mut program: Vec<Vec<(isize, Tile)>> = vec![Vec::new(); layout.tiles];
-            for (&position, (changes, _)) in positions.iter().zip(&changes).rev() {
+            for (&position, changes) in positions.iter().zip(&changes).rev() {
                 for (change, patterns) in by_change(&changes[context]) {
                     let distance = change * layout.radix.weight(position) as isize;
                     for &bit in
@@ -246,21 +209,13 @@ impl<'a> Moves<'a> {
                     }
                     // Some bit of the tile leads into the block, so bit 0 leads less than a tile outside.
                     let from = index(((tile + 1) * Tile::BITS).strict_add_signed(distance))?;
-                    self.shifts.items.push(Shift { from, mask });
+                    self.shifts.push(Shift { from, mask });
                 }
                 self.shifts.end_list();
             }
-            self.account()?;
+            self.space.budget.check()?;
         }
         Ok(())
-    }
-
-    fn account(&mut self) -> Result<(), Limit> {
-        // Each mask has a second copy in a hash map while the moves are built.
-        let bytes =
-            self.jumps.bytes() + self.shifts.bytes() + 4 * size_of_val(&self.shift_masks[..]);
-        self.memory.resize(2 * bytes as u64)?;
-        self.space.budget.check()
     }
 }
 

@@ -31,8 +31,86 @@ pub(in crate::explicit) struct Query<'a> {
     decide: Decide<'a>,
 }
 
-/// One test, for each position that can pass it: where it passes in each context.
-type Counter = Vec<(usize, Vec<MaskId>)>;
+/// A test of one process: its position, and where it passes in each context.
+pub(in crate::explicit) struct Atom(usize, Vec<MaskId>);
+
+/// A number of a configuration, as a sum of addends that are each 0 or 1.
+#[derive(Default)]
+pub(in crate::explicit) struct Counter {
+    atoms: Vec<Atom>,
+    /// Each counts if all the atoms of one of its products pass.
+    compound: Vec<Vec<Vec<Atom>>>,
+}
+
+impl Counter {
+    /// Adds 1 where all the atoms of one of these `products` pass.
+    pub fn add_any(&mut self, products: Vec<Vec<Atom>>) {
+        self.compound.push(products);
+    }
+}
+
+/// Compiles the tests of a [`Query`] to masks.
+pub(in crate::explicit) struct QueryBuilder<'a> {
+    pub(super) space: &'a Space<'a>,
+    masks: Masks<'a>,
+}
+
+impl<'a> QueryBuilder<'a> {
+    pub fn new(space: &'a Space<'a>) -> Self {
+        let masks = Masks::new(space);
+        Self { space, masks }
+    }
+
+    /// Whether the process at `position` passes `test`.
+    pub fn atom(&mut self, position: usize, test: Test<'_>) -> Result<Atom, Limit> {
+        let (space, site) = (self.space, &self.space.sites[position]);
+        let passing = |context| {
+            let mut patterns = Vec::new();
+            for (pattern, (own, outcome)) in space.views(position, context).enumerate() {
+                if test(position, own, outcome) {
+                    patterns.push(pattern as u32);
+                }
+            }
+            patterns
+        };
+        let grain = VIEWS.div_ceil(site.patterns.len());
+        let mut by_context = Vec::with_capacity(site.contexts);
+        for first in (0..site.contexts).step_by(RUN * grain) {
+            let batch = (first..site.contexts).into_par_iter().take(RUN * grain);
+            for patterns in batch.with_min_len(grain).map(passing).collect::<Vec<_>>() {
+                by_context.push(self.masks.of(position, patterns)?);
+            }
+            space.budget.check()?;
+        }
+        Ok(Atom(position, by_context))
+    }
+
+    /// The number of processes that pass `test`.
+    pub fn processes(&mut self, test: Test<'_>) -> Result<Counter, Limit> {
+        let mut counter = Counter::default();
+        for position in 0..self.space.sites.len() {
+            let atom = self.atom(position, test)?;
+            if atom.1.iter().any(|&mask| mask != MaskId::EMPTY) {
+                counter.atoms.push(atom);
+            }
+        }
+        Ok(counter)
+    }
+
+    /// The condition that `decide` puts on `counters`.
+    pub fn finish(
+        self,
+        counters: Vec<Counter>,
+        decide: impl Fn(&[u32], &[u32]) -> Option<bool> + Sync + 'a,
+    ) -> Query<'a> {
+        Query {
+            space: self.space,
+            masks: self.masks,
+            counters,
+            decide: Box::new(decide),
+        }
+    }
+}
 
 /// Scratch space for one block.
 #[derive(Default)]
@@ -44,6 +122,9 @@ struct Work {
     planes: Vec<Tile>,
     /// The part of the block that is being split, at each depth.
     parts: Vec<Tile>,
+    /// A compound addend, and one of its products.
+    sum: Vec<Tile>,
+    product: Vec<Tile>,
 }
 
 impl<'a> Query<'a> {
@@ -53,54 +134,20 @@ impl<'a> Query<'a> {
         tests: &[Test<'_>],
         decide: impl Fn(&[u32], &[u32]) -> Option<bool> + Sync + 'a,
     ) -> Result<Self, Limit> {
-        let mut masks = Masks::new(space)?;
-        let mut counters = vec![Counter::new(); tests.len()];
-        for (test, counter) in tests.iter().zip(&mut counters) {
-            for (position, site) in space.sites.iter().enumerate() {
-                let passing = |context| {
-                    let mut patterns = Vec::new();
-                    for (pattern, (own, outcome)) in space.views(position, context).enumerate() {
-                        if test(position, own, outcome) {
-                            patterns.push(pattern as u32);
-                        }
-                    }
-                    patterns
-                };
-                let grain = VIEWS.div_ceil(site.patterns.len());
-                let mut by_context = Vec::with_capacity(site.contexts);
-                for first in (0..site.contexts).step_by(RUN * grain) {
-                    let batch = (first..site.contexts).into_par_iter().take(RUN * grain);
-                    for patterns in batch.with_min_len(grain).map(passing).collect::<Vec<_>>() {
-                        by_context.push(masks.of(position, patterns)?);
-                    }
-                    space.budget.check()?;
-                }
-                if by_context.iter().any(|&mask| mask != MaskId::EMPTY) {
-                    counter.push((position, by_context));
-                }
-            }
-        }
-        Ok(Self {
-            space,
-            masks,
-            counters,
-            decide: Box::new(decide),
-        })
+        let mut builder = QueryBuilder::new(space);
+        let counters = tests.iter().map(|&test| builder.processes(test));
+        let counters = counters.collect::<Result<_, _>>()?;
+        Ok(builder.finish(counters, decide))
     }
 
-    /// The condition that exactly `count` processes pass `test`, or its negation if not `wanted`.
-    pub fn count_is(
-        space: &'a Space<'a>,
-        test: Test<'_>,
-        count: u32,
-        wanted: bool,
-    ) -> Result<Self, Limit> {
-        Self::new(space, &[test], move |low, high| {
-            if !(low[0]..=high[0]).contains(&count) {
-                return Some(!wanted);
-            }
-            (low == high).then_some(wanted)
-        })
+    /// The condition that some process passes `test`.
+    pub fn any(space: &'a Space<'a>, test: Test<'_>) -> Result<Self, Limit> {
+        Self::new(space, &[test], Self::positive)
+    }
+
+    /// Decides whether the first counter is above 0.
+    pub fn positive(low: &[u32], high: &[u32]) -> Option<bool> {
+        (low[0] > 0 || high[0] == 0).then_some(low[0] > 0)
     }
 
     /// Takes the configurations that fail the condition out of `set`.
@@ -151,10 +198,39 @@ impl<'a> Query<'a> {
             .transpose()
     }
 
-    fn masks_in(&self, counter: &Counter, digits: &Digits) -> impl Iterator<Item = MaskId> {
-        counter.iter().map(|(position, by_context)| {
-            by_context[self.space.sites[*position].context.at(digits)]
-        })
+    #[inline]
+    fn mask(&self, Atom(position, by_context): &Atom, digits: &Digits) -> MaskId {
+        by_context[self.space.sites[*position].context.at(digits)]
+    }
+
+    /// Whether a compound addend counts all over a block, and whether it may count anywhere in it.
+    fn extent(&self, products: &[Vec<Atom>], digits: &Digits) -> (bool, bool) {
+        let some_product = |test: fn(MaskId) -> bool| {
+            let passes = |atom| test(self.mask(atom, digits));
+            products.iter().any(|atoms| atoms.iter().all(passes))
+        };
+        (
+            some_product(|mask| mask == MaskId::FULL),
+            some_product(|mask| mask != MaskId::EMPTY),
+        )
+    }
+
+    /// Makes `work.sum` the bits at which a compound addend counts.
+    fn work_out(&self, products: &[Vec<Atom>], digits: &Digits, work: &mut Work) {
+        work.sum.clear();
+        work.sum.resize(self.space.layout.tiles, Tile::EMPTY);
+        for atoms in products {
+            let masks = atoms.iter().map(|atom| self.mask(atom, digits));
+            if masks.clone().all(|mask| mask != MaskId::EMPTY) {
+                work.product.clone_from(&self.space.valid);
+                for mask in masks.filter(|&mask| mask != MaskId::FULL) {
+                    let pairs = work.product.iter_mut().zip(self.masks.get(mask));
+                    pairs.for_each(|(tile, &mask)| *tile = *tile & mask);
+                }
+                let pairs = work.sum.iter_mut().zip(&work.product);
+                pairs.for_each(|(tile, &product)| *tile = *tile | product);
+            }
+        }
     }
 
     /// Bounds the counts in a block, and gives the answer if that settles it.
@@ -163,7 +239,11 @@ impl<'a> Query<'a> {
         work.high.clear();
         for counter in &self.counters {
             let (mut low, mut high) = (0, 0);
-            for mask in self.masks_in(counter, digits) {
+            for products in &counter.compound {
+                let (surely, possibly) = self.extent(products, digits);
+                (low, high) = (low + u32::from(surely), high + u32::from(possibly));
+            }
+            for mask in counter.atoms.iter().map(|atom| self.mask(atom, digits)) {
                 low += u32::from(mask == MaskId::FULL);
                 high += u32::from(mask != MaskId::EMPTY);
             }
@@ -189,8 +269,15 @@ impl<'a> Query<'a> {
             work.planes
                 .resize(start + width as usize * length, Tile::EMPTY);
             let partial = |&mask: &MaskId| mask != MaskId::EMPTY && mask != MaskId::FULL;
-            for mask in self.masks_in(counter, digits).filter(partial) {
+            let masks = counter.atoms.iter().map(|atom| self.mask(atom, digits));
+            for mask in masks.filter(partial) {
                 super::kernel::add(&mut work.planes[start..], self.masks.get(mask));
+            }
+            for products in &counter.compound {
+                if self.extent(products, digits) == (false, true) {
+                    self.work_out(products, digits, work);
+                    super::kernel::add(&mut work.planes[start..], &work.sum);
+                }
             }
         }
         work.parts
@@ -199,7 +286,7 @@ impl<'a> Query<'a> {
         self.split(0, block, work);
     }
 
-    /// Splits the part at `depth` on the next digit. The depth is at most eight for each test.
+    /// Splits the part at `depth` on the next digit. The depth is at most sixteen for each test.
     fn split(&self, depth: usize, block: &mut [Tile], work: &mut Work) {
         let length = block.len();
         let (test, digit) = work.digits[depth];

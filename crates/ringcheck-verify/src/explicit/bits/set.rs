@@ -4,16 +4,17 @@ use super::space::Space;
 use super::tile::{Tile, ones};
 use multiversion::multiversion;
 use rayon::prelude::*;
-use ringcheck_base::{Limit, Reservation};
+use ringcheck_base::Limit;
 
 /// The fewest tiles that are worth a thread of their own.
 const GRAIN: usize = 1024;
+/// The tiles that are made between two looks at the budget.
+const PART: usize = 1 << 20;
 
 /// One bit for each configuration. The padding of each block is always 0.
 pub(in crate::explicit) struct Set<'a> {
     pub(super) space: &'a Space<'a>,
     pub(super) tiles: Vec<Tile>,
-    _memory: Reservation,
 }
 
 impl<'a> Set<'a> {
@@ -26,8 +27,11 @@ impl<'a> Set<'a> {
         Self::build(self.space, |index, _| self.tiles[index])
     }
 
-    pub fn complement(&self) -> Result<Self, Limit> {
-        Self::build(self.space, |index, valid| valid & !self.tiles[index])
+    /// The other configurations, of all or `among` these.
+    pub fn complement(&self, among: Option<&Self>) -> Result<Self, Limit> {
+        Self::build(self.space, |index, valid| {
+            among.map_or(valid, |among| among.tiles[index]) & !self.tiles[index]
+        })
     }
 
     /// The set whose tiles `tile` makes from their index and their valid bits.
@@ -36,33 +40,17 @@ impl<'a> Set<'a> {
         tile: impl Fn(usize, Tile) -> Tile + Sync,
     ) -> Result<Self, Limit> {
         let layout = &space.layout;
-        let memory = space.budget.reserve(layout.set_bytes())?;
-        space.budget.check()?;
-        let indices = (0..layout.blocks * layout.tiles)
-            .into_par_iter()
-            .with_min_len(GRAIN);
-        let tiles = indices
-            .map(|index| tile(index, space.valid[index % layout.tiles]))
-            .collect();
-        Ok(Self {
-            space,
-            tiles,
-            _memory: memory,
-        })
-    }
-
-    /// Turns the set into its complement.
-    pub fn invert(&mut self) {
-        let valid = &self.space.valid;
-        self.tiles
-            .par_chunks_mut(valid.len())
-            .with_min_len(GRAIN.div_ceil(valid.len()))
-            .for_each(|block| {
-                block
-                    .iter_mut()
-                    .zip(valid)
-                    .for_each(|(tile, &valid)| *tile = *tile ^ valid);
-            });
+        space.budget.admit(layout.set_bytes())?;
+        let length = layout.blocks * layout.tiles;
+        let mut tiles = Vec::with_capacity(length);
+        // Fresh memory is slow to touch, so a large set is made in parts, with an eye on the clock.
+        for first in (0..length).step_by(PART) {
+            space.budget.check()?;
+            let indices = (first..length.min(first + PART)).into_par_iter();
+            let part = indices.with_min_len(GRAIN);
+            tiles.par_extend(part.map(|index| tile(index, space.valid[index % layout.tiles])));
+        }
+        Ok(Self { space, tiles })
     }
 
     /// Combines the set with `other` by a bitwise `operation` that keeps 0 and 0 at 0.
@@ -82,8 +70,10 @@ impl<'a> Set<'a> {
             .par_chunks_mut(layout.tiles)
             .enumerate()
             .try_for_each(|(number, block)| {
-                for bit in ones(block).collect::<Vec<usize>>() {
-                    budget.check()?;
+                for (index, bit) in ones(block).collect::<Vec<usize>>().into_iter().enumerate() {
+                    if index % 64 == 0 {
+                        budget.check()?;
+                    }
                     if !test(layout.base(number) + bit as u64) {
                         block[bit / Tile::BITS].flip(bit % Tile::BITS);
                     }

@@ -2,8 +2,9 @@
 
 use super::layout::{Digits, Layout};
 use super::tile::Tile;
+use crate::Undecided;
 use hashbrown::HashMap;
-use ringcheck_base::{Budget, Limit, Reservation};
+use ringcheck_base::{Budget, Limit};
 use ringcheck_model::{Local, Outcome, Tables};
 
 /// All configurations of one ring, laid out in bits.
@@ -13,7 +14,7 @@ pub(in crate::explicit) struct Space<'a> {
     pub(super) sites: Vec<Site>,
     /// The bits of a block that are not padding.
     pub(super) valid: Vec<Tile>,
-    tables: &'a Tables,
+    pub(super) tables: &'a Tables,
 }
 
 /// The three states that one process sees. Those of high processes are the same all over a block
@@ -148,20 +149,15 @@ pub(super) struct Masks<'a> {
     space: &'a Space<'a>,
     tiles: Vec<Tile>,
     known: HashMap<(usize, Vec<u32>), MaskId>,
-    key_bytes: usize,
-    memory: Reservation,
 }
 
 impl<'a> Masks<'a> {
-    pub fn new(space: &'a Space<'a>) -> Result<Self, Limit> {
-        let tiles = space.valid.clone();
-        Ok(Self {
+    pub fn new(space: &'a Space<'a>) -> Self {
+        Self {
             space,
-            tiles,
+            tiles: space.valid.clone(),
             known: HashMap::new(),
-            key_bytes: 0,
-            memory: space.budget.reserve(0)?,
-        })
+        }
     }
 
     /// The mask of the bits at which the process at `position` sees one of `patterns`.
@@ -177,9 +173,6 @@ impl<'a> Masks<'a> {
             return Ok(known);
         }
         let (start, length) = (self.tiles.len(), self.space.layout.tiles);
-        self.key_bytes += size_of_val(&key.1[..]) + 64;
-        self.memory
-            .resize(2 * ((start + length) * size_of::<Tile>() + self.key_bytes) as u64)?;
         self.tiles.resize(start + length, Tile::EMPTY);
         for &bit in key.1.iter().flat_map(|&pattern| &all[pattern as usize].1) {
             self.tiles[start + bit as usize / Tile::BITS].flip(bit as usize % Tile::BITS);
@@ -198,6 +191,5 @@ impl<'a> Masks<'a> {
 
 /// An index in the 32 bits that the masks and moves use.
 pub(super) fn index(value: usize) -> Result<u32, Limit> {
-    u32::try_from(value)
-        .map_err(|_| Limit::Method("the rules make more than four billion masks".into()))
+    Ok(u32::try_from(value).or(Err(Undecided::Masks))?)
 }

@@ -6,11 +6,12 @@
 
 use super::kernel::{Exits, Scratch, Update, Updated, update};
 use super::layout::Digits;
-use super::moves::{Jump, Moves};
+use super::moves::{BlockMoves, Jump};
 use super::set::Set;
 use super::tile::Tile;
+use crate::Undecided;
 use rayon::prelude::*;
-use ringcheck_base::{Limit, Reservation};
+use ringcheck_base::Limit;
 use smallvec::SmallVec;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -36,29 +37,25 @@ impl Stamp {
 struct Stamps {
     stamps: Vec<AtomicU32>,
     sweep: u32,
-    _memory: Reservation,
 }
 
 impl Stamps {
-    fn new(moves: &Moves<'_>) -> Result<Self, Limit> {
+    fn new(moves: &BlockMoves<'_>) -> Result<Self, Limit> {
         let blocks = moves.space.layout.blocks;
-        let memory = moves
+        moves
             .space
             .budget
-            .reserve((blocks * size_of::<Stamp>()) as u64)?;
+            .admit((blocks * size_of::<Stamp>()) as u64)?;
         Ok(Self {
             stamps: (0..blocks).map(|_| AtomicU32::new(0)).collect(),
             sweep: 0,
-            _memory: memory,
         })
     }
 
     fn next_sweep(&mut self) -> Result<(), Limit> {
         self.sweep += 1;
         match self.sweep {
-            Stamp::LAST_SWEEP => Err(Limit::Method(
-                "an execution has more than a billion steps".into(),
-            )),
+            Stamp::LAST_SWEEP => Err(Undecided::Sweeps.into()),
             _ => Ok(()),
         }
     }
@@ -102,7 +99,7 @@ impl Done {
     }
 }
 
-impl<'a> Moves<'a> {
+impl<'a> BlockMoves<'a> {
     /// Takes out of `set` configurations from which no infinite path of real moves stays in it.
     /// It takes them all, unless the paths are so long that a depth-first search is faster.
     pub fn trim(&self, set: &mut Set<'a>) -> Result<(), Limit> {
@@ -313,7 +310,7 @@ impl<'a> Moves<'a> {
 
 /// Takes a set apart in layers, by the length of the longest path of real moves within it.
 pub(in crate::explicit) struct Peeler<'a> {
-    moves: &'a Moves<'a>,
+    moves: &'a BlockMoves<'a>,
     set: Set<'a>,
     /// The set before the last peel.
     older: Set<'a>,

@@ -1,11 +1,13 @@
 //! Fixes `n` and the consts of a model, and turns its expressions into programs.
 
+mod conditions;
+
 use crate::behaviour::{Action, Behaviour};
 use crate::diagnostic::Problem;
 use crate::instance::{Layout, Origin, Reach};
 use crate::program::{Builder, Input, Operation, Register};
-use crate::syntax::{Aggregate, Binary, Form, Id, Narrowing, Rule, Set, Tree};
-use crate::{Domain, Instance, InstanceError, Legitimacy, Model, Spec, closest, limits};
+use crate::syntax::{Binary, Form, Id, Narrowing, Rule, Set, Tree};
+use crate::{Domain, Instance, InstanceError, Model, RuleId, Spec, closest, limits};
 use hashbrown::HashMap;
 
 pub(crate) fn instantiate(
@@ -29,7 +31,8 @@ pub(crate) fn instantiate(
         registers: vec![None; tree.expressions.len()],
         parameter: None,
         privileged: None,
-        terms: Vec::new(),
+        counted: Vec::new(),
+        values: Vec::new(),
     };
     lowering.lower(tree.order.iter().copied());
     let setting = lowering.setting();
@@ -91,8 +94,10 @@ struct Lowering<'a> {
     registers: Vec<Option<Register>>,
     parameter: Option<i64>,
     privileged: Option<Register>,
-    /// The conditions that aggregates count, the first [`limits::TERMS`] + 1 of them.
-    terms: Vec<Register>,
+    /// What the aggregates count, the first [`limits::TERMS`] + 1 of them.
+    counted: Vec<conditions::Counted>,
+    /// The registers of the [`Labels::values`](crate::Labels::values).
+    values: Vec<Register>,
 }
 
 impl Lowering<'_> {
@@ -121,7 +126,14 @@ impl Lowering<'_> {
                 .builder
                 .add(Operation::Read(Input::Variable(side, variable))),
             Form::Defined(index) => self.definition(index),
-            Form::Aggregate(aggregate, condition) => self.aggregate(aggregate, condition),
+            Form::NeighbourPrivileged(side) => self.label(side, self.privileged?),
+            Form::NeighbourLet(side, index) => {
+                let value = self.definition(index);
+                self.label(side, value)
+            }
+            Form::Aggregate(aggregate, argument) => {
+                self.aggregate(aggregate, self.register(argument))
+            }
             _ => self
                 .builder
                 .add(Operation::of(form, id, |operand| self.register(operand))?),
@@ -137,23 +149,6 @@ impl Lowering<'_> {
             Some(value) => self.builder.number(value),
             None => self.register(self.tree.definitions[index].value),
         }
-    }
-
-    fn aggregate(&mut self, aggregate: Aggregate, condition: Id) -> Register {
-        let condition = self.register(condition);
-        let known = self.terms.iter().position(|&term| term == condition);
-        let term = known.unwrap_or(self.terms.len());
-        if known.is_none() && term <= limits::TERMS {
-            self.terms.push(condition);
-        }
-        let count = self.builder.add(Operation::Read(Input::Count(term)));
-        let (operator, limit) = match aggregate {
-            Aggregate::Count => return count,
-            Aggregate::All => (Binary::Equal, self.n as i64),
-            Aggregate::Any => (Binary::AtLeast, 1),
-        };
-        let limit = self.builder.number(limit);
-        self.builder.join(operator, count, limit)
     }
 
     /// The value of a node that reads only `n` and consts.
@@ -315,7 +310,7 @@ impl Lowering<'_> {
                     .map(|a| (a.variable, self.register(a.value)))
                     .collect();
                 actions.push(Action {
-                    rule: actions.len() as u32,
+                    rule: RuleId(actions.len() as u32),
                     guard: self
                         .builder
                         .join(Binary::And, here, self.register(rule.guard)),
@@ -329,25 +324,6 @@ impl Lowering<'_> {
             }
         }
         Ok((actions, origins))
-    }
-
-    fn legitimacy(&self, legitimate: Id) -> Result<Legitimacy, Problem> {
-        let span = self.tree.span(legitimate);
-        if self.terms.len() > limits::TERMS {
-            let message = format!(
-                "`legitimate` can count at most {} different conditions",
-                limits::TERMS
-            );
-            return Err(Problem::new(span, message).help("`all(a) && all(b)` is `all(a && b)`"));
-        }
-        let legitimacy = Legitimacy::new(
-            &self.builder.program,
-            self.register(legitimate),
-            self.terms.len(),
-            self.n,
-        );
-        legitimacy.check_total(self.n, self.tree, span)?;
-        Ok(legitimacy)
     }
 
     fn privileges(&self, id: Id) -> Result<usize, Problem> {
@@ -366,7 +342,7 @@ impl Lowering<'_> {
         tree.requirements
             .iter()
             .try_for_each(|&id| self.number(id).map(drop))?;
-        let layouts = (0..tree.variables.len())
+        let layouts: Vec<_> = (0..tree.variables.len())
             .map(|v| self.layout(v))
             .collect::<Result<_, _>>()?;
         let reaches: Vec<_> = tree
@@ -380,29 +356,30 @@ impl Lowering<'_> {
         let privileged = actions.iter().fold(never, either);
         self.privileged = Some(privileged);
         // Again from the start, so that the terms are numbered in the order written.
-        self.terms.clear();
+        self.counted.clear();
+        self.values.clear();
         self.lower(tree.order.iter().copied());
-        let legitimacy = tree.legitimate.map(|id| self.legitimacy(id)).transpose()?;
+        let k = tree.privileges.map(|id| self.privileges(id)).transpose()?;
+        let token = tree.token.map_or(privileged, |id| self.register(id));
+        let (conditions, bits) = self.conditions(token, k, &layouts)?;
         let behaviour = Behaviour {
             program: Vec::new(),
             actions,
-            token: tree.token.map_or(privileged, |id| self.register(id)),
+            token,
             live: tree.live.map_or(never, |id| self.register(id)),
-            terms: self.terms[..legitimacy.as_ref().map_or(0, Legitimacy::terms)].to_vec(),
+            bits,
+            values: self.values,
         };
         Ok(Instance {
             model: model.clone(),
             n: self.n,
-            spec: Spec::of(
-                tree,
-                tree.privileges.map(|id| self.privileges(id)).transpose()?,
-            ),
+            spec: Spec::of(tree, k),
             consts,
             layouts,
             rules,
             reaches,
             behaviour: behaviour.keep(&self.builder.program),
-            legitimacy,
+            conditions,
         })
     }
 }

@@ -1,9 +1,19 @@
 //! True counterexamples are confirmed, and each kind of false one is turned down.
 
-use crate::instance;
 use ringcheck_base::Fairness::{self, Strong, Unfair, Weak};
-use ringcheck_model::Daemon::{Central, Distributed, Synchronous};
-use ringcheck_model::{Counterexample, Firing, Property, ReplayError, Trace};
+use ringcheck_model::Daemon::{Central, Distributed, LocallyCentral, Synchronous};
+use ringcheck_model::{Configuration, Counterexample, Firing, Instance, Model, Property, Trace};
+use ringcheck_proof::Rejection;
+use ringcheck_proof::ring::{confirm, replay};
+
+fn instance(source: &str, n: usize) -> Instance {
+    let model = Model::parse("test.ring", source).unwrap();
+    model.instantiate(n, &[]).unwrap()
+}
+
+fn builtin(name: &str, n: usize) -> Instance {
+    instance(ringcheck_model::builtin(name).unwrap().source, n)
+}
 
 /// A process toggles between 0 and 1. A 2 becomes 3 when its left neighbour is 1. A 3 is stuck.
 const RULES: &str = "model m var x: 0..3
@@ -39,7 +49,7 @@ fn trace(text: &str) -> Trace {
 }
 
 #[track_caller]
-fn assert_outcome(outcome: Result<(), ReplayError>, wanted: &str, text: &str) {
+fn assert_outcome(outcome: Result<(), Rejection>, wanted: &str, text: &str) {
     let outcome = outcome.map_or_else(|error| error.to_string(), |()| "valid".into());
     assert!(outcome.contains(wanted), "{text}: {outcome}");
 }
@@ -52,6 +62,7 @@ fn only_executions_replay() {
         ("12 0Flip+1Stop 03", Distributed, "valid"),
         ("12 0Flip+1Stop 03", Synchronous, "valid"),
         ("12 0Flip+1Stop 03", Central, "cannot move 2"),
+        ("12 0Flip+1Stop 03", LocallyCentral, "cannot move 2"),
         ("12 0Flip 02", Synchronous, "cannot move 1"),
         ("33  33", Synchronous, "cannot move 0"),
         ("00 0Flip+0Flip 10", Synchronous, "twice"),
@@ -64,7 +75,7 @@ fn only_executions_replay() {
         ("04", Central, "outside the domain"),
         ("000", Central, "3 processes"),
     ] {
-        assert_outcome(ring.replay(&trace(text), daemon), wanted, text);
+        assert_outcome(replay(&ring, &trace(text), daemon), wanted, text);
     }
 }
 
@@ -79,7 +90,7 @@ fn assert_confirms(spec: &str, cases: &[(Property, &str, Option<usize>, Fairness
             escape: traces.next(),
         };
         assert_outcome(
-            ring.confirm(property, &counterexample, Central, fairness),
+            confirm(&ring, property, &counterexample, Central, fairness),
             wanted,
             text,
         );
@@ -145,6 +156,7 @@ fn loops_must_be_permitted_and_on_the_right_side_of_the_legitimate_set() {
             (Fairness, beside_three, None, Strong, "named"),
             (Fairness, beside_two, Some(1), Unfair, "leaves"),
             (Liveness, beside_three, Some(0), Strong, "valid"),
+            (Liveness, "23", Some(0), Strong, "no loop"),
             (Liveness, beside_three, Some(1), Strong, "does not starve"),
         ],
     );
@@ -177,4 +189,50 @@ fn loops_must_be_permitted_and_on_the_right_side_of_the_legitimate_set() {
             (Closure, "12 1Stop 13", None, Weak, "is closed"),
         ],
     );
+}
+
+#[test]
+fn eleven_moves_rotate_a_configuration_of_the_published_algorithm() {
+    let instance = builtin("kakugawa-yamashita", 5);
+    let start: Configuration = [[2, 2, 0], [0, 2, 0], [2, 2, 0], [0, 2, 0], [2, 0, 0]]
+        .map(Vec::from)
+        .into();
+    let mut trace = Trace {
+        variables: instance.variables(),
+        configurations: vec![start.clone()],
+        steps: Vec::new(),
+        loop_start: Some(0),
+    };
+    let mut current = start.clone();
+    // Five rounds, each shifted as far as the start has been, close the loop.
+    for _ in 0..5 {
+        let shifted = |by: &usize| (0..5).all(|p| current[(p + by) % 5] == start[p]);
+        let shift = (0..5).find(shifted).expect("a rotation of the start");
+        for step in "0A 2C 4C 0A 3A 2A 1A 4A 0A 3A 2A".split(' ') {
+            let (process, rule) = step.split_at(1);
+            let process = (process.parse::<usize>().unwrap() + shift) % 5;
+            let [left, own, right] = instance.view(process).map(|p| &current[p]);
+            let moves = instance.evaluate(process, left, own, right).unwrap().moves;
+            current[process] = moves
+                .into_iter()
+                .find(|(id, _)| instance.rule_name(*id) == rule)
+                .unwrap()
+                .1;
+            trace.configurations.push(current.clone());
+            trace.steps.push(vec![Firing {
+                process,
+                rule: rule.into(),
+            }]);
+        }
+    }
+    let livelock = Counterexample {
+        trace,
+        process: None,
+        escape: None,
+    };
+    let confirm = |instance: &Instance| {
+        ringcheck_proof::ring::confirm(instance, Property::NoLivelock, &livelock, Central, Strong)
+    };
+    assert_eq!(confirm(&instance), Ok(()));
+    assert!(confirm(&builtin("kakugawa-yamashita-repaired", 5)).is_err());
 }

@@ -1,21 +1,31 @@
-//! A declared legitimate set, as a formula over counts of processes.
+//! Conditions on the whole ring, as formulas over counts of processes.
 
 use crate::diagnostic::Problem;
 use crate::interval::{self, Interval};
 use crate::program::{self, Input, Operation, Register};
 use crate::syntax::{Binary, Span, Tree};
+use crate::{Census, Labels, Term};
 
 /// The operations to spend on showing that a formula cannot fault.
 const TOTALITY_WORK: usize = 10_000_000;
 
-/// Decides whether a configuration is legitimate from `counts[t]`, the number of its processes
-/// whose view has bit `t` in [`Outcome::terms`](crate::Outcome::terms). It has an answer for all
-/// counts from 0 to n.
+/// The ring conditions of a model on one ring.
 #[derive(Clone, Debug)]
-pub struct Legitimacy {
+pub struct Conditions {
+    /// What the ring is to reach: `legitimate`, or `eventually` and the number of tokens. L is this
+    /// set if it is [declared](crate::Spec::declared_legitimate), and otherwise the largest closed
+    /// set within it.
+    pub target: RingCondition,
+    /// The `assume` lines together. Only the configurations that meet them exist.
+    pub assumption: Option<RingCondition>,
+}
+
+/// A formula over some [`Term`]s. It has an answer for all their values from 0 to n.
+#[derive(Clone, Debug)]
+pub struct RingCondition {
     /// Its last register is the answer.
     program: Vec<Operation>,
-    terms: usize,
+    terms: Vec<Term>,
     /// The least and the greatest count of each term, where the formula says just that. Most do.
     bounds: Option<Vec<(i64, i64)>>,
 }
@@ -23,26 +33,56 @@ pub struct Legitimacy {
 fn term(input: &Input) -> usize {
     match input {
         Input::Count(term) => *term,
-        _ => unreachable!("the checker keeps views out of `legitimate`"),
+        _ => unreachable!("the checker keeps views out of ring conditions"),
     }
 }
 
-impl Legitimacy {
-    pub(crate) fn new(program: &[Operation], mut answer: Register, terms: usize, n: usize) -> Self {
-        let program = program::prune(program, vec![&mut answer]);
+impl RingCondition {
+    /// The condition that `answer` computes, over those of `all` terms that it reads.
+    pub(crate) fn new(program: &[Operation], mut answer: Register, all: &[Term], n: usize) -> Self {
+        let mut program = program::prune(program, vec![&mut answer]);
+        let mut terms = Vec::new();
+        for operation in &mut program {
+            if let Operation::Read(Input::Count(term)) = operation {
+                terms.push(all[std::mem::replace(term, terms.len())].clone());
+            }
+        }
         Self {
-            bounds: bounds(&program, terms, n as i64),
+            bounds: bounds(&program, terms.len(), n as i64),
             program,
             terms,
         }
     }
 
-    /// The number of terms, at most 32.
-    pub fn terms(&self) -> usize {
-        self.terms
+    /// Its terms, at most 32.
+    pub fn terms(&self) -> &[Term] {
+        &self.terms
     }
 
-    /// Whether a configuration with these counts is legitimate.
+    /// The bit of each term, if each is a [`Term::View`].
+    pub fn bits(&self) -> Option<Vec<u8>> {
+        let bit = |term: &Term| match *term {
+            Term::View(bit) => Some(bit),
+            _ => None,
+        };
+        self.terms.iter().map(bit).collect()
+    }
+
+    /// Whether it holds in a configuration of `n` processes that have these `labels`.
+    #[inline]
+    pub fn holds_in<'a>(&self, n: usize, labels: impl Fn(usize) -> &'a Labels) -> bool {
+        let mut census = Census::new(self);
+        let (first, mut left) = (labels(0), labels(n - 1));
+        let mut own = first;
+        for next in 1..=n {
+            let right = if next == n { first } else { labels(next) };
+            census.add([left, own, right]);
+            (left, own) = (own, right);
+        }
+        census.holds()
+    }
+
+    /// Whether it holds where its terms have these values.
     #[inline]
     pub fn holds(&self, counts: &[u32]) -> bool {
         self.decide(counts, counts) == Some(true)
@@ -66,6 +106,17 @@ impl Legitimacy {
         inside.then_some(true)
     }
 
+    pub(crate) fn distance(&self, counts: &[u32]) -> u64 {
+        let bounds = self.bounds.iter().flatten().zip(counts);
+        let gaps = bounds.map(|(&(least, greatest), &count)| {
+            let count = i64::from(count);
+            (least.saturating_sub(count))
+                .max(count.saturating_sub(greatest))
+                .max(0) as u64
+        });
+        gaps.fold(u64::from(!self.holds(counts)), u64::saturating_add)
+    }
+
     fn bound(&self, low: &[u32], high: &[u32]) -> Interval {
         interval::bound(&self.program, |input| {
             (low[term(input)].into(), high[term(input)].into())
@@ -74,8 +125,9 @@ impl Legitimacy {
 
     /// Shows that no counts make the formula fault, by halving the boxes where one might.
     pub(crate) fn check_total(&self, n: usize, tree: &Tree, span: Span) -> Result<(), Problem> {
-        let mut open = vec![(vec![0; self.terms], vec![n as u32; self.terms])];
-        for _ in 0..=TOTALITY_WORK / (self.program.len() + self.terms) {
+        let terms = self.terms.len();
+        let mut open = vec![(vec![0; terms], vec![n as u32; terms])];
+        for _ in 0..=TOTALITY_WORK / (self.program.len() + terms) {
             let Some((low, high)) = open.pop() else { break };
             if !self.bound(&low, &high).risky {
                 continue;
@@ -84,15 +136,12 @@ impl Legitimacy {
             if let Some(Err(fault)) = registers.last() {
                 let counts: Vec<_> = low.iter().map(u32::to_string).collect();
                 let problem = fault.problem(tree);
-                return Err(match self.terms {
+                return Err(match terms {
                     0 => problem,
-                    _ => problem.note(format!(
-                        "when the counts in `legitimate` are {}",
-                        counts.join(", ")
-                    )),
+                    _ => problem.note(format!("when its counts are {}", counts.join(", "))),
                 });
             }
-            let splittable = (0..self.terms).filter(|&term| low[term] < high[term]);
+            let splittable = (0..terms).filter(|&term| low[term] < high[term]);
             if let Some(widest) = splittable.max_by_key(|&term| high[term] - low[term]) {
                 let middle = low[widest].midpoint(high[widest]);
                 let (mut below, mut above) = (high.clone(), low.clone());
@@ -103,12 +152,17 @@ impl Legitimacy {
         if open.is_empty() {
             return Ok(());
         }
-        Err(Problem::new(
-            span,
-            "cannot show that this never overflows or divides by zero",
-        )
-        .help("divide by `max(1, ...)`, or multiply on the other side"))
+        Err(may_fault(span))
     }
+}
+
+/// The error for a condition that the bounds on its parts do not clear of faults.
+pub(crate) fn may_fault(span: Span) -> Problem {
+    Problem::new(
+        span,
+        "cannot show that this never overflows or divides by zero",
+    )
+    .help("divide by `max(1, ...)`, or multiply on the other side")
 }
 
 /// The bounds on each count, if `program` is a conjunction of counts compared with numbers.

@@ -1,0 +1,190 @@
+//! Hands a model's obligations to the engines, and turns their answers into verdicts.
+
+use crate::{Coverage, Engine, Job, Report, Steps, Undecided};
+use ringcheck_base::{Finding, Limit, Verdict};
+use ringcheck_model::{Count, Counterexample, Forbidden, Obligation, Property, Region, Selection};
+
+/// The end of a search for a counterexample.
+pub(crate) type Answer = Result<Option<Counterexample>, Limit>;
+
+/// Two searches for one obligation. A counterexample stands even if the other met a limit.
+pub(crate) fn either(first: Answer, second: impl FnOnce() -> Answer) -> Answer {
+    match first {
+        Ok(Some(_)) => first,
+        Ok(None) => second(),
+        Err(limit) => second()?.map(Some).ok_or(limit),
+    }
+}
+
+/// Runs `search`, and again on one thread if it runs out of memory, of which each thread takes some.
+pub(crate) fn sparing_memory<T: Send>(
+    mut search: impl FnMut() -> Result<T, Limit> + Send,
+) -> Result<T, Limit> {
+    match search() {
+        Err(limit @ Limit::Memory { .. }) if rayon::current_num_threads() > 1 => {
+            let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build();
+            alone.or(Err(limit))?.install(search)
+        }
+        result => result,
+    }
+}
+
+struct Entry {
+    property: Property,
+    obligation: Obligation,
+    finding: Finding<Counterexample>,
+}
+
+/// What is known so far.
+pub(crate) struct Ledger<'a> {
+    job: &'a Job<'a>,
+    /// In the order in which they are decided.
+    entries: Vec<Entry>,
+    /// Its findings follow from the entries. The engines fill in the rest.
+    pub report: Report,
+    watch: &'a (dyn Fn(&Report) + Sync),
+}
+
+impl<'a> Ledger<'a> {
+    /// A ledger in which nothing is decided. `watch` is shown each new state of the report.
+    pub fn new(job: &'a Job<'a>, watch: &'a (dyn Fn(&Report) + Sync)) -> Self {
+        let (spec, open) = (job.instance.spec(), Limit::from(Undecided::NotReached));
+        let mut entries = Vec::new();
+        for property in spec.properties() {
+            let obligations = spec.obligations(property).into_iter().flatten();
+            entries.extend(obligations.map(|obligation| Entry {
+                property,
+                obligation,
+                finding: Finding::Unknown(open.clone()),
+            }));
+        }
+        // The quickest come first, so that a timeout leaves as many decided as it can.
+        entries.sort_by_key(|entry| match entry.obligation {
+            Obligation::Empty(_) => 0,
+            Obligation::NoLoop(set) if set.region == Region::Legitimate => 1,
+            Obligation::NoLoop(_) => 2,
+        });
+        let unknown = |property| (property, Finding::Unknown(open.clone()));
+        let report = Report {
+            engine: match job.options.engine {
+                Engine::Auto => Engine::Explicit,
+                named => named,
+            },
+            configurations: job.instance.configurations(),
+            legitimate: None,
+            findings: spec.properties().into_iter().map(unknown).collect(),
+            coverage: Coverage::Nothing,
+            steps: job.options.steps.then(|| Steps::Unknown(open.clone())),
+            certificate: None,
+        };
+        watch(&report);
+        Self {
+            job,
+            entries,
+            report,
+            watch,
+        }
+    }
+
+    /// Whether `obligation` is known to hold.
+    pub fn holds(&self, obligation: Obligation) -> bool {
+        let mut entries = self.entries.iter();
+        entries.any(|entry| entry.obligation == obligation && entry.finding == Finding::Pass)
+    }
+
+    /// Whether L is known to be closed.
+    pub fn is_closed(&self) -> bool {
+        !self.job.instance.spec().declared_legitimate
+            || self.holds(Obligation::Empty(Forbidden::StepsOutOf(Region::Legitimate)))
+    }
+
+    /// Whether every property has its verdict.
+    pub fn is_complete(&self) -> bool {
+        let mut findings = self.report.findings.iter();
+        findings.all(|(_, finding)| finding.verdict() != Verdict::Unknown)
+    }
+
+    /// Has `engine` decide each obligation that is still open. It is told whether L is closed.
+    pub fn decide(&mut self, engine: &mut (dyn FnMut(Obligation, bool) -> Answer + Send)) {
+        for index in 0..self.entries.len() {
+            let Entry {
+                property,
+                obligation,
+                ref finding,
+            } = self.entries[index];
+            let failed = self.report.finding(property).map(Finding::verdict) == Some(Verdict::Fail);
+            if failed || *finding == Finding::Pass {
+                continue;
+            }
+            self.job.budget.phase(property.name(), None);
+            let closed = self.is_closed();
+            let mut answer = sparing_memory(|| engine(obligation, closed));
+            let mut broken = obligation;
+            // One outside L is the more telling, as a model may mean to stop inside it.
+            if let (Ok(Some(_)), Obligation::Empty(Forbidden::Configurations(set))) =
+                (&answer, obligation)
+                && set.region == Region::Anywhere
+            {
+                let region = Region::Illegitimate;
+                let outside = Forbidden::Configurations(Selection { region, ..set });
+                if let found @ Ok(Some(_)) = engine(Obligation::Empty(outside), closed) {
+                    (answer, broken) = (found, Obligation::Empty(outside));
+                }
+            }
+            if let Ok(Some(counterexample)) = &answer {
+                self.confirm(property, counterexample);
+                self.bound_measures_by(broken);
+            }
+            self.entries[index].finding = answer.into();
+            self.publish();
+        }
+    }
+
+    /// Changes the reason of each question that is still open.
+    pub fn explain(&mut self, reason: impl Fn(&Limit) -> Limit) {
+        for entry in &mut self.entries {
+            if let Finding::Unknown(why) = &mut entry.finding {
+                *why = reason(why);
+            }
+        }
+        if let Some(Steps::Unknown(why)) = &mut self.report.steps {
+            *why = reason(why);
+        }
+        self.publish();
+    }
+
+    /// Brings the report up to date, and shows it.
+    pub fn publish(&mut self) {
+        // Until an engine has seen a configuration, not even what holds by construction is claimed:
+        // the model may have an error, or no configuration.
+        let started = self.report.coverage != Coverage::Nothing
+            || (self.entries.iter()).any(|entry| entry.finding.verdict() != Verdict::Unknown);
+        for (property, finding) in &mut self.report.findings {
+            let own = |entry: &&Entry| entry.property == *property || !started;
+            let worst = self.entries.iter().filter(own).rev();
+            let worst = worst.max_by_key(|entry| entry.finding.verdict());
+            *finding = worst.map_or(Finding::Pass, |entry| entry.finding.clone());
+        }
+        (self.watch)(&self.report);
+    }
+
+    /// An execution that stops outside L, or loops there, never gets to it.
+    fn bound_measures_by(&mut self, broken: Obligation) {
+        let stuck = Forbidden::Configurations(Region::Illegitimate.with(Count::TERMINAL));
+        let endless = Obligation::NoLoop(Region::Illegitimate.whole());
+        if [Obligation::Empty(stuck), endless].contains(&broken) && self.job.options.steps {
+            self.report.steps = Some(Steps::Unbounded);
+        }
+    }
+
+    /// The proof checker has definitions of its own, so this also guards the lowering.
+    fn confirm(&self, property: Property, counterexample: &Counterexample) {
+        let (instance, options) = (self.job.instance, self.job.options);
+        let (daemon, fairness) = (options.daemon, options.fairness);
+        let checked =
+            ringcheck_proof::ring::confirm(instance, property, counterexample, daemon, fairness);
+        if let Err(error) = checked {
+            panic!("a fault in ringcheck: its counterexample to {property} is wrong: {error}");
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! What the engines cannot do.
+
+use ringcheck_base::Limit;
+use ringcheck_explore::MAX_ACTORS;
+
+/// Why an engine leaves a question open, other than for memory or time. It displays as a clause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says what its case is")]
+pub enum Undecided {
+    #[error("the search had not come to it")]
+    NotReached,
+    #[error("the engines handle rings of at most {MAX_ACTORS} processes")]
+    Processes,
+    #[error(
+        "an explicit search needs two bits for each configuration, and no memory holds so many"
+    )]
+    Configurations,
+    #[error("the rules make more than four billion masks")]
+    Masks,
+    #[error("an execution has more than a billion steps")]
+    Sweeps,
+    #[error("the reduction needs at least three processes")]
+    RingOfTwo,
+    #[error("the reduction works only for the central daemon")]
+    Daemon,
+    #[error("a configuration has more than 1,024 bits")]
+    Bits,
+    #[error("there are too many pairs of states to number")]
+    Pairs,
+    #[error("the configurations to look through are too varied")]
+    Diagram,
+    #[error("there are too many {0} to list them")]
+    Listing(&'static str),
+    #[error("the inferred legitimate set is too large to explore")]
+    InferredSet,
+    #[error("the reduction cannot rule out cycles on which some processes freeze")]
+    Frozen,
+    #[error("the reduction leaves too many configurations to search")]
+    Residual,
+    #[error("the worst-case steps need the explicit engine")]
+    Measure,
+    #[error("{reduction}, and the explicit engine cannot take over: {explicit}")]
+    NeitherEngine { reduction: Limit, explicit: Limit },
+}
+
+impl From<Undecided> for Limit {
+    fn from(reason: Undecided) -> Self {
+        Self::method(reason)
+    }
+}

@@ -1,0 +1,240 @@
+//! A ring under a daemon, as a transition system.
+
+use crate::Job;
+use ringcheck_explore::{Actors, FairSystem, MAX_ACTORS, System};
+use ringcheck_model::{
+    Count, Local, Outcome, Region, RingCondition, Selection, StepRelation, Table, Tables,
+};
+use ringcheck_state::Encoding;
+use smallvec::SmallVec;
+use std::hint::select_unpredictable;
+
+/// All configurations and all steps of one instance, whatever the assumption says.
+pub(crate) struct Transitions<'a, E> {
+    pub job: &'a Job<'a>,
+    pub tables: &'a Tables,
+    pub encoding: E,
+    pub steps: StepRelation,
+    at: Vec<&'a Table>,
+    /// For each position, the effect of each outcome of its table. Only where nobody may wait.
+    effects: Vec<Vec<Effect>>,
+}
+
+/// An outcome in a form that needs no branch to apply.
+#[derive(Clone, Copy)]
+struct Effect {
+    /// The state that the first rule gives.
+    next: Local,
+    privileged: bool,
+    /// Whether another rule gives another state.
+    ambiguous: bool,
+}
+
+impl Effect {
+    fn of(outcome: &Outcome) -> Self {
+        let next = outcome.moves.first().map_or(0, |step| step.next);
+        let ambiguous = outcome.moves.iter().any(|step| step.next != next);
+        Self {
+            next,
+            privileged: outcome.privileged(),
+            ambiguous,
+        }
+    }
+}
+
+impl<'a, E: Encoding> Transitions<'a, E> {
+    pub fn new(job: &'a Job<'a>, tables: &'a Tables, encoding: E) -> Self {
+        assert!(tables.n() <= MAX_ACTORS);
+        let steps = job.options.daemon.steps();
+        let at: Vec<&Table> = (0..tables.n())
+            .map(|position| tables.at(position))
+            .collect();
+        let effects = at.iter().filter(|_| !steps.waiting);
+        let effects = effects
+            .map(|table| table.outcomes().iter().map(Effect::of).collect())
+            .collect();
+        Self {
+            job,
+            tables,
+            encoding,
+            steps,
+            at,
+            effects,
+        }
+    }
+
+    /// The state of each process.
+    pub fn states(&self, code: E::Code) -> Vec<Local> {
+        self.wrapped(code)[1..=self.n()].to_vec()
+    }
+
+    /// The number of processes.
+    pub fn n(&self) -> usize {
+        self.at.len()
+    }
+
+    /// Calls `visit` with the position, the state and the outcome of each process.
+    #[inline]
+    pub fn each_process(&self, code: E::Code, mut visit: impl FnMut(usize, Local, &'a Outcome)) {
+        let states = self.wrapped(code);
+        for (position, (table, view)) in self.at.iter().zip(states.windows(3)).enumerate() {
+            visit(position, view[1], table.outcome(view[0], view[1], view[2]));
+        }
+    }
+
+    /// The states, between a copy of the last and a copy of the first.
+    #[inline]
+    fn wrapped(&self, code: E::Code) -> [Local; MAX_ACTORS + 2] {
+        let n = self.n();
+        let mut states = [0; MAX_ACTORS + 2];
+        self.encoding.decode(code, &mut states[1..=n]);
+        (states[0], states[n + 1]) = (states[n], states[1]);
+        states
+    }
+
+    /// The step of all privileged processes from `code`, unless one has a choice of rules.
+    #[inline]
+    fn only_synchronous_step(&self, code: E::Code) -> Option<(E::Code, Actors)> {
+        let states = self.wrapped(code);
+        let (mut after, mut movers, mut ambiguous) = (code, 0, false);
+        for position in (0..self.n()).rev() {
+            let [left, own, right] = [0, 1, 2].map(|side| states[position + side]);
+            let effect =
+                self.effects[position][self.at[position].outcome_id(left, own, right) as usize];
+            let next = select_unpredictable(effect.privileged, effect.next, own);
+            after = self.encoding.replace(after, position, own, next);
+            movers = movers << 1 | Actors::from(effect.privileged);
+            ambiguous |= effect.ambiguous;
+        }
+        (!ambiguous).then_some((after, movers))
+    }
+
+    /// The processes whose outcome passes `test`.
+    #[inline]
+    pub fn processes_where(&self, code: E::Code, test: impl Fn(&Outcome) -> bool) -> Actors {
+        let mut found = 0;
+        self.each_process(code, |position, _, outcome| {
+            found |= Actors::from(test(outcome)) << position
+        });
+        found
+    }
+
+    /// Whether as many processes have a flag as `count` asks, if it asks.
+    pub fn has_count(&self, code: E::Code, count: Option<Count>) -> bool {
+        count.is_none_or(|count| {
+            let holders = self.processes_where(code, |outcome| outcome.labels.has(count.flag));
+            let holders = holders.count_ones() as usize;
+            count.decide(holders, holders) == Some(true)
+        })
+    }
+
+    /// The processes that lack the flag of which `selection` starves one.
+    pub fn starving(&self, code: E::Code, selection: Selection) -> Actors {
+        let lack = |flag| self.processes_where(code, |outcome| !outcome.labels.has(flag));
+        selection.starving.map_or(0, lack)
+    }
+
+    /// The first of those.
+    pub fn first_starving(&self, code: E::Code, selection: Selection) -> Option<usize> {
+        let first = self.starving(code, selection).trailing_zeros() as usize;
+        (first < self.n()).then_some(first)
+    }
+
+    /// The processes to test for starvation, or just `None` if `selection` starves nobody. Rotation
+    /// maps a uniform ring, its regions and its fair loops to themselves, so if any process can
+    /// starve there, process 0 can.
+    pub fn suspects(&self, selection: Selection) -> Vec<Option<usize>> {
+        match selection.starving {
+            None => vec![None],
+            Some(_) if self.tables.is_uniform() => vec![Some(0)],
+            Some(_) => (0..self.n()).map(Some).collect(),
+        }
+    }
+
+    fn meets(&self, code: E::Code, condition: &RingCondition) -> bool {
+        self.tables
+            .meets(&self.wrapped(code)[1..=self.n()], condition)
+    }
+
+    /// Whether `code` meets the model's target.
+    pub fn meets_target(&self, code: E::Code) -> bool {
+        self.meets(code, &self.tables.conditions().target)
+    }
+
+    /// Whether `code` meets the model's assumption.
+    pub fn exists(&self, code: E::Code) -> bool {
+        let assumption = self.tables.conditions().assumption.as_ref();
+        assumption.is_none_or(|assumption| self.meets(code, assumption))
+    }
+
+    /// Whether a step out of `region` that ends at `next` counts as one.
+    pub fn leaving_counts(&self, region: Region, next: E::Code) -> bool {
+        region == Region::Anywhere || self.exists(next)
+    }
+
+    /// Visits every step that adds some of the processes `undecided` to the one so far.
+    fn extend(
+        &self,
+        undecided: &[(usize, Local, &Outcome)],
+        (code, movers): (E::Code, Actors),
+        visit: &mut dyn FnMut(E::Code, Actors),
+    ) {
+        let Some((&(position, own, outcome), rest)) = undecided.split_last() else {
+            if movers != 0 {
+                visit(code, movers);
+            }
+            return;
+        };
+        // A stutter leads where resting does and is at least as fair, so it stands for both, unless
+        // it keeps a neighbour from moving.
+        if self.steps.waiting && !(self.steps.neighbours && outcome.stutters(own)) {
+            self.extend(rest, (code, movers), visit);
+        }
+        let n = self.n();
+        let beside = |by: usize| movers >> ((position + by) % n) & 1 == 1;
+        if self.steps.neighbours || !(beside(1) || beside(n - 1)) {
+            for next in outcome.next_states() {
+                let after = self.encoding.replace(code, position, own, next);
+                self.extend(rest, (after, movers | 1 << position), visit);
+            }
+        }
+    }
+}
+
+impl<E: Encoding> System for Transitions<'_, E> {
+    type State = E::Code;
+
+    #[inline]
+    fn successors(&self, code: E::Code, mut visit: impl FnMut(E::Code, Actors)) {
+        if !self.steps.several {
+            return self.each_process(code, |position, own, outcome| {
+                for step in &outcome.moves {
+                    visit(
+                        self.encoding.replace(code, position, own, step.next),
+                        1 << position,
+                    );
+                }
+            });
+        }
+        if !self.steps.waiting
+            && let Some((next, movers)) = self.only_synchronous_step(code)
+        {
+            if movers != 0 {
+                visit(next, movers);
+            }
+            return;
+        }
+        let mut privileged = SmallVec::<[_; 32]>::new();
+        self.each_process(code, |position, own, outcome| {
+            privileged.extend(outcome.privileged().then_some((position, own, outcome)));
+        });
+        self.extend(&privileged, (code, 0), &mut visit);
+    }
+}
+
+impl<E: Encoding> FairSystem for Transitions<'_, E> {
+    #[inline]
+    fn enabled(&self, code: E::Code) -> Actors {
+        self.processes_where(code, Outcome::privileged)
+    }
+}
