@@ -6,6 +6,11 @@ use crate::survey::is_safe_divisor;
 use itertools::Itertools;
 use ringcheck_model::Domain;
 use ringcheck_model::syntax::{Aggregate, Binary, Form, Id, Side, Unary};
+use std::fmt::Display;
+
+/// The process at each [`Side`] of `i`, and in SMV the way to its module.
+const PROCESSES: [&str; 3] = ["left(i)", "i", "right(i)"];
+const MODULES: [&str; 3] = ["left.", "", "right."];
 
 /// How loosely an expression binds. Brackets are left out only where all targets agree.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,13 +50,15 @@ pub(crate) fn number(value: i64) -> String {
     }
 }
 
-/// Prints expressions about the process `i`. In TLA+ the configuration is `c`.
+/// Prints expressions about the process `i`.
 #[derive(Clone, Copy)]
 pub(crate) struct Printer<'a> {
     pub ring: &'a Outline<'a>,
     pub target: Target,
     /// The value of the rule's `for`. Without one it is printed as `v`.
     pub value: Option<i64>,
+    /// What the configuration is called in TLA+.
+    pub configuration: &'static str,
 }
 
 impl<'a> Printer<'a> {
@@ -60,6 +67,7 @@ impl<'a> Printer<'a> {
             ring,
             target,
             value: None,
+            configuration: "c",
         }
     }
 
@@ -98,54 +106,86 @@ impl<'a> Printer<'a> {
     /// The lines that define the names of one level.
     pub fn definitions(&self, level: Level) -> String {
         let line = |(name, id): (String, Id)| {
-            let name = self.applied(&name, level);
-            match self.target {
-                Promela => format!("#define {name} {}\n", self.operand(id)),
-                Smv => format!("  {name} := {};\n", self.print(id)),
-                Tla => format!("{name} == {}\n", self.print(id)),
-            }
+            let value = if self.target == Promela {
+                self.operand(id)
+            } else {
+                self.print(id)
+            };
+            self.define(&self.applied(&name, level, Side::Own), &value)
         };
         self.ring.names(level).into_iter().map(line).collect()
     }
 
-    /// How a name of this level is written, where it is defined and where it is used.
-    fn applied(&self, name: &str, level: Level) -> String {
+    /// The line that defines a name about the whole ring.
+    pub fn define_whole(&self, name: &str, value: &str) -> String {
+        self.define(&self.whole(name), value)
+    }
+
+    fn define(&self, name: &str, value: &str) -> String {
+        match self.target {
+            Promela => format!("#define {name} {value}\n"),
+            Smv => format!("  {name} := {value};\n"),
+            Tla => format!("{name} == {value}\n"),
+        }
+    }
+
+    /// How a name of this level is written, at this side of process `i`.
+    fn applied(&self, name: &str, level: Level, side: Side) -> String {
         match (self.target, level) {
-            (Promela, Level::View | Level::Privileged) => format!("{name}(i)"),
-            (Tla, Level::View | Level::Privileged) => format!("{name}(c, i)"),
-            (Tla, Level::Whole) => format!("{name}(c)"),
+            (_, Level::Fixed) => name.to_owned(),
+            (_, Level::Whole) => self.whole(name),
+            (Smv, _) => format!("{}{name}", MODULES[side as usize]),
+            _ => self.at(name, PROCESSES[side as usize]),
+        }
+    }
+
+    /// How a name about the whole ring is written.
+    pub fn whole(&self, name: &str) -> String {
+        match self.target {
+            Tla => format!("{name}({})", self.configuration),
             _ => name.to_owned(),
         }
     }
 
-    /// An aggregate over the condition called `name`, which can stand as an operand.
+    /// How a name about one process is written for `process`.
+    pub fn at(&self, name: &str, process: impl Display) -> String {
+        match self.target {
+            Promela => format!("{name}({process})"),
+            Smv => format!("p{process}.{name}"),
+            Tla => format!("{name}({}, {process})", self.configuration),
+        }
+    }
+
+    /// An aggregate over what is called `name`, which can stand as an operand.
     pub fn aggregate(&self, aggregate: Aggregate, name: &str) -> String {
-        let joined = |separator| {
-            let each = |p| {
-                if self.target == Smv {
-                    format!("p{p}.{name}")
-                } else {
-                    format!("{name}({p})")
-                }
-            };
-            format!("({})", (0..self.ring.n).map(each).join(separator))
-        };
+        let each = || (0..self.ring.n).map(|process| self.at(name, process));
+        let joined = |separator| format!("({})", each().join(separator));
+        let at_p = self.at(name, "p");
         match (self.target, aggregate) {
-            (Promela, Aggregate::All) => joined(" && "),
+            (Promela | Smv, Aggregate::All) => self.all(each()),
             (Promela, Aggregate::Any) => joined(" || "),
             (Promela, Aggregate::Count) => joined(" + "),
-            (Smv, Aggregate::All) => joined(" & "),
             (Smv, Aggregate::Any) => joined(" | "),
             (Smv, Aggregate::Count) => format!("count{}", joined(", ")),
-            (Tla, Aggregate::All) => format!("(\\A p \\in Process : {name}(c, p))"),
-            (Tla, Aggregate::Any) => format!("(\\E p \\in Process : {name}(c, p))"),
-            (Tla, Aggregate::Count) => format!("Cardinality({{p \\in Process : {name}(c, p)}})"),
+            (Promela | Smv, Aggregate::Distinct) => {
+                let pairs = each().tuple_combinations();
+                self.all(pairs.map(|(a, b)| format!("({a} != {b})")))
+            }
+            (Tla, Aggregate::All) => format!("(\\A p \\in Process : {at_p})"),
+            (Tla, Aggregate::Any) => format!("(\\E p \\in Process : {at_p})"),
+            (Tla, Aggregate::Count) => format!("Cardinality({{p \\in Process : {at_p}}})"),
+            (Tla, Aggregate::Distinct) => format!("(Cardinality({{{at_p} : p \\in Process}}) = N)"),
         }
     }
 
     /// Recurses as deep as the expression is, which the survey has bounded.
     fn node(&self, id: Id) -> Printed {
         let tree = self.ring.tree;
+        let privileged = |side| atom(self.applied("privileged", Level::Privileged, side));
+        let defined = |side, index: usize| {
+            let level = Level::of(tree.reads[tree.definitions[index].value]);
+            atom(self.applied(&self.ring.definition(index), level, side))
+        };
         match tree.expressions[id].form {
             Form::Number(value) => atom(number(value)),
             Form::Truth(truth) if self.target == Promela => atom(truth.to_string()),
@@ -153,10 +193,10 @@ impl<'a> Printer<'a> {
             Form::Size => atom("N"),
             Form::Position => atom("i"),
             Form::Parameter => atom(self.value.map_or("v".into(), number)),
-            Form::Privileged => atom(self.applied("privileged", Level::Privileged)),
-            Form::Defined(index) => {
-                atom(self.applied(&self.ring.definition(index), Level::of(tree.reads[id])))
-            }
+            Form::Privileged => privileged(Side::Own),
+            Form::NeighbourPrivileged(side) => privileged(side),
+            Form::Defined(index) => defined(Side::Own, index),
+            Form::NeighbourLet(side, index) => defined(side, index),
             Form::Variable(side, index) => atom(self.variable(side, index)),
             Form::Aggregate(aggregate, condition) => {
                 atom(self.aggregate(aggregate, &self.ring.term(condition)))
@@ -173,10 +213,10 @@ impl<'a> Printer<'a> {
 
     fn variable(&self, side: Side, index: usize) -> String {
         let name = self.ring.variable(index);
-        let process = ["left(i)", "i", "right(i)"][side as usize];
+        let process = PROCESSES[side as usize];
         match self.target {
             Promela => format!("{name}[{process}]"),
-            Smv => format!("{}{name}", ["left.", "", "right."][side as usize]),
+            Smv => format!("{}{name}", MODULES[side as usize]),
             Tla => format!("c[{process}].{name}"),
         }
     }
@@ -185,8 +225,7 @@ impl<'a> Printer<'a> {
         let operand = a.within(Shape::Atom);
         match operator {
             Unary::Negate => atom(format!("(-{operand})")),
-            Unary::Not if self.target == Tla => Printed(format!("~{operand}"), Shape::Comparison),
-            Unary::Not => Printed(format!("!{operand}"), Shape::Comparison),
+            Unary::Not => Printed(self.not(&operand), Shape::Comparison),
             Unary::Abs => self.choice(
                 &self.infix(Binary::Less, a, &atom("0")),
                 &self.unary(Unary::Negate, a),

@@ -14,6 +14,7 @@ macro_rules! emit {
     }};
 }
 
+mod claims;
 mod expression;
 mod outline;
 mod promela;

@@ -4,7 +4,7 @@ use crate::{Refusal, Target, survey};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
 use ringcheck_model::syntax::{Form, Id, Reads, Rule, Tree};
-use ringcheck_model::{Daemon, Instance, Property, Reach, Spec};
+use ringcheck_model::{Daemon, Flag, Instance, Obligation, Property, Reach, Spec, StepRelation};
 
 /// An instance that is fit for export.
 pub(crate) struct Outline<'a> {
@@ -12,8 +12,8 @@ pub(crate) struct Outline<'a> {
     pub tree: &'a Tree,
     pub n: usize,
     pub spec: Spec,
-    pub daemon: Daemon,
-    /// The fairness that has to be encoded: none for the synchronous daemon, which is always fair.
+    pub steps: StepRelation,
+    /// The fairness that has to be encoded: none where no process waits, which is always fair.
     pub fairness: Fairness,
     /// The least and the greatest value of each node.
     pub bounds: Vec<(i64, i64)>,
@@ -31,15 +31,19 @@ pub(crate) enum Level {
     Fixed,
     /// Lets about one view, which rules may use.
     View,
-    /// Lets that use `privileged`, the conditions of aggregates, `token` and `live`.
+    /// Lets that use `privileged` or a neighbour's let, the arguments of aggregates, `token` and `live`.
     Privileged,
-    /// Lets about the whole ring, and `legitimate`.
+    /// Lets about the whole ring.
     Whole,
 }
 
 impl Level {
     pub fn of(reads: Reads) -> Self {
-        match (reads.aggregate, reads.privileged, reads.view) {
+        match (
+            reads.aggregate,
+            reads.privileged.or(reads.neighbour),
+            reads.view,
+        ) {
             (Some(_), ..) => Self::Whole,
             (_, Some(_), _) => Self::Privileged,
             (.., Some(_)) => Self::View,
@@ -71,7 +75,7 @@ impl<'a> Outline<'a> {
         };
         // A definition's nodes come before any node that names it.
         let definitions = nodes().filter_map(|form| match form {
-            Form::Defined(index) => Some(index),
+            Form::Defined(index) | Form::NeighbourLet(_, index) => Some(index),
             _ => None,
         });
         let terms = nodes().filter_map(|form| match form {
@@ -84,11 +88,11 @@ impl<'a> Outline<'a> {
             tree,
             n,
             spec: instance.spec(),
-            daemon,
-            fairness: if daemon == Daemon::Synchronous {
-                Fairness::Unfair
-            } else {
+            steps: daemon.steps(),
+            fairness: if daemon.steps().waiting {
                 fairness
+            } else {
+                Fairness::Unfair
             },
             bounds,
             definitions: definitions.unique().collect(),
@@ -109,7 +113,26 @@ impl<'a> Outline<'a> {
         let texts = texts
             .filter(|text| !text.is_empty())
             .map(|text| text.replace(['*', '\\'], " "));
-        [self.title.clone()].into_iter().chain(texts).collect()
+        let is_given = |&property: &Property| self.spec.obligations(property) == Some(Vec::new());
+        let given = self.spec.properties().into_iter().filter(is_given);
+        let given = given.map(|property| {
+            format!("{property} holds by the definition of L, and is not checked.")
+        });
+        let assumed = "If no configuration meets the assumption, every property holds for nothing.";
+        let assumed = self.spec.assumes.then(|| assumed.to_owned());
+        [self.title.clone()]
+            .into_iter()
+            .chain(texts)
+            .chain(given)
+            .chain(assumed)
+            .collect()
+    }
+
+    /// The properties that are left to check, each with its obligations.
+    pub fn claims(&self) -> impl Iterator<Item = (Property, Vec<Obligation>)> {
+        let lowered = |&property| Some((property, self.spec.obligations(property)?));
+        let claims = Property::ALL.iter().filter_map(lowered);
+        claims.filter(|(_, obligations)| !obligations.is_empty())
     }
 
     pub fn variable(&self, index: usize) -> String {
@@ -158,18 +181,16 @@ impl<'a> Outline<'a> {
             names.extend(self.terms.iter().map(|&term| (self.term(term), term)));
             names.extend(named("token", self.tree.token));
             names.extend(named("live", self.tree.live));
-        } else if level == Level::Whole {
-            names.extend(named("legitimate", self.tree.legitimate));
         }
         names
     }
 
-    /// The name of the condition that `privileges` counts.
-    pub fn token(&self) -> &'static str {
-        if self.spec.has_token {
-            "token"
-        } else {
-            "privileged"
+    /// The name of the condition that gives a process `flag`.
+    pub fn flag(&self, flag: Flag) -> &'static str {
+        match flag {
+            Flag::Token if self.spec.has_token => "token",
+            Flag::Token | Flag::Privileged => "privileged",
+            Flag::Live => "live",
         }
     }
 

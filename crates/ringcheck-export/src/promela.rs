@@ -10,8 +10,8 @@ use crate::outline::{Level, Outline, identifier};
 use crate::{Refusal, Target};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
-use ringcheck_model::syntax::{Aggregate, Rule};
-use ringcheck_model::{Daemon, Property};
+use ringcheck_model::syntax::Rule;
+use ringcheck_model::{Forbidden, Obligation, Selection};
 
 pub(crate) fn write(ring: &Outline) -> Result<String, Refusal> {
     if !ring.spec.declared_legitimate {
@@ -61,7 +61,7 @@ impl Writer<'_> {
             self.out,
             " *   gcc -O2 -DNOREDUCE -DNOBOUNDCHECK -DNOFAIR -DVECTORSZ={vector} -o pan pan.c"
         );
-        for property in ring.spec.properties() {
+        for (property, _) in ring.claims() {
             emit!(
                 self.out,
                 " *   ./pan -a -n -b -m1000000 -N {}",
@@ -95,12 +95,10 @@ impl Writer<'_> {
             emit!(self.out, "{kind} {name}[N];");
             // SPIN does not restore a hidden variable when it backtracks, so it can carry a value
             // within a deterministic step only.
-            match ring.daemon {
-                Daemon::Central => emit!(self.out, "hidden {kind} new_{name}[N];"),
-                _ => emit!(self.out, "{kind} new_{name}[N];"),
-            }
+            let hidden = if ring.steps.several { "" } else { "hidden " };
+            emit!(self.out, "{hidden}{kind} new_{name}[N];");
         }
-        if ring.daemon != Daemon::Central {
+        if ring.steps.several {
             emit!(self.out, "bool moves[N];");
         }
         emit!(self.out);
@@ -134,14 +132,10 @@ impl Writer<'_> {
         );
         self.out += &self.printer.definitions(Level::Privileged);
         self.out += &self.printer.definitions(Level::Whole);
-        emit!(
-            self.out,
-            "#define can_move {}\n",
-            self.printer.aggregate(Aggregate::Any, "privileged")
-        );
+        emit!(self.out, "{}", self.printer.conditions());
     }
 
-    /// Under the central daemon this changes the state; under the others it prepares the change.
+    /// Where one process moves at a time this changes the state; elsewhere it prepares the change.
     fn effect(&self, rule: &Rule) -> String {
         let effect = rule
             .effect
@@ -150,12 +144,12 @@ impl Writer<'_> {
         let prepare = effect
             .clone()
             .map(|(name, value)| format!("new_{name}[i] = {value}"));
-        let statements: Vec<_> = match (self.ring.daemon, rule.effect.len()) {
-            (Daemon::Central, 0) => vec!["skip".into()],
-            (Daemon::Central, 1) => effect
+        let statements: Vec<_> = match (self.ring.steps.several, rule.effect.len()) {
+            (false, 0) => vec!["skip".into()],
+            (false, 1) => effect
                 .map(|(name, value)| format!("{name}[i] = {value}"))
                 .collect(),
-            (Daemon::Central, _) => prepare
+            (false, _) => prepare
                 .chain(effect.map(|(name, _)| format!("{name}[i] = new_{name}[i]")))
                 .collect(),
             _ => prepare.chain(["moves[i] = true".into()]).collect(),
@@ -168,13 +162,12 @@ impl Writer<'_> {
     fn fairness(&mut self) {
         let (n, out) = (self.ring.n, &mut self.out);
         let excused = match self.ring.fairness {
-            Fairness::Unfair => return emit!(out, "#define goes_on can_move\n"),
+            Fairness::Unfair => return,
             Fairness::Weak => {
                 emit!(
                     out,
                     "/* Weak fairness: the turn passes a process that moves or is not privileged. */"
                 );
-                emit!(out, "#define goes_on can_move");
                 "!privileged(turn)"
             }
             Fairness::Strong => {
@@ -189,7 +182,7 @@ impl Writer<'_> {
                 let rests = (0..n)
                     .map(|p| format!("!(frozen[{p}] && privileged({p}))"))
                     .join(" && ");
-                emit!(out, "#define goes_on (can_move && {rests})");
+                emit!(out, "#define frozen_rest ({rests})");
                 "frozen[turn]"
             }
         };
@@ -221,9 +214,9 @@ impl Writer<'_> {
             }
         }
         emit!(self.out, "  }}\nend:\n  do");
-        match ring.daemon {
-            Daemon::Central => (0..ring.n).for_each(|process| self.central_steps(process)),
-            _ => self.joint_step(),
+        match ring.steps.several {
+            true => self.joint_step(),
+            false => (0..ring.n).for_each(|process| self.central_steps(process)),
         }
         emit!(self.out, "  od\n}}");
     }
@@ -274,8 +267,14 @@ impl Writer<'_> {
         );
         for process in 0..ring.n {
             emit!(self.out, "    if");
+            // Of two neighbours, the one that chooses later gives way.
+            let [left, _, right] = ring.instance.view(process);
+            let earlier = [left, right]
+                .into_iter()
+                .filter(|&p| !ring.steps.neighbours && p < process);
+            let apart = earlier.dedup().map(|p| format!(" && !moves[{p}]")).join("");
             for [guard, effect] in self.options(process) {
-                emit!(self.out, "    :: {guard} -> {effect}");
+                emit!(self.out, "    :: {guard}{apart} -> {effect}");
             }
             // A process may rest if another one has moved or still can.
             let others = (0..ring.n).filter(|&other| other != process);
@@ -286,9 +285,9 @@ impl Writer<'_> {
                     format!("privileged({p})")
                 }
             });
-            match ring.daemon {
-                Daemon::Distributed => emit!(self.out, "    :: {}\n    fi;", others.join(" || ")),
-                _ => emit!(self.out, "    :: !privileged({process})\n    fi;"),
+            match ring.steps.waiting {
+                true => emit!(self.out, "    :: {}\n    fi;", others.join(" || ")),
+                false => emit!(self.out, "    :: !privileged({process})\n    fi;"),
             }
         }
         emit!(self.out, "    d_step {{");
@@ -318,70 +317,69 @@ impl Writer<'_> {
             self.out,
             " * their start. Its first step waits for the configuration to be chosen. */"
         );
-        for property in ring.spec.properties() {
+        for (property, obligations) in ring.claims() {
             emit!(self.out, "never {} {{\n  true;", identifier(property));
-            match property {
-                Property::NoDeadlock if ring.spec.silent => {
-                    self.assertion("can_move || legitimate")
-                }
-                Property::NoDeadlock => self.assertion("can_move"),
-                Property::Closure => {
-                    emit!(self.out, "  legitimate;");
-                    self.assertion("legitimate");
-                }
-                Property::Exclusion => {
-                    let tokens = self.printer.aggregate(Aggregate::Count, ring.token());
-                    self.assertion(&format!(
-                        "!legitimate || {tokens} == {}",
-                        ring.spec.privileges.unwrap_or(0)
-                    ));
-                }
-                Property::Silence => self.assertion("!legitimate || !can_move"),
-                Property::NoLivelock => self.for_ever("", "!legitimate"),
-                Property::Fairness => self.starvation(ring.token()),
-                Property::Liveness => self.starvation("live"),
+            match obligations[..] {
+                // With no choice to make, the claim adds no state.
+                [Obligation::NoLoop(set)] if set.starving.is_none() => self.for_ever(set, 0, 0),
+                _ => self.any_broken(&obligations),
             }
             emit!(self.out, "}}");
         }
     }
 
-    /// The claim blocks afterwards, since to reach its end would count as an error.
-    fn assertion(&mut self, condition: &str) {
-        emit!(self.out, "  assert({condition});\n  false");
+    /// Guesses an obligation, and for a loop the process that starves in it.
+    fn any_broken(&mut self, obligations: &[Obligation]) {
+        let printer = self.printer;
+        let mut loops = Vec::new();
+        emit!(self.out, "  if");
+        for &obligation in obligations {
+            match obligation {
+                Obligation::Empty(Forbidden::Configurations(set)) => {
+                    emit!(self.out, "  :: assert(!{})", printer.selected(set));
+                }
+                Obligation::Empty(Forbidden::StepsOutOf(region)) => {
+                    let (from, to) = (printer.selected(region.whole()), printer.escaped(region));
+                    emit!(self.out, "  :: {from} -> assert(!({to}))");
+                }
+                Obligation::NoLoop(set) => {
+                    for process in 0..set.starving.map_or(1, |_| self.ring.n) {
+                        let within = printer.selected(set.region.whole());
+                        emit!(self.out, "  :: {within} -> goto stay_{}", loops.len());
+                        loops.push((set, process));
+                    }
+                }
+            }
+        }
+        // The claim blocks, since to reach its end would count as an error.
+        emit!(self.out, "  fi;\n  false;");
+        for (label, (set, process)) in loops.into_iter().enumerate() {
+            self.for_ever(set, process, label);
+        }
     }
 
-    /// Accepts the permitted infinite executions in which `condition` always holds.
-    fn for_ever(&mut self, label: &str, condition: &str) {
-        let condition = format!("{condition} && goes_on");
-        if self.ring.fairness == Fairness::Unfair {
-            return emit!(
-                self.out,
-                "accept{label}: stay{label}:\n  do :: {condition} od;"
-            );
+    /// Accepts the permitted infinite executions that stay in `set`.
+    fn for_ever(&mut self, set: Selection, starving: usize, label: usize) {
+        let mut stays = self.printer.looping(set, &starving.to_string());
+        match self.ring.fairness {
+            Fairness::Unfair => {
+                return emit!(
+                    self.out,
+                    "accept_{label}: stay_{label}:\n  do :: {stays} od;"
+                );
+            }
+            Fairness::Weak => {}
+            Fairness::Strong => stays += " && frozen_rest",
         }
-        emit!(
-            self.out,
-            "stay{label}:\n  do\n  :: turn != N && {condition}"
+        self.out += &format!(
+            "stay_{label}:
+  do
+  :: turn != N && {stays}
+  :: turn == N && {stays} -> goto accept_{label}
+  od;
+accept_{label}:
+  {stays} -> goto stay_{label};
+"
         );
-        emit!(
-            self.out,
-            "  :: turn == N && {condition} -> goto accept{label}\n  od;"
-        );
-        emit!(
-            self.out,
-            "accept{label}:\n  {condition} -> goto stay{label};"
-        );
-    }
-
-    fn starvation(&mut self, served: &str) {
-        let mut choices =
-            (0..self.ring.n).map(|process| format!(":: legitimate -> goto stay_{process}"));
-        emit!(self.out, "  if\n  {}\n  fi;", choices.join("\n  "));
-        for process in 0..self.ring.n {
-            self.for_ever(
-                &format!("_{process}"),
-                &format!("legitimate && !{served}({process})"),
-            );
-        }
     }
 }

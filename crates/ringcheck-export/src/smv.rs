@@ -10,7 +10,7 @@ use crate::{Refusal, Target};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
 use ringcheck_model::syntax::{Aggregate, Rule};
-use ringcheck_model::{Daemon, Domain, Property};
+use ringcheck_model::{Domain, Forbidden, Obligation};
 
 pub(crate) fn write(ring: &Outline) -> Result<String, Refusal> {
     if !ring.spec.declared_legitimate && ring.fairness == Fairness::Strong {
@@ -59,7 +59,7 @@ impl Writer<'_> {
 --
 "
         );
-        for property in self.ring.spec.properties().into_iter().map(identifier) {
+        for property in self.ring.claims().map(|(property, _)| identifier(property)) {
             emit!(
                 self.out,
                 r"--   printf 'go\ncheck_property -P {property}\nquit\n' | NuSMV {flags} {name}.smv"
@@ -158,8 +158,11 @@ impl Writer<'_> {
                 effect.join(" & ")
             );
         }
-        if ring.daemon == Daemon::Synchronous {
+        if !ring.steps.waiting {
             emit!(self.out, "TRANS moves = privileged");
+        }
+        if ring.steps.several && !ring.steps.neighbours {
+            emit!(self.out, "TRANS !(moves & right.moves)");
         }
         match ring.fairness {
             Fairness::Unfair => {}
@@ -180,18 +183,7 @@ impl Writer<'_> {
         }
         self.constants();
         self.out += &self.printer.definitions(Level::Whole);
-        emit!(
-            self.out,
-            "  can_move := {};",
-            printer.aggregate(Aggregate::Any, "privileged")
-        );
-        if let Some(k) = ring.spec.privileges {
-            emit!(
-                self.out,
-                "  exclusive := {} = {k};",
-                printer.aggregate(Aggregate::Count, ring.token())
-            );
-        }
+        self.out += &printer.conditions();
         for (process, variable) in (0..ring.n).cartesian_product(0..ring.tree.variables.len()) {
             let domain = ring.instance.domain(process, variable);
             if domain != ring.instance.whole_domain(variable) {
@@ -203,19 +195,11 @@ impl Writer<'_> {
                 );
             }
         }
-        match ring.daemon {
-            Daemon::Central => emit!(
-                self.out,
-                "TRANS can_move -> {} = 1",
-                printer.aggregate(Aggregate::Count, "moves")
-            ),
-            Daemon::Distributed => emit!(
-                self.out,
-                "TRANS can_move -> {}",
-                printer.aggregate(Aggregate::Any, "moves")
-            ),
-            Daemon::Synchronous => {}
-        }
+        let movers = match ring.steps.several {
+            true => printer.aggregate(Aggregate::Any, "moves"),
+            false => printer.aggregate(Aggregate::Count, "moves") + " = 1",
+        };
+        emit!(self.out, "TRANS can_move -> {movers}");
     }
 
     /// Every configuration is initial, so no property needs an outer "always". Every finite path
@@ -227,31 +211,26 @@ impl Writer<'_> {
             Fairness::Strong => ("LTLSPEC", "X", "F"),
             _ => ("CTLSPEC", "AX", "AF"),
         };
-        let inside = if ring.spec.declared_legitimate {
-            "legitimate"
-        } else {
-            "(AG exclusive)"
-        };
-        let served = |name| {
-            (0..ring.n)
-                .map(|p| format!("({eventually} (p{p}.{name} | !{inside} | !can_move))"))
-                .join("\n  & ")
+        let printer = self.printer;
+        let formulas = |obligation| match obligation {
+            Obligation::Empty(Forbidden::Configurations(set)) => {
+                vec![printer.not(&printer.selected(set))]
+            }
+            Obligation::Empty(Forbidden::StepsOutOf(region)) => {
+                let (from, to) = (printer.selected(region.whole()), printer.escaped(region));
+                vec![format!("({from} -> {next} !({to}))")]
+            }
+            Obligation::NoLoop(set) => (0..set.starving.map_or(1, |_| ring.n))
+                .map(|process| printer.looping(set, &process.to_string()))
+                .map(|stays| format!("({eventually} !{stays})"))
+                .collect(),
         };
         emit!(
             self.out,
             "\n-- Every configuration is initial, so the properties need no outer \"always\"."
         );
-        for property in ring.spec.properties() {
-            let formula = match property {
-                Property::NoDeadlock if ring.spec.silent => format!("can_move | {inside}"),
-                Property::NoDeadlock => "can_move".into(),
-                Property::Closure => format!("{inside} -> {next} {inside}"),
-                Property::NoLivelock => format!("{eventually} ({inside} | !can_move)"),
-                Property::Exclusion => format!("{inside} -> exclusive"),
-                Property::Fairness => served(ring.token()),
-                Property::Silence => format!("{inside} -> !can_move"),
-                Property::Liveness => served("live"),
-            };
+        for (property, obligations) in ring.claims() {
+            let formula = obligations.into_iter().flat_map(formulas).join("\n  & ");
             emit!(
                 self.out,
                 "{logic} NAME {} := {formula}",

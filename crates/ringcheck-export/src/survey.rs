@@ -2,7 +2,7 @@
 
 use crate::{Refusal, Target};
 use ringcheck_model::Instance;
-use ringcheck_model::syntax::{Binary, Form, Id, Tree, Unary};
+use ringcheck_model::syntax::{Aggregate, Binary, Form, Id, Tree, Unary};
 use std::collections::HashSet;
 
 pub(crate) const PROCESSES: usize = 1024;
@@ -67,9 +67,13 @@ pub(crate) fn is_safe_divisor(tree: &Tree, bounds: &[(i64, i64)], divisor: Id) -
 
 /// The operands that are printed: a const is printed by its name and value alone.
 fn operands(tree: &Tree, id: Id) -> impl Iterator<Item = Id> {
-    let is_const =
-        matches!(tree.expressions[id].form, Form::Defined(d) if tree.definitions[d].constant);
+    let is_const = matches!(tree.expressions[id].form, Form::Defined(d) | Form::NeighbourLet(_, d) if tree.definitions[d].constant);
     tree.operands(id).filter(move |_| !is_const)
+}
+
+fn ring_conditions(tree: &Tree) -> impl Iterator<Item = Id> {
+    let targets = tree.legitimate.iter().chain(&tree.eventually);
+    targets.chain(&tree.assumptions).copied()
 }
 
 fn used(tree: &Tree) -> Vec<bool> {
@@ -77,10 +81,7 @@ fn used(tree: &Tree) -> Vec<bool> {
     for rule in &tree.rules {
         used[rule.nodes.clone()].fill(true);
     }
-    for root in [tree.legitimate, tree.token, tree.live]
-        .into_iter()
-        .flatten()
-    {
+    for root in ring_conditions(tree).chain(tree.token).chain(tree.live) {
         used[root] = true;
     }
     for &id in tree.order.iter().rev() {
@@ -123,6 +124,7 @@ fn check_size(
         let privileged = rules(&sizes);
         for &id in tree.order.iter().filter(|&&id| used[id]) {
             let copies = match tree.expressions[id].form {
+                Form::Aggregate(Aggregate::Distinct, _) if target != Target::Tla => n * (n - 1),
                 Form::Aggregate(..) => n,
                 // These are written with an operand repeated.
                 Form::Unary(Unary::Abs, _) | Form::Binary(Binary::Min | Binary::Max, ..) => 3,
@@ -134,7 +136,7 @@ fn check_size(
                 _ => 1,
             };
             let own = match tree.expressions[id].form {
-                Form::Privileged => privileged,
+                Form::Privileged | Form::NeighbourPrivileged(_) => privileged,
                 Form::Binary(Binary::Divide | Binary::Remainder, a, b) => {
                     sizes[a] + 30 * (sizes[b] - 1)
                 }
@@ -161,7 +163,7 @@ fn check_size(
         .flatten()
         .map(|id| sizes[id]);
     let process = rules(&sizes) + values.chain(conditions).sum::<u64>();
-    if n * process + tree.legitimate.map_or(0, |id| sizes[id]) >= SIZE {
+    if n * process + ring_conditions(tree).map(|id| sizes[id]).sum::<u64>() >= SIZE {
         return Err(Refusal::Size);
     }
     Ok(())

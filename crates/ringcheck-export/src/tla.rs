@@ -8,8 +8,7 @@ use crate::expression::{Printer, number};
 use crate::outline::{Level, Outline};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
-use ringcheck_model::syntax::Aggregate;
-use ringcheck_model::{Daemon, Domain, Property};
+use ringcheck_model::{Domain, Forbidden, Obligation, Property, Region};
 
 pub(crate) fn write(ring: &Outline) -> String {
     let mut writer = Writer {
@@ -35,17 +34,18 @@ fn set(domain: &Domain) -> String {
     domain.ranges().map(range).join(" \\cup ")
 }
 
-/// The property's name, and its keyword in a configuration file.
-fn naming(property: Property) -> (&'static str, &'static str) {
-    match property {
-        Property::NoDeadlock => ("NoDeadlock", "INVARIANT"),
-        Property::Closure => ("Closure", "PROPERTY"),
-        Property::NoLivelock => ("NoLivelock", "PROPERTY"),
-        Property::Exclusion => ("Exclusion", "INVARIANT"),
-        Property::Fairness => ("Fairness", "PROPERTY"),
-        Property::Silence => ("Silence", "INVARIANT"),
-        Property::Liveness => ("Liveness", "PROPERTY"),
-    }
+/// `NoLivelock` for `no-livelock`.
+fn capitalized(property: Property) -> String {
+    let word = |word: &str| word[..1].to_uppercase() + &word[1..];
+    property.name().split('-').map(word).collect()
+}
+
+/// Whether these speak of single configurations only.
+fn is_invariant(obligations: &[Obligation]) -> bool {
+    matches!(
+        obligations,
+        [Obligation::Empty(Forbidden::Configurations(_))]
+    )
 }
 
 struct Writer<'a> {
@@ -69,7 +69,13 @@ impl Writer<'_> {
             self.out,
             "\\*\n\\* Save this as {module}.tla. TLC stops at the first failure, so each property has a run.\n\\*"
         );
-        for (name, keyword) in self.ring.spec.properties().into_iter().map(naming) {
+        for (property, obligations) in self.ring.claims() {
+            let name = capitalized(property);
+            let keyword = if is_invariant(&obligations) {
+                "INVARIANT"
+            } else {
+                "PROPERTY"
+            };
             emit!(
                 self.out,
                 "\\*   echo SPECIFICATION Spec {keyword} {name} > {name}.cfg"
@@ -168,10 +174,14 @@ impl Writer<'_> {
     }
 
     fn daemon(&mut self) {
-        let choices = match self.ring.daemon {
-            Daemon::Central => "{{p} : p \\in Privileged(c)}",
-            Daemon::Distributed => "(SUBSET Privileged(c)) \\ {{}}",
-            Daemon::Synchronous => "{Privileged(c)} \\ {{}}",
+        let steps = self.ring.steps;
+        let choices = match (steps.waiting, steps.several, steps.neighbours) {
+            (false, ..) => r"{Privileged(c)} \ {{}}",
+            (_, false, _) => r"{{p} : p \in Privileged(c)}",
+            (.., true) => r"(SUBSET Privileged(c)) \ {{}}",
+            (.., false) => {
+                r"{P \in SUBSET Privileged(c) : P # {} /\ \A p \in P : right(p) \notin P}"
+            }
         };
         self.out += &format!(
             r"
@@ -187,24 +197,23 @@ After(c, P) == {{[p \in Process |-> IF p \in P THEN f[p] ELSE c[p]] : f \in Pick
     }
 
     fn legitimate(&mut self) {
-        if let Some(k) = self.ring.spec.privileges {
-            emit!(
-                self.out,
-                "exclusive(c) == {} = {k}",
-                self.printer.aggregate(Aggregate::Count, self.ring.token())
-            );
-        }
         self.out += &self.printer.definitions(Level::Whole);
-        if !self.ring.spec.declared_legitimate {
-            self.out += r"\* The largest closed set of configurations with the right number of tokens.
+        self.out += &self.printer.conditions();
+        if self.ring.spec.declared_legitimate {
+            return;
+        }
+        let exists = self.printer.selected(Region::Anywhere.whole());
+        self.out += &format!(
+            r"\* The largest closed set of configurations within the target.
+exists(c) == WellFormed(c) /\ {exists}
 RECURSIVE Closed(_)
 Closed(S) ==
-  LET T == {c \in S : \A P \in Choices(c) : After(c, P) \subseteq S}
+  LET T == {{c \in S : \A P \in Choices(c) : \A d \in After(c, P) : exists(d) => d \in S}}
   IN IF T = S THEN S ELSE Closed(T)
-Legitimate == Closed({c \in [Process -> State] : WellFormed(c) /\ exclusive(c)})
+Legitimate == Closed({{c \in [Process -> State] : exists(c) /\ target(c)}})
 legitimate(c) == c \in Legitimate
-";
-        }
+"
+        );
     }
 
     fn behaviour(&mut self) {
@@ -226,23 +235,29 @@ Move(p) == \E P \in Choices(ring) : p \in P /\ Step(P)
     }
 
     fn properties(&mut self) {
-        let ring = self.ring;
-        let served = |name| {
-            format!("\\A p \\in Process : []<>({name}(ring, p) \\/ ~legitimate(ring) \\/ ~CanMove)")
+        let of = |configuration| Printer {
+            configuration,
+            ..self.printer
         };
-        emit!(self.out, "\nCanMove == Privileged(ring) # {{}}");
-        for property in ring.spec.properties() {
-            let formula = match property {
-                Property::NoDeadlock if ring.spec.silent => "CanMove \\/ legitimate(ring)".into(),
-                Property::NoDeadlock => "CanMove".into(),
-                Property::Closure => "[][legitimate(ring) => legitimate(ring')]_vars".into(),
-                Property::NoLivelock => "[]<>(legitimate(ring) \\/ ~CanMove)".into(),
-                Property::Exclusion => "legitimate(ring) => exclusive(ring)".into(),
-                Property::Fairness => served(ring.token()),
-                Property::Silence => "legitimate(ring) => ~CanMove".into(),
-                Property::Liveness => served("live"),
+        let (now, next) = (of("ring"), of("ring'"));
+        emit!(self.out);
+        for (property, obligations) in self.ring.claims() {
+            let always = if is_invariant(&obligations) { "" } else { "[]" };
+            let formula = |obligation| match obligation {
+                Obligation::Empty(Forbidden::Configurations(set)) => {
+                    format!("{always}(~{})", now.selected(set))
+                }
+                Obligation::Empty(Forbidden::StepsOutOf(region)) => {
+                    let (from, to) = (now.selected(region.whole()), next.escaped(region));
+                    format!("[][{from} => ~({to})]_vars")
+                }
+                Obligation::NoLoop(set) => {
+                    let each = set.starving.map_or("", |_| r"\A q \in Process : ");
+                    format!("({each}[]<>(~{}))", now.looping(set, "q"))
+                }
             };
-            emit!(self.out, "{} == {formula}", naming(property).0);
+            let formula = obligations.into_iter().map(formula).join(r" /\ ");
+            emit!(self.out, "{} == {formula}", capitalized(property));
         }
     }
 }

@@ -76,6 +76,7 @@ fn agreed(ring: &Instance, daemon: Daemon, fairness: Fairness) -> Vec<(Property,
             Some(_) => Verdict::Fail,
             None => panic!("{printed}"),
         };
+    // Only an inferred L, which Promela cannot say, has properties without a run.
     let theirs = run_spin(ring, daemon, fairness).into_iter().map(verdict);
     let theirs: Vec<_> = ring.spec().properties().into_iter().zip(theirs).collect();
     assert_eq!(
@@ -136,7 +137,7 @@ fn random_model(random: &mut Rng) -> String {
             pick(&values)
         )
     };
-    let [a, b, c, d, e, token, live] = [(); 7].map(|()| condition());
+    let [a, b, c, d, e, f, token, live] = [(); 8].map(|()| condition());
     let mut pick = |choices: &[&str]| random.choice(choices).unwrap().to_string();
     let effects = [
         "skip",
@@ -158,12 +159,22 @@ fn random_model(random: &mut Rng) -> String {
             pick(&["1..0", "{-1, 1}", "0..1"])
         ),
         pick(&["", &format!("token {token}")]),
-        format!("live {live}"),
+        format!("live {live} let e = {e}"),
+        // Each can be met, whatever the rules are.
+        pick(&[
+            "",
+            "assume !all(x == 0)",
+            "assume n > 3 || distinct(x)",
+            &format!("assume any({f}) || all(x == 1)"),
+        ]),
         pick(&[
             "legitimate count(privileged) == 1",
             "legitimate !any(privileged)",
-            &format!("legitimate all({e})"),
-            &format!("legitimate any({e})"),
+            "legitimate all(e)",
+            "legitimate any(e)",
+            "legitimate !any(privileged && right.privileged)",
+            "legitimate count(left.e != e) < 2",
+            "eventually any(e)",
         ]),
     ]
     .join("\n")
@@ -174,10 +185,10 @@ fn spin_agrees_on_random_models_under_every_daemon_and_fairness() {
     if !has_spin() {
         return;
     }
-    let verdicts = (0..18usize).into_par_iter().flat_map_iter(|seed| {
+    let verdicts = (0..24usize).into_par_iter().flat_map_iter(|seed| {
         let mut random = Rng::with_seed(seed as u64);
         let ring = instance(&random_model(&mut random), random.usize(2..=4));
-        agreed(&ring, Daemon::ALL[seed % 3], Fairness::ALL[seed / 3 % 3])
+        agreed(&ring, Daemon::ALL[seed % 4], Fairness::ALL[seed / 4 % 3])
     });
     let seen: HashSet<_> = verdicts.collect();
     assert_eq!(
@@ -206,6 +217,63 @@ fn spin_tells_weak_fairness_from_strong() {
                     .contains(&(Property::NoLivelock, verdict))
             );
         }
+    }
+}
+
+#[test]
+fn spin_keeps_a_silent_ring_in_its_last_configuration() {
+    let stops =
+        "model stops var x: 0..1 rule Clear: x == 1 -> x := 0 silent legitimate all(x == 0)";
+    let cases = [
+        ("live false", Property::Liveness, Verdict::Fail),
+        ("live x == 0", Property::Liveness, Verdict::Pass),
+        (
+            "privileges 1 token i == 0",
+            Property::Fairness,
+            Verdict::Fail,
+        ),
+    ];
+    for (rest, property, verdict) in cases.into_iter().filter(|_| has_spin()) {
+        let ring = instance(&format!("{stops} {rest}"), 3);
+        assert!(agreed(&ring, Daemon::Central, Fairness::Unfair).contains(&(property, verdict)));
+    }
+}
+
+#[test]
+fn spin_moves_no_two_neighbours_under_the_locally_central_daemon() {
+    // Two neighbours that pick together can keep their clash. Two others turn 0000 into 1010.
+    let clash = "model clash var x: 0..2 silent legitimate all(x != left.x)
+        rule Pick for c in 0..2: (x == left.x || x == right.x) && c != left.x && c != right.x -> x := c";
+    let pair = "model pair var x: 0..1 legitimate count(x == 1) != 2
+        rule Rise: x == 0 && left.x == 0 && right.x == 0 && i % 2 == 0 -> x := 1
+        assume count(x == 1) != 1";
+    let cases = [
+        (
+            clash,
+            3,
+            Daemon::Distributed,
+            Property::NoLivelock,
+            Verdict::Fail,
+        ),
+        (
+            clash,
+            3,
+            Daemon::LocallyCentral,
+            Property::NoLivelock,
+            Verdict::Pass,
+        ),
+        (pair, 4, Daemon::Central, Property::Closure, Verdict::Pass),
+        (
+            pair,
+            4,
+            Daemon::LocallyCentral,
+            Property::Closure,
+            Verdict::Fail,
+        ),
+    ];
+    for (source, n, daemon, property, verdict) in cases.into_iter().filter(|_| has_spin()) {
+        let verdicts = agreed(&instance(source, n), daemon, Fairness::Unfair);
+        assert!(verdicts.contains(&(property, verdict)), "{daemon}");
     }
 }
 

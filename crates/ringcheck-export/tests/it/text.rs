@@ -119,6 +119,40 @@ fn a_header_checks_each_property_by_its_name() {
 }
 
 #[test]
+fn a_silent_ring_is_served_in_its_last_configuration() {
+    let model = sample("silent live x == 0 privileges 0");
+    for (target, wanted) in [
+        (
+            Smv,
+            "liveness := !(legitimate & !can_move & !(p0.live & p1.live))",
+        ),
+        (
+            Tla,
+            r"Liveness == [](~(legitimate(ring) /\ ~can_move(ring) /\ ~(\A p",
+        ),
+    ] {
+        let text = export(&model, 2, Fairness::Unfair, target).unwrap();
+        assert!(text.contains(wanted), "no {wanted} in\n{text}");
+        assert!(!text.to_lowercase().contains("fairness"), "{text}");
+    }
+}
+
+#[test]
+fn an_inferred_set_ignores_the_steps_that_leave_the_assumption() {
+    let model = "model m var x: 0..2 assume distinct(x) eventually all(x != 0)";
+    for (target, wanted) in [
+        (Smv, "(!E [assumed U (assumed & !target)])"),
+        (Tla, r"exists(c) == WellFormed(c) /\ assumed(c)"),
+    ] {
+        let text = export(model, 2, Fairness::Unfair, target).unwrap();
+        assert!(text.contains(wanted), "no {wanted} in\n{text}");
+        assert!(text.contains("closure holds by the definition of L"));
+    }
+    let refusal = export(model, 2, Fairness::Unfair, Promela).unwrap_err();
+    assert!(refusal.contains("inferred legitimate set"));
+}
+
+#[test]
 fn a_models_text_stays_in_its_comment() {
     let source = format!("# a */ b (* c \\\n{}", sample(r#"note "d *) é""#));
     for target in Target::ALL {
