@@ -34,7 +34,6 @@ pub trait Progress: Send + Sync {
 #[derive(Clone)]
 pub struct Budget {
     memory: u64,
-    used: Arc<AtomicU64>,
     before: Usage,
     started: Instant,
     timeout: Option<Duration>,
@@ -49,7 +48,6 @@ impl Budget {
     pub fn new(memory: u64, timeout: Option<Duration>) -> Self {
         Self {
             memory,
-            used: Arc::default(),
             before: Usage {
                 allocated: allocator::allocated(),
                 resident: allocator::resident(),
@@ -138,8 +136,7 @@ impl Budget {
     }
 
     fn in_use(&self) -> u64 {
-        let allocated = allocator::allocated().saturating_sub(self.before.allocated);
-        allocated.max(self.used.load(Relaxed))
+        allocator::allocated().saturating_sub(self.before.allocated)
     }
 
     fn fits(&self, needed: u64) -> Result<(), Limit> {
@@ -188,17 +185,6 @@ impl Budget {
         }
     }
 
-    /// Sets `bytes` aside until the reservation is dropped. Call it before allocating them.
-    pub fn reserve(&self, bytes: u64) -> Result<Reservation, Limit> {
-        let mut reservation = Reservation {
-            allowed: self.memory,
-            used: self.used.clone(),
-            bytes: 0,
-        };
-        reservation.resize(bytes)?;
-        Ok(reservation)
-    }
-
     /// Announces a phase of `total` units.
     pub fn phase(&self, name: &str, total: Option<u64>) {
         if let Some(progress) = &self.progress {
@@ -222,54 +208,21 @@ impl Default for Budget {
     }
 }
 
-/// Memory set aside in a [`Budget`], and given back on drop.
-#[derive(Debug)]
-pub struct Reservation {
-    allowed: u64,
-    used: Arc<AtomicU64>,
-    bytes: u64,
-}
-
-impl Reservation {
-    /// Makes this reservation `bytes` large, or fails and leaves it as it was.
-    pub fn resize(&mut self, bytes: u64) -> Result<(), Limit> {
-        let total = |used: u64| (used - self.bytes).saturating_add(bytes);
-        let fits = |used: u64| Some(total(used)).filter(|&t| t <= self.allowed && t < u64::MAX);
-        self.used
-            .fetch_update(Relaxed, Relaxed, fits)
-            .map_err(|used| Limit::Memory {
-                needed: total(used),
-                allowed: self.allowed,
-            })?;
-        self.bytes = bytes;
-        Ok(())
-    }
-}
-
-impl Drop for Reservation {
-    fn drop(&mut self) {
-        self.used.fetch_sub(self.bytes, Relaxed);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn reservations_share_the_memory_and_give_it_back() {
+    fn without_the_allocator_only_the_size_that_is_asked_for_counts() {
         let budget = Budget::new(100, None);
-        let mut first = budget.reserve(60).unwrap();
-        let refused = Limit::Memory {
-            needed: 110,
-            allowed: 100,
-        };
-        assert_eq!(budget.clone().reserve(50).unwrap_err(), refused);
-        assert_eq!(first.resize(110), Err(refused));
-        assert_eq!(budget.free_memory(), 40);
-        drop(first);
-        assert_eq!(budget.free_memory(), 100);
-        assert!(budget.reserve(u64::MAX).is_err());
+        let _held = std::hint::black_box(vec![1_u8; 1 << 20]);
+        assert_eq!(
+            (budget.check_resident(), budget.admit(100)),
+            (Ok(()), Ok(()))
+        );
+        let (needed, allowed) = (101, 100);
+        assert_eq!(budget.admit(101), Err(Limit::Memory { needed, allowed }));
+        assert!(Budget::new(u64::MAX, None).admit(u64::MAX).is_err());
     }
 
     #[test]

@@ -10,7 +10,7 @@ mod text;
 mod verdict;
 
 pub use allocator::CountingAllocator;
-pub use budget::{Budget, Progress, Reservation};
+pub use budget::{Budget, Progress};
 pub use fairness::Fairness;
 pub use jagged::{Grouping, Jagged};
 pub use limit::{Limit, Reason};

@@ -72,15 +72,3 @@ impl PartialEq for Reason {
 }
 
 impl Eq for Reason {}
-
-impl From<String> for Reason {
-    fn from(text: String) -> Self {
-        Self(Box::<dyn Error + Send + Sync>::from(text).into())
-    }
-}
-
-impl From<&str> for Reason {
-    fn from(text: &str) -> Self {
-        text.to_owned().into()
-    }
-}

@@ -1,10 +1,11 @@
 //! One verification, before and after.
 
 use crate::Result;
-use ringcheck_base::{Budget, Fairness, Limit, Verdict};
+use ringcheck_base::{Budget, Fairness, Finding, Limit, Verdict};
 use ringcheck_model::{Diagnostic, Instance, InstanceError, Model};
 use ringcheck_proof::Certificate;
-use ringcheck_verify::{Options, Report, Steps};
+use ringcheck_verify::{NoCertificate, Options, Report, Steps, verify_watched};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// For this long after the time is up, cases are still instantiated, so that their reports can
@@ -24,6 +25,8 @@ pub struct Case {
     pub options: Options,
     /// No other case was asked for, so it is an error if the model rules this one out.
     pub alone: bool,
+    /// What is known while it runs, for any clone to see.
+    pub(crate) so_far: Arc<Mutex<Option<(Run, Instant)>>>,
 }
 
 /// A case, and what became of it.
@@ -50,7 +53,7 @@ pub enum Outcome {
 #[derive(Debug)]
 pub struct Run {
     /// What was verified.
-    pub instance: Instance,
+    pub instance: Arc<Instance>,
     /// How.
     pub options: Options,
     /// What was found.
@@ -68,6 +71,7 @@ impl Case {
             set: set.to_vec(),
             options,
             alone: false,
+            so_far: Arc::default(),
         }
     }
 
@@ -85,10 +89,23 @@ impl Case {
         Ok(Row { case, outcome })
     }
 
-    /// The row of a case that will not be run to its end.
+    /// The row of a case that will not be run to its end. If a clone of it is running on another
+    /// thread, the row has what that has decided.
     pub fn abandon(self, limit: Limit) -> Row {
-        let (case, outcome) = (self, Outcome::NotReached(limit));
+        let outcome = match self.so_far().take() {
+            Some((mut run, started)) => {
+                run.time = started.elapsed();
+                run.cut_short(limit);
+                Outcome::Verified(Box::new(run))
+            }
+            None => Outcome::NotReached(limit),
+        };
+        let case = self;
         Row { case, outcome }
+    }
+
+    fn so_far(&self) -> MutexGuard<'_, Option<(Run, Instant)>> {
+        self.so_far.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn instantiate(&self) -> std::result::Result<Instance, InstanceError> {
@@ -100,15 +117,17 @@ impl Case {
         instance: Instance,
         budget: &Budget,
     ) -> std::result::Result<Run, InstanceError> {
-        let (options, started) = (self.options, Instant::now());
-        let report = ringcheck_verify::verify(&instance, &options, budget)?;
-        let time = started.elapsed();
-        Ok(Run {
-            instance,
-            options,
+        let (instance, started) = (Arc::new(instance), Instant::now());
+        let run = |report| Run {
+            instance: instance.clone(),
+            options: self.options,
             report,
-            time,
-        })
+            time: started.elapsed(),
+        };
+        let watch = |report: &Report| *self.so_far() = Some((run(report.clone()), started));
+        let report = verify_watched(&instance, &self.options, budget, &watch);
+        self.so_far().take();
+        report.map(run)
     }
 }
 
@@ -162,6 +181,21 @@ impl Row {
 }
 
 impl Run {
+    /// Gives `limit` as the reason for all that is still open.
+    fn cut_short(&mut self, limit: Limit) {
+        let report = &mut self.report;
+        for (_, finding) in &mut report.findings {
+            if let Finding::Unknown(why) = finding {
+                *why = limit.clone();
+            }
+        }
+        if let Some(Steps::Unknown(why)) = &mut report.steps {
+            *why = limit.clone();
+        }
+        report.certificate =
+            (self.options.certificate).then_some(Err(NoCertificate::Unchecked(limit)));
+    }
+
     /// The verdict on all that was asked: the properties, and the steps too.
     pub fn verdict(&self) -> Verdict {
         match self.report.steps {
