@@ -14,6 +14,7 @@ macro_rules! emit {
     }};
 }
 
+mod assumption;
 mod claims;
 mod expression;
 mod outline;
@@ -27,11 +28,11 @@ pub use refusal::Refusal;
 
 use outline::Outline;
 use ringcheck_base::{Budget, Fairness};
-use ringcheck_model::{Daemon, Instance, TabulateError};
-use strum::IntoStaticStr;
+use ringcheck_model::{Daemon, Instance, InstanceError, TabulateError};
+use strum::{IntoStaticStr, VariantArray};
 
 /// A language to export to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Target {
     /// For SPIN.
@@ -44,7 +45,7 @@ pub enum Target {
 
 impl Target {
     /// Every target.
-    pub const ALL: [Self; 3] = [Self::Promela, Self::Smv, Self::Tla];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The word for it in flags.
     pub fn name(self) -> &'static str {
@@ -58,6 +59,9 @@ pub enum ExportError {
     /// The model has an error, or is too large to be checked for one.
     #[error(transparent)]
     Tabulate(#[from] TabulateError),
+    /// No configuration meets the `assume` lines.
+    #[error(transparent)]
+    Instance(#[from] InstanceError),
     /// The target cannot express it, for this reason.
     #[error(transparent)]
     Refused(#[from] Refusal),
@@ -71,9 +75,10 @@ pub fn export(
     target: Target,
     budget: &Budget,
 ) -> Result<String, ExportError> {
-    let ring = Outline::new(instance, daemon, fairness, target)?;
+    let mut ring = Outline::new(instance, daemon, fairness, target)?;
     // The targets would wrap around, or block, where the model has an error.
     instance.tabulate(budget)?;
+    ring.may_be_empty = !assumption::is_met(instance, budget)?;
     Ok(match target {
         Target::Promela => promela::write(&ring)?,
         Target::Smv => smv::write(&ring)?,

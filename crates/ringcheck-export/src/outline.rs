@@ -17,6 +17,8 @@ pub(crate) struct Outline<'a> {
     pub fairness: Fairness,
     /// The least and the greatest value of each node.
     pub bounds: Vec<(i64, i64)>,
+    /// Whether it is open that some configuration meets the `assume` lines.
+    pub may_be_empty: bool,
     /// The definitions that are used, each after those that it uses.
     definitions: Vec<usize>,
     /// The conditions of the aggregates, ascending.
@@ -95,6 +97,7 @@ impl<'a> Outline<'a> {
                 Fairness::Unfair
             },
             bounds,
+            may_be_empty: false,
             definitions: definitions.unique().collect(),
             terms: terms.sorted().collect(),
             title: format!(
@@ -119,7 +122,7 @@ impl<'a> Outline<'a> {
             format!("{property} holds by the definition of L, and is not checked.")
         });
         let assumed = "If no configuration meets the assumption, every property holds for nothing.";
-        let assumed = self.spec.assumes.then(|| assumed.to_owned());
+        let assumed = self.may_be_empty.then(|| assumed.to_owned());
         [self.title.clone()]
             .into_iter()
             .chain(texts)

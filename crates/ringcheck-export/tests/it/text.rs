@@ -26,7 +26,8 @@ fn every_builtin_is_exported_with_its_rule_names() {
         let model = ringcheck_model::Model::parse("", builtin.source).unwrap();
         let n = model.expectations()[0].sizes[0];
         for target in Target::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .filter(|&t| t != Promela || model.tree().legitimate.is_some())
         {
             let text = export(builtin.name, n, model.fairness(), target).unwrap();
@@ -153,9 +154,17 @@ fn an_inferred_set_ignores_the_steps_that_leave_the_assumption() {
 }
 
 #[test]
+fn an_assumption_that_nothing_meets_is_an_error_or_past_the_search_a_warning() {
+    let export = |n| export(&sample("assume distinct(x)"), n, Fairness::Unfair, Promela);
+    assert!(!export(5).unwrap().contains("holds for nothing"));
+    assert!(export(6).unwrap_err().contains("no configuration of 6"));
+    assert!(export(40).unwrap().contains("holds for nothing"));
+}
+
+#[test]
 fn a_models_text_stays_in_its_comment() {
     let source = format!("# a */ b (* c \\\n{}", sample(r#"note "d *) é""#));
-    for target in Target::ALL {
+    for &target in Target::ALL {
         let text = export(&source, 3, Fairness::Unfair, target).unwrap();
         let words = |line: &str| {
             line.split_whitespace()
@@ -209,7 +218,7 @@ fn what_a_target_cannot_express_is_refused() {
             "at most 100 characters",
         ),
     ] {
-        for target in Target::ALL {
+        for &target in Target::ALL {
             let refusal = refusal(&sample(&rest), n, Fairness::Unfair, target);
             assert!(refusal.contains(wanted), "{refusal}");
         }

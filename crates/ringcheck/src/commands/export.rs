@@ -22,7 +22,7 @@ pub struct Args {
     n: usize,
 
     /// The language to write
-    #[arg(long, value_name = "LANGUAGE", value_parser = flags::one_of(&Target::ALL, Target::name))]
+    #[arg(long, value_name = "LANGUAGE", value_parser = flags::one_of(Target::ALL, Target::name))]
     to: Target,
 
     #[command(flatten)]
@@ -40,6 +40,7 @@ pub fn run(args: Args) -> Result<Status> {
     match ringcheck_export::export(&instance, daemon, fairness, args.to, &budget) {
         Ok(text) => terminal::print(text),
         Err(ExportError::Tabulate(error)) => return Err(error.into()),
+        Err(ExportError::Instance(error)) => return Err(error.into()),
         Err(ExportError::Refused(why)) => return Err(Error::input(why)),
     }
     Ok(Status::Holds)
