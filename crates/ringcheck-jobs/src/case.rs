@@ -4,7 +4,10 @@ use crate::Result;
 use ringcheck_base::{Budget, Fairness, Finding, Limit, Verdict};
 use ringcheck_model::{Diagnostic, Instance, InstanceError, Model};
 use ringcheck_proof::Certificate;
-use ringcheck_verify::{NoCertificate, Options, Report, Steps, verify_watched};
+use ringcheck_verify::{
+    NoCertificate, Options, Report, SizesFinding, SizesReport, Steps, verify_all_sizes,
+    verify_watched,
+};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -19,6 +22,8 @@ pub struct Case {
     pub model: Model,
     /// The number of processes.
     pub n: usize,
+    /// It is about all the rings of `n` processes or more that the model allows.
+    pub onwards: bool,
     /// The consts that are overridden.
     pub set: Vec<(String, i64)>,
     /// How to verify it.
@@ -26,7 +31,7 @@ pub struct Case {
     /// No other case was asked for, so it is an error if the model rules this one out.
     pub alone: bool,
     /// What is known while it runs, for any clone to see.
-    pub(crate) so_far: Arc<Mutex<Option<(Run, Instant)>>>,
+    pub(crate) so_far: Arc<Mutex<Option<(Outcome, Instant)>>>,
 }
 
 /// A case, and what became of it.
@@ -47,6 +52,8 @@ pub enum Outcome {
     NotReached(Limit),
     /// The verifier ran.
     Verified(Box<Run>),
+    /// The verifier ran on an open range of sizes.
+    AllSizes(Box<SizesRun>),
 }
 
 /// The verification of one instance.
@@ -62,6 +69,15 @@ pub struct Run {
     pub time: Duration,
 }
 
+/// The verification of all the rings from some size on.
+#[derive(Debug)]
+pub struct SizesRun {
+    /// What was found.
+    pub report: SizesReport,
+    /// How long the verifier took.
+    pub time: Duration,
+}
+
 impl Case {
     /// The case of `model` on a ring of `n`, with the consts in `set` overridden.
     pub fn new(model: &Model, n: usize, set: &[(String, i64)], options: Options) -> Self {
@@ -70,6 +86,7 @@ impl Case {
             n,
             set: set.to_vec(),
             options,
+            onwards: false,
             alone: false,
             so_far: Arc::default(),
         }
@@ -80,10 +97,16 @@ impl Case {
         if let Err(limit) = budget.check_time(LAST_CALL) {
             return Ok(self.abandon(limit));
         }
-        let outcome = match (self.instantiate()).and_then(|instance| self.verify(instance, budget))
-        {
+        let outcome = match self.onwards {
+            true => self.verify_onwards(budget),
+            false => (self
+                .instantiate()
+                .and_then(|instance| self.verify(instance, budget)))
+            .map(|run| Outcome::Verified(Box::new(run))),
+        };
+        let outcome = match outcome {
             Err(InstanceError::Require(unmet)) if !self.alone => Outcome::Skipped(unmet),
-            run => Outcome::Verified(Box::new(run?)),
+            outcome => outcome?,
         };
         let case = self;
         Ok(Row { case, outcome })
@@ -93,23 +116,55 @@ impl Case {
     /// thread, the row has what that has decided.
     pub fn abandon(self, limit: Limit) -> Row {
         let outcome = match self.so_far().take() {
-            Some((mut run, started)) => {
+            Some((Outcome::Verified(mut run), started)) => {
                 run.time = started.elapsed();
                 run.cut_short(limit);
-                Outcome::Verified(Box::new(run))
+                Outcome::Verified(run)
             }
-            None => Outcome::NotReached(limit),
+            Some((Outcome::AllSizes(mut run), started)) => {
+                run.time = started.elapsed();
+                run.cut_short(&limit);
+                let unchecked = Err(NoCertificate::Unchecked(limit));
+                run.report.certificate = self.options.certificate.then_some(unchecked);
+                Outcome::AllSizes(run)
+            }
+            _ => Outcome::NotReached(limit),
         };
         let case = self;
         Row { case, outcome }
     }
 
-    fn so_far(&self) -> MutexGuard<'_, Option<(Run, Instant)>> {
+    fn so_far(&self) -> MutexGuard<'_, Option<(Outcome, Instant)>> {
         self.so_far.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn instantiate(&self) -> std::result::Result<Instance, InstanceError> {
         self.model.instantiate(self.n, &self.set)
+    }
+
+    /// Its sizes, as `--n` reads them.
+    pub fn sizes(&self) -> String {
+        format!("{}{}", self.n, if self.onwards { ".." } else { "" })
+    }
+
+    fn verify_onwards(&self, budget: &Budget) -> std::result::Result<Outcome, InstanceError> {
+        let started = Instant::now();
+        let outcome = |report| {
+            let time = started.elapsed();
+            Outcome::AllSizes(Box::new(SizesRun { report, time }))
+        };
+        let watch =
+            |report: &SizesReport| *self.so_far() = Some((outcome(report.clone()), started));
+        let report = verify_all_sizes(
+            &self.model,
+            &self.set,
+            self.n,
+            &self.options,
+            budget,
+            &watch,
+        );
+        self.so_far().take();
+        report.map(outcome)
     }
 
     fn verify(
@@ -124,7 +179,9 @@ impl Case {
             report,
             time: started.elapsed(),
         };
-        let watch = |report: &Report| *self.so_far() = Some((run(report.clone()), started));
+        let watch = |report: &Report| {
+            *self.so_far() = Some((Outcome::Verified(Box::new(run(report.clone()))), started));
+        };
         let report = verify_watched(&instance, &self.options, budget, &watch);
         self.so_far().take();
         report.map(run)
@@ -136,6 +193,8 @@ pub(crate) fn admits_any(cases: impl IntoIterator<Item = Case>) -> Result<()> {
     let mut first = None;
     for case in cases {
         match case.instantiate() {
+            // An open range looks for its first size when it is run.
+            Err(InstanceError::Require(_)) if case.onwards => return Ok(()),
             Err(InstanceError::Require(unmet)) => first = first.or(Some(unmet)),
             instance => return Ok(instance.map(drop)?),
         }
@@ -150,32 +209,49 @@ impl Row {
             Outcome::Skipped(_) => None,
             Outcome::NotReached(_) => Some(Verdict::Unknown),
             Outcome::Verified(run) => Some(run.verdict()),
+            Outcome::AllSizes(run) => Some(run.report.verdict()),
         }
     }
 
     /// The certificate or the reason why there is none, if one was asked for and the case was not
     /// skipped.
     pub fn certificate(&self) -> Option<std::result::Result<&Certificate, String>> {
-        match &self.outcome {
-            Outcome::Skipped(_) => None,
+        let certificate = match &self.outcome {
+            Outcome::Skipped(_) => return None,
             Outcome::NotReached(limit) => {
-                (self.case.options.certificate).then(|| Err(limit.to_string()))
+                return (self.case.options.certificate).then(|| Err(limit.to_string()));
             }
-            Outcome::Verified(run) => Some(
-                run.report
-                    .certificate
-                    .as_ref()?
-                    .as_ref()
-                    .map_err(ToString::to_string),
-            ),
+            Outcome::Verified(run) => &run.report.certificate,
+            Outcome::AllSizes(run) => &run.report.certificate,
+        };
+        Some(certificate.as_ref()?.as_ref().map_err(ToString::to_string))
+    }
+
+    /// How long the verifier took.
+    pub fn time(&self) -> Duration {
+        match &self.outcome {
+            Outcome::Verified(run) => run.time,
+            Outcome::AllSizes(run) => run.time,
+            Outcome::Skipped(_) | Outcome::NotReached(_) => Duration::ZERO,
         }
     }
 
-    /// The verification, if there was one.
+    /// The verification of one size, if there was one.
     pub fn run(&self) -> Option<&Run> {
         match &self.outcome {
             Outcome::Verified(run) => Some(run),
             _ => None,
+        }
+    }
+}
+
+impl SizesRun {
+    /// Gives `reason` for all that is still open.
+    fn cut_short(&mut self, reason: &Limit) {
+        for (_, finding) in &mut self.report.findings {
+            if let SizesFinding::Unknown { limit, .. } = finding {
+                *limit = reason.clone();
+            }
         }
     }
 }

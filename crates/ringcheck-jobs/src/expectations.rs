@@ -5,7 +5,8 @@ use crate::{Case, Error, Outcome, Result, Row};
 use itertools::Itertools;
 use ringcheck_base::{Budget, Finding, Limit, Verdict};
 use ringcheck_model::{Diagnostic, Expectation, Model, Property};
-use ringcheck_verify::{Options, Report};
+use ringcheck_verify::{Options, SizesFinding};
+use std::collections::BTreeMap;
 
 /// One size of one `expect` line.
 #[derive(Clone, Debug)]
@@ -54,7 +55,11 @@ pub fn checks(model: &Model) -> Result<Vec<Check>> {
             ..Options::for_model(model)
         };
         Check {
-            case: Case::new(model, n, &expected.set, options),
+            case: Case {
+                onwards: expected.onwards,
+                alone: expected.onwards,
+                ..Case::new(model, n, &expected.set, options)
+            },
             failing: expected.failing.clone(),
             line: expected.line,
         }
@@ -91,7 +96,32 @@ impl Check {
         let agreement = match &row.outcome {
             Outcome::Skipped(unmet) => Agreement::Skipped(unmet.clone()),
             Outcome::NotReached(limit) => Agreement::Unknown(limit.clone()),
-            Outcome::Verified(run) => self.compare(&run.report),
+            Outcome::Verified(run) => {
+                let answer = |finding: &Finding<_>| match finding {
+                    Finding::Unknown(limit) => Err(limit.clone()),
+                    _ => Ok(finding.verdict()),
+                };
+                self.compare(
+                    run.report
+                        .findings
+                        .iter()
+                        .map(|(it, finding)| (*it, answer(finding)))
+                        .collect(),
+                )
+            }
+            Outcome::AllSizes(run) => {
+                let answer = |finding: &SizesFinding| match finding {
+                    SizesFinding::Unknown { limit, .. } => Err(limit.clone()),
+                    _ => Ok(finding.verdict()),
+                };
+                self.compare(
+                    run.report
+                        .findings
+                        .iter()
+                        .map(|(it, finding)| (*it, answer(finding)))
+                        .collect(),
+                )
+            }
         };
         Checked {
             check: self,
@@ -101,18 +131,21 @@ impl Check {
     }
 
     /// An undecided property may go either way, so only the decided ones can make a mismatch.
-    fn compare(&self, report: &Report) -> Agreement {
+    fn compare(
+        &self,
+        answers: BTreeMap<Property, std::result::Result<Verdict, Limit>>,
+    ) -> Agreement {
         // With `privileges 0`, a line may name `fairness`, which is then not reported.
         let mut expected = self.failing.clone();
-        expected.retain(|&property| report.finding(property).is_some());
+        expected.retain(|property| answers.contains_key(property));
         let (mut found, mut limit) = (Vec::new(), None);
-        for (property, finding) in &report.findings {
-            match finding {
-                Finding::Pass => {}
-                Finding::Fail(_) => found.push(*property),
-                Finding::Unknown(met) => {
-                    expected.retain(|failing| failing != property);
-                    limit = Some(met.clone());
+        for (property, answer) in answers {
+            match answer {
+                Ok(Verdict::Fail) => found.push(property),
+                Ok(_) => {}
+                Err(met) => {
+                    expected.retain(|&failing| failing != property);
+                    limit = Some(met);
                 }
             }
         }

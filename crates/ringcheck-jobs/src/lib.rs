@@ -22,7 +22,7 @@ mod expectations;
 mod load;
 mod sweep;
 
-pub use case::{Case, Outcome, Row, Run};
+pub use case::{Case, Outcome, Row, Run, SizesRun};
 pub use error::{Error, Result};
 pub use expectations::{Agreement, Check, Checked, checks};
 pub use load::{builtin_models, check_proof, load_model};

@@ -1,7 +1,7 @@
 //! Many verifications of one algorithm.
 
 use crate::case::admits_any;
-use crate::{Case, Result, load};
+use crate::{Case, Error, Result, load};
 use ringcheck_base::{Fairness, Limit};
 use ringcheck_model::{Daemon, Instance, Model, limits};
 use ringcheck_verify::{Engine, Options};
@@ -49,6 +49,8 @@ pub struct Sweep {
     pub model: Option<Model>,
     /// The numbers of processes.
     pub sizes: Vec<usize>,
+    /// Each of `sizes` begins an open range.
+    pub onwards: bool,
     /// What to take in place of the model's own lines.
     pub overrides: Overrides,
     /// As [`Options::engine`].
@@ -67,6 +69,7 @@ impl Sweep {
         Self {
             model,
             sizes: sizes.into_iter().collect(),
+            onwards: false,
             overrides: Overrides::default(),
             engine: Engine::Auto,
             steps: false,
@@ -77,6 +80,9 @@ impl Sweep {
 
     /// The cases, in order. It is an error if `require` lines rule them all out.
     pub fn cases(&self) -> Result<impl Iterator<Item = Case> + Clone + Send + use<>> {
+        if self.onwards {
+            self.admit_open_range()?;
+        }
         let (sweep, mut published) = (self.clone(), HashMap::new());
         let cases = self.sizes.clone().into_iter().map(move |n| {
             let model = sweep.model.as_ref().unwrap_or_else(|| {
@@ -96,6 +102,20 @@ impl Sweep {
         Ok(cases)
     }
 
+    fn admit_open_range(&self) -> Result<()> {
+        let refusal = match self.engine {
+            _ if self.model.is_none() => {
+                "the published algorithm differs from size to size; name a model"
+            }
+            _ if self.steps => "the worst-case steps grow with n; give --n an upper end",
+            Engine::Explicit | Engine::Reduce => {
+                "that engine takes one size at a time; leave --engine out"
+            }
+            Engine::Auto | Engine::AllSizes => return Ok(()),
+        };
+        Err(Error::input(format!("--n is an open range, but {refusal}")))
+    }
+
     fn case(&self, model: &Model, n: usize) -> Case {
         let options = Options {
             daemon: self.overrides.daemon(model),
@@ -106,6 +126,7 @@ impl Sweep {
             certificate: self.certificate,
         };
         Case {
+            onwards: self.onwards,
             alone: self.sizes.len() == 1,
             ..Case::new(model, n, &self.overrides.set, options)
         }

@@ -27,6 +27,7 @@ pub fn builtins() -> &'static [Builtin] {
         "dijkstra-k-state",
         "dijkstra-3-state",
         "dijkstra-4-state",
+        "gouda-haddix",
         "independent-set",
     ]
 }

@@ -13,6 +13,8 @@ use ringcheck_base::Fairness;
 pub struct Expectation {
     /// The ring sizes, ascending.
     pub sizes: Vec<usize>,
+    /// It is about all sizes from the one in `sizes` on.
+    pub onwards: bool,
     /// The consts that it overrides.
     pub set: Vec<(String, i64)>,
     /// The daemon in force.
@@ -76,6 +78,7 @@ pub(crate) fn expectations(
                 Some(run) => run.sizes.push(n as usize),
                 None => runs.push(Expectation {
                     sizes: vec![n as usize],
+                    onwards: expect.onwards,
                     set,
                     daemon: expect.daemon.unwrap_or(daemon),
                     fairness: expect.fairness.unwrap_or(fairness),
@@ -125,6 +128,10 @@ impl<'a> Arithmetic<'a> {
         let operation = |id: Id| {
             let (form, span) = (tree.expressions[id].form, tree.span(id));
             if form == Form::Size && span.range().start >= expect.sizes.span.range().end {
+                if expect.onwards {
+                    let message = "in an open range, a const has one value for all sizes";
+                    return Err(Problem::new(span, message).help("give the range an upper end"));
+                }
                 return Ok(Operation::Read(Input::Position));
             }
             Operation::of(form, id, |operand| operand - expect.nodes.start).ok_or_else(|| {

@@ -3,7 +3,10 @@
 use crate::behaviour::{self, Behaviour, Mishap};
 use crate::diagnostic::Problem;
 use crate::program::{self, Input};
-use crate::{Conditions, Diagnostic, Domain, Labels, Model, Spec, Tables, TabulateError, tabulate};
+use crate::syntax::Id;
+use crate::{
+    Conditions, Diagnostic, Domain, Labels, Model, Spec, Tables, TabulateError, Term, tabulate,
+};
 use num_bigint::BigUint;
 use ringcheck_base::Budget;
 use std::collections::BTreeMap;
@@ -82,11 +85,14 @@ pub struct Instance {
     pub(crate) n: usize,
     pub(crate) spec: Spec,
     pub(crate) consts: Vec<(String, i64)>,
+    pub(crate) overrides: Vec<(String, i64)>,
     pub(crate) layouts: Vec<Layout>,
     pub(crate) rules: Vec<Origin>,
     pub(crate) reaches: Vec<Reach>,
     pub(crate) behaviour: Behaviour,
     pub(crate) conditions: Conditions,
+    /// The term that each aggregate in the syntax tree counts.
+    pub(crate) aggregates: BTreeMap<Id, Term>,
 }
 
 impl Instance {
@@ -103,6 +109,11 @@ impl Instance {
     /// What the model states about itself.
     pub fn spec(&self) -> Spec {
         self.spec
+    }
+
+    /// The consts that were overridden.
+    pub fn overrides(&self) -> &[(String, i64)] {
+        &self.overrides
     }
 
     /// Every const and its value, in declared order.

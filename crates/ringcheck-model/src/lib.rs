@@ -23,6 +23,7 @@ mod daemon;
 mod diagnostic;
 mod domain;
 mod expect;
+mod family;
 mod inputs;
 mod instance;
 mod interval;
@@ -49,6 +50,7 @@ pub use daemon::{Daemon, StepRelation};
 pub use diagnostic::{Diagnostic, closest};
 pub use domain::Domain;
 pub use expect::Expectation;
+pub use family::{Counter, Family, FamilyError, Irregular, Pattern};
 pub use instance::{
     Configuration, Evaluation, Instance, InstanceError, Local, Reach, RuleId, Scratch, Values,
 };

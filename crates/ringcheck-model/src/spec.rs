@@ -73,6 +73,18 @@ impl Spec {
         }
     }
 
+    /// What the [`target`](crate::Conditions::target) asks beside the condition that is written.
+    pub(crate) fn count_in_target(&self) -> Option<Count> {
+        if self.declared_legitimate {
+            return self.eventually.then_some(Count::TERMINAL);
+        }
+        Some(Count {
+            flag: Flag::Token,
+            number: self.privileges?,
+            equal: true,
+        })
+    }
+
     /// The properties that are reported, in order.
     pub fn properties(&self) -> Vec<Property> {
         let reported = |property: &Property| self.obligations(*property).is_some();

@@ -251,6 +251,8 @@ pub struct Rule {
 #[derive(Clone, Debug)]
 pub(crate) struct Expect {
     pub sizes: Set,
+    /// The sizes are one number and `..`.
+    pub onwards: bool,
     pub set: Vec<(Name, Id)>,
     pub daemon: Option<Daemon>,
     pub fairness: Option<Fairness>,

@@ -1,6 +1,7 @@
 //! The file format that all kinds of certificate share.
 
 use crate::ring::RingCertificate;
+use crate::sizes::SizesCertificate;
 use crate::{Bundle, Proved, Refutation, Rejection, Symmetry, WorkingTable, layout};
 use ringcheck_base::Budget;
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,8 @@ const VERSION: u32 = 1;
 pub enum Certificate {
     /// A model passes, or fails, on one ring.
     Ring(RingCertificate),
+    /// A model passes on every ring from some size on.
+    Sizes(SizesCertificate),
     /// No uniform algorithm exists, with any number of states.
     Symmetry(Symmetry),
     /// No uniform table works, up to a number of states.
@@ -72,6 +75,7 @@ impl Certificate {
         }
         Ok(match header.kind.as_str() {
             "ring" => Self::Ring(serde_json::from_str(text)?),
+            "sizes" => Self::Sizes(serde_json::from_str(text)?),
             "symmetry" => Self::Symmetry(serde_json::from_str(text)?),
             "refutation" => Self::Refutation(serde_json::from_str(text)?),
             "table" => Self::Table(serde_json::from_str(text)?),
@@ -84,6 +88,7 @@ impl Certificate {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Ring(_) => "ring",
+            Self::Sizes(_) => "sizes",
             Self::Symmetry(_) => "symmetry",
             Self::Refutation(_) => "refutation",
             Self::Table(_) => "table",
@@ -95,6 +100,7 @@ impl Certificate {
     pub fn check(&self, budget: &Budget) -> Result<Proved, Rejection> {
         match self {
             Self::Ring(ring) => ring.check(budget),
+            Self::Sizes(sizes) => sizes.check(budget),
             Self::Symmetry(symmetry) => symmetry.check(budget),
             Self::Refutation(refutation) => refutation.check(budget),
             Self::Table(table) => table.check(budget),

@@ -11,6 +11,7 @@ mod layout;
 mod outcome;
 mod refutation;
 pub mod ring;
+pub mod sizes;
 mod symmetry;
 mod working;
 

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use ringcheck_base::Verdict;
 use ringcheck_jobs::{Agreement, Check, Checked, Run};
 use ringcheck_model::Property;
+use ringcheck_verify::Engine;
 use serde_json::json;
 use std::time::Instant;
 
@@ -28,7 +29,7 @@ impl TestReport {
             Column::left("settings"),
             Column::right("configurations").at_least(WIDEST_MAGNITUDE),
             Column::left("expected"),
-            Column::left("engine").at_least(8),
+            Column::left("engine").at_least(Engine::AllSizes.name().len()),
             Column::right("time").at_least(8),
             Column::left("result"),
         ]);
@@ -62,17 +63,24 @@ impl TestReport {
             Agreement::OthersFail(failing) => found(stated(failing)),
             Agreement::Holds(property) => found(format!("that {property} holds")),
         };
-        let time = run.map(|run| run.time).unwrap_or_default();
+        let time = checked.row.time();
         let ((word, tone), case) = (words(verdict), &check.case);
         if self.format == Format::Json {
-            return Text::json(&json!({
+            let mut line = json!({
                 "model": case.model.name(), "line": check.line, "n": case.n,
                 "daemon": case.options.daemon, "fairness": case.options.fairness,
                 "expected_to_fail": check.failing, "result": word, "reason": reason,
                 "seconds": time.as_secs_f64(),
-            }));
+            });
+            if case.onwards {
+                (line["n"], line["sizes"]) = (json!(null), json!(case.sizes()));
+            }
+            return Text::json(&line);
         }
-        let engine = run.map_or("", |run| run.report.engine.name());
+        let engine = run
+            .map(|run| run.report.engine)
+            .or(case.onwards.then_some(Engine::AllSizes));
+        let engine = engine.map_or("", Engine::name);
         let result = Text::join([paint(tone, word), reason.unwrap_or_default().into()], ": ");
         let mut row = cells(check, run);
         row.extend([engine.into(), seconds(time).into(), result]);
@@ -105,7 +113,7 @@ fn cells(Check { case, failing, .. }: &Check, run: Option<&Run>) -> Vec<Text> {
         .chain(fairness.map(|fairness| fairness.to_string()));
     let cells = [
         case.model.name().to_owned(),
-        case.n.to_string(),
+        case.sizes(),
         settings.join(" "),
         run.map_or(String::new(), |run| magnitude(&run.report.configurations)),
         stated(failing),

@@ -1,7 +1,8 @@
 //! Writes down a verdict so that it can be checked without this crate.
 
-use crate::{Job, Report};
+use crate::Job;
 use ringcheck_base::{Finding, Limit, Verdict};
+use ringcheck_model::{Counterexample, Property};
 use ringcheck_proof::ring::{Claim, Reduction, RingCertificate};
 use ringcheck_proof::{Certificate, Rejection};
 
@@ -16,16 +17,19 @@ pub enum NoCertificate {
     Unchecked(Limit),
 }
 
-/// The certificate of `report`, once the checker has accepted it.
+/// The certificate of `findings`, once the checker has accepted it.
 ///
 /// That of a failure holds the counterexamples, and claims nothing of the other properties. That of
 /// a pass holds the steps of the `reduction`, or without one has the checker visit everything.
 pub(crate) fn of(
     job: &Job,
-    report: &Report,
+    findings: &[(Property, Finding<Counterexample>)],
     reduction: Option<Reduction>,
 ) -> Result<Certificate, NoCertificate> {
-    let (instance, verdict) = (job.instance, report.verdict());
+    let (instance, verdict) = (
+        job.instance,
+        Verdict::overall(findings.iter().map(|(_, it)| it.verdict())),
+    );
     if verdict == Verdict::Unknown {
         return Err(NoCertificate::Unknown);
     }
@@ -33,7 +37,6 @@ pub(crate) fn of(
         verdict,
         counterexample: finding.counterexample().cloned(),
     };
-    let findings = report.findings.iter();
     let source = instance.model().source();
     let certificate = Certificate::Ring(RingCertificate {
         model: source.lines().map(String::from).collect(),
@@ -43,6 +46,7 @@ pub(crate) fn of(
         fairness: job.options.fairness,
         verdict,
         properties: findings
+            .iter()
             .filter(|(_, finding)| finding.verdict() == verdict)
             .map(|(property, finding)| (*property, claim(finding)))
             .collect(),

@@ -132,7 +132,7 @@ impl<'a> Ledger<'a> {
                 }
             }
             if let Ok(Some(counterexample)) = &answer {
-                self.confirm(property, counterexample);
+                self.job.confirm(property, counterexample);
                 self.bound_measures_by(broken);
             }
             self.entries[index].finding = answer.into();
@@ -140,17 +140,31 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Changes the reason of each question that is still open.
-    pub fn explain(&mut self, reason: impl Fn(&Limit) -> Limit) {
+    /// Takes down that `property` holds, or a counterexample to it.
+    pub fn settle(&mut self, property: Property, counterexample: Option<Counterexample>) {
+        (counterexample.iter()).for_each(|found| self.job.confirm(property, found));
+        for entry in (self.entries.iter_mut()).filter(|entry| entry.property == property) {
+            entry.finding = Ok(counterexample.clone()).into();
+        }
+        self.publish();
+    }
+
+    /// Changes the reason of each property that is still open, and leaves the measures alone.
+    pub fn explain_properties(&mut self, reason: impl Fn(&Limit) -> Limit) {
         for entry in &mut self.entries {
             if let Finding::Unknown(why) = &mut entry.finding {
                 *why = reason(why);
             }
         }
+        self.publish();
+    }
+
+    /// Changes the reason of each question that is still open.
+    pub fn explain(&mut self, reason: impl Fn(&Limit) -> Limit) {
         if let Some(Steps::Unknown(why)) = &mut self.report.steps {
             *why = reason(why);
         }
-        self.publish();
+        self.explain_properties(reason);
     }
 
     /// Brings the report up to date, and shows it.
@@ -174,17 +188,6 @@ impl<'a> Ledger<'a> {
         let endless = Obligation::NoLoop(Region::Illegitimate.whole());
         if [Obligation::Empty(stuck), endless].contains(&broken) && self.job.options.steps {
             self.report.steps = Some(Steps::Unbounded);
-        }
-    }
-
-    /// The proof checker has definitions of its own, so this also guards the lowering.
-    fn confirm(&self, property: Property, counterexample: &Counterexample) {
-        let (instance, options) = (self.job.instance, self.job.options);
-        let (daemon, fairness) = (options.daemon, options.fairness);
-        let checked =
-            ringcheck_proof::ring::confirm(instance, property, counterexample, daemon, fairness);
-        if let Err(error) = checked {
-            panic!("a fault in ringcheck: its counterexample to {property} is wrong: {error}");
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! [`verify`] takes an instance of a model and gives a [`Report`]. Every counterexample in it has
 //! been replayed against the model's own rules, and every certificate has been checked.
+//! [`verify_all_sizes`] does the same for all the rings of a model at once.
 
 mod auto;
 mod certificate;
@@ -12,6 +13,7 @@ mod options;
 mod reason;
 mod reduce;
 mod report;
+mod sizes;
 mod transitions;
 mod witness;
 
@@ -19,11 +21,15 @@ pub use certificate::NoCertificate;
 pub use options::{Engine, Options};
 pub use reason::Undecided;
 pub use report::{Coverage, Distances, Reduction, Report, Steps};
+pub use sizes::{Failure, SizesFinding, SizesReport, verify_all_sizes};
 
 use ledger::Ledger;
 use options::Tuning;
 use ringcheck_base::{Budget, Limit};
-use ringcheck_model::{Diagnostic, Instance, InstanceError, TabulateError};
+use ringcheck_model::{
+    Counterexample, Diagnostic, Instance, InstanceError, Property, TabulateError,
+};
+use ringcheck_proof::{Certificate, ring};
 
 /// Decides every property of `instance`, in the current rayon pool.
 ///
@@ -81,6 +87,9 @@ struct Job<'a> {
     tuning: Tuning,
 }
 
+/// As [`Report::certificate`].
+type Certified = Option<Result<Certificate, NoCertificate>>;
+
 /// Why an engine could not start.
 #[derive(Debug, thiserror::Error)]
 enum Halt {
@@ -106,20 +115,57 @@ impl Job<'_> {
         // From outside the pool, each of many short parallel steps would wake a thread and wait for it.
         rayon::scope(|_| {
             let mut ledger = Ledger::new(self, watch);
-            let evidence = match auto::run(self, &mut ledger) {
-                Ok(evidence) => evidence,
+            let certificate = match self.decide(&mut ledger) {
+                Ok(certificate) => certificate,
                 Err(Halt::Limit(limit)) => {
                     ledger.explain(|_| limit.clone());
-                    None
+                    self.certificate(&ledger, None)
                 }
                 Err(Halt::Model(fault)) => return Err(InstanceError::Invalid(fault)),
                 Err(Halt::NoConfiguration) => return Err(self.instance.unmet_assumption()),
             };
-            let mut report = ledger.report;
-            if self.options.certificate {
-                report.certificate = Some(certificate::of(self, &report, evidence));
-            }
-            Ok(report)
+            Ok(Report {
+                certificate,
+                ..ledger.report
+            })
         })
+    }
+
+    /// Runs the engines for one ring, and leaves the rest to a proof for all sizes.
+    fn decide(&self, ledger: &mut Ledger) -> Result<Certified, Halt> {
+        let searched = match self.options.engine {
+            Engine::AllSizes => Err(Limit::from(Undecided::Measure).into()),
+            _ => auto::run(self, ledger),
+        };
+        let evidence = searched.or_else(|halt| match halt {
+            Halt::Limit(limit) => {
+                ledger.explain(|_| limit.clone());
+                Ok(None)
+            }
+            halt => Err(halt),
+        })?;
+        if !ledger.is_complete()
+            && matches!(self.options.engine, Engine::Auto | Engine::AllSizes)
+            && let Some(proof) = sizes::one::run(self, ledger)?
+        {
+            return Ok(self
+                .options
+                .certificate
+                .then_some(Ok(Certificate::Sizes(proof))));
+        }
+        Ok(self.certificate(ledger, evidence))
+    }
+
+    fn certificate(&self, ledger: &Ledger, evidence: Option<ring::Reduction>) -> Certified {
+        (self.options.certificate).then(|| certificate::of(self, &ledger.report.findings, evidence))
+    }
+
+    /// The proof checker has definitions of its own, so this also guards the lowering.
+    fn confirm(&self, property: Property, counterexample: &Counterexample) {
+        let (daemon, fairness) = (self.options.daemon, self.options.fairness);
+        if let Err(error) = ring::confirm(self.instance, property, counterexample, daemon, fairness)
+        {
+            panic!("a fault in ringcheck: its counterexample to {property} is wrong: {error}");
+        }
     }
 }

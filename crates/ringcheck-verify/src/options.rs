@@ -14,6 +14,8 @@ pub enum Engine {
     Explicit,
     /// Prove that most moves lie on no cycle, and search what is left.
     Reduce,
+    /// Prove the properties for rings of every size at once.
+    AllSizes,
 }
 
 impl Engine {

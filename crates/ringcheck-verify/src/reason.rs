@@ -41,6 +41,12 @@ pub enum Undecided {
     Measure,
     #[error("{reduction}, and the explicit engine cannot take over: {explicit}")]
     NeitherEngine { reduction: Limit, explicit: Limit },
+    #[error("it fails at n = {0}, so no proof for all sizes covers it")]
+    FailsElsewhere(usize),
+    #[error("the model has an error at another size, so there is no proof for all sizes")]
+    FaultElsewhere,
+    #[error("{one}; and {all}")]
+    NorForAllSizes { one: Limit, all: Limit },
 }
 
 impl From<Undecided> for Limit {

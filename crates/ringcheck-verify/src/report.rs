@@ -49,6 +49,8 @@ pub enum Coverage {
     Explicit,
     /// It proved that most moves lie on no cycle, and searched the rest.
     Reduced(Reduction),
+    /// It used the automata that describe the rings of every size.
+    AllSizes,
 }
 
 /// How much the reduction left to search.

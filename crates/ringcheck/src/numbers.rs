@@ -34,6 +34,31 @@ impl FromStr for Numbers {
     }
 }
 
+/// The sizes of rings: a list of numbers, or one open range such as `3..`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sizes {
+    pub numbers: Vec<usize>,
+    /// There is one number, and all larger ones are meant too.
+    pub onwards: bool,
+}
+
+impl FromStr for Sizes {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let open = text.trim_end().strip_suffix("..");
+        if text.split(',').any(|part| part.trim_end().ends_with(".."))
+            && open.is_none_or(|from| from.contains([',', '.']))
+        {
+            return Err("an open range stands alone, as in 3..".into());
+        }
+        Ok(Self {
+            numbers: open.unwrap_or(text).parse::<Numbers>()?.0,
+            onwards: open.is_some(),
+        })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

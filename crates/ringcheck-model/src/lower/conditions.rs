@@ -6,8 +6,9 @@ use crate::diagnostic::Problem;
 use crate::instance::Layout;
 use crate::interval::{self, Interval};
 use crate::program::{self, Builder, Input, Operation, Register};
-use crate::syntax::{Aggregate, Binary, Side, Span};
-use crate::{Conditions, NeighbourTest, RingCondition, Term, limits};
+use crate::syntax::{Aggregate, Binary, Form, Id, Side, Span};
+use crate::{Conditions, Count, Flag, NeighbourTest, RingCondition, Spec, Term, limits};
+use std::collections::BTreeMap;
 
 /// What a term counts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,6 +18,10 @@ pub(super) enum Counted {
     /// The different values of this expression.
     Values(Register),
 }
+
+/// The ring conditions, the registers of the [`Labels::bits`](crate::Labels::bits), and the term of
+/// each aggregate.
+type Lowered = (Conditions, Vec<Register>, BTreeMap<Id, Term>);
 
 impl Lowering<'_> {
     pub(super) fn aggregate(&mut self, aggregate: Aggregate, argument: Register) -> Register {
@@ -54,22 +59,20 @@ impl Lowering<'_> {
         })
     }
 
-    /// The ring conditions, and the registers of the [`Labels::bits`](crate::Labels::bits).
     pub(super) fn conditions(
         &mut self,
         token: Register,
-        k: Option<usize>,
+        spec: Spec,
         layouts: &[Layout],
-    ) -> Result<(Conditions, Vec<Register>), Problem> {
+    ) -> Result<Lowered, Problem> {
         let tree = self.tree;
         let stated = tree.legitimate.or(tree.eventually);
         let mut target = Vec::from_iter(stated.map(|id| self.register(id)));
-        let exactly = match (tree.legitimate, tree.eventually) {
-            (Some(_), _) => None,
-            (None, Some(_)) if tree.silent => self.privileged.zip(Some(0)),
-            (None, _) => Some(token).zip(k),
-        };
-        if let Some((flag, number)) = exactly {
+        if let Some(Count { flag, number, .. }) = spec.count_in_target() {
+            let flag = self
+                .privileged
+                .filter(|_| flag == Flag::Privileged)
+                .unwrap_or(token);
             let count = self.count(Counted::Processes(flag));
             let number = self.builder.number(number as i64);
             target.push(self.builder.join(Binary::Equal, count, number));
@@ -93,7 +96,25 @@ impl Lowering<'_> {
                 .map(|&id| conjunction(&assumed, tree.span(id)))
                 .transpose()?,
         };
-        Ok((conditions, bits))
+        let term = |&id: &Id| {
+            let Form::Aggregate(aggregate, argument) = tree.expressions[id].form else {
+                return None;
+            };
+            let counted = match aggregate {
+                Aggregate::Distinct => Counted::Values(self.register(argument)),
+                _ => Counted::Processes(self.register(argument)),
+            };
+            let index = self.counted.iter().position(|&other| other == counted);
+            Some((
+                id,
+                terms[index.expect("each aggregate was counted")].clone(),
+            ))
+        };
+        Ok((
+            conditions,
+            bits,
+            tree.order.iter().filter_map(term).collect(),
+        ))
     }
 
     fn terms(

@@ -51,12 +51,12 @@ pub(crate) fn instantiate(
         ))));
     }
     lowering
-        .finish(model)
+        .finish(model, set)
         .map_err(|problem| InstanceError::Invalid(diagnose(problem)))
 }
 
 /// The value that `set` gives to each definition.
-fn overrides(model: &Model, set: &[(String, i64)]) -> Result<Vec<Option<i64>>, String> {
+pub(crate) fn overrides(model: &Model, set: &[(String, i64)]) -> Result<Vec<Option<i64>>, String> {
     let definitions = &model.tree().definitions;
     let consts = || {
         let consts = definitions.iter().enumerate().filter(|(_, d)| d.constant);
@@ -336,7 +336,7 @@ impl Lowering<'_> {
         })
     }
 
-    fn finish(mut self, model: &Model) -> Result<Instance, Problem> {
+    fn finish(mut self, model: &Model, set: &[(String, i64)]) -> Result<Instance, Problem> {
         let tree = self.tree;
         let consts = self.consts().collect::<Result<_, _>>()?;
         tree.requirements
@@ -361,7 +361,8 @@ impl Lowering<'_> {
         self.lower(tree.order.iter().copied());
         let k = tree.privileges.map(|id| self.privileges(id)).transpose()?;
         let token = tree.token.map_or(privileged, |id| self.register(id));
-        let (conditions, bits) = self.conditions(token, k, &layouts)?;
+        let spec = Spec::of(tree, k);
+        let (conditions, bits, aggregates) = self.conditions(token, spec, &layouts)?;
         let behaviour = Behaviour {
             program: Vec::new(),
             actions,
@@ -373,7 +374,9 @@ impl Lowering<'_> {
         Ok(Instance {
             model: model.clone(),
             n: self.n,
-            spec: Spec::of(tree, k),
+            spec,
+            aggregates,
+            overrides: set.to_vec(),
             consts,
             layouts,
             rules,

@@ -47,6 +47,23 @@ impl Parser<'_> {
         Ok(Set { ranges, span })
     }
 
+    /// A set, or a range with no upper end, which is given as its least value and `true`.
+    pub(super) fn sizes(&mut self) -> Parsed<(Set, bool)> {
+        if self.peek() == "{" {
+            return Ok((self.set()?, false));
+        }
+        let (start, low) = (self.token().span, self.expression()?);
+        let range = self.eat("..");
+        let open = range && matches!(self.peek(), ":" | ",");
+        let high = if range && !open {
+            self.expression()?
+        } else {
+            low
+        };
+        let (ranges, span) = (vec![(low, high)], start.to(self.last()));
+        Ok((Set { ranges, span }, open))
+    }
+
     fn range(&mut self) -> Parsed<(Id, Id)> {
         let low = self.expression()?;
         let high = if self.eat("..") {

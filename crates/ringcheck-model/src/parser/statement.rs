@@ -245,7 +245,7 @@ impl Parser<'_> {
         let first = self.tree.expressions.len();
         self.expect("n", "and the sizes, as in `expect n = 3..5: pass`")?;
         self.expect("=", "and the sizes")?;
-        let sizes = self.set()?;
+        let (sizes, onwards) = self.sizes()?;
         let (mut set, mut daemon, mut fairness) = (Vec::new(), None, None);
         let mut seen = HashMap::new();
         while self.eat(",") {
@@ -281,6 +281,7 @@ impl Parser<'_> {
         };
         self.tree.expects.push(Expect {
             sizes,
+            onwards,
             set,
             daemon,
             fairness,

@@ -118,6 +118,7 @@ fn expect_lines_inherit_the_daemon_and_may_use_n() {
          expect n = 4..6, K = n / 2, fairness = strong: fail fairness, closure",
     );
     let passing = Expectation {
+        onwards: false,
         sizes: vec![3, 4, 7],
         set: Vec::new(),
         daemon: Daemon::Distributed,

@@ -2,6 +2,7 @@
 
 mod builtins;
 mod errors;
+mod family;
 mod hostile;
 mod language;
 mod random;

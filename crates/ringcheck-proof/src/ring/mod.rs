@@ -194,13 +194,6 @@ impl RingCertificate {
     }
 
     fn describe(&self, instance: &Instance) -> String {
-        let name = instance.model().name();
-        // Anyone can give a model a built-in's name, so say whose text was checked.
-        let text = match ringcheck_model::builtin(name) {
-            Some(builtin) if builtin.source.lines().eq(&self.model) => "the built-in model",
-            Some(_) => "not the text of the built-in model",
-            None => "as the certificate states it",
-        };
         let consts = instance.consts().into_iter();
         let consts: String = consts.map(|(k, v)| format!(", {k} = {v}")).collect();
         let properties: Vec<_> = (self.properties.keys())
@@ -212,13 +205,24 @@ impl RingCertificate {
             _ => "fails",
         };
         format!(
-            "{name} ({text}) {verb} {} at n = {}{consts}, under the daemon {} {}",
+            "{} {verb} {} at n = {}{consts}, under the daemon {} {}",
+            title(instance.model()),
             properties.join(", "),
             self.n,
             self.daemon,
             self.fairness
         )
     }
+}
+
+/// The model's name. Anyone can give a model a built-in's name, so it says whose text was checked.
+pub(crate) fn title(model: &Model) -> String {
+    let text = match ringcheck_model::builtin(model.name()) {
+        Some(builtin) if builtin.source.lines().eq(model.source().lines()) => "the built-in model",
+        Some(_) => "not the text of the built-in model",
+        None => "as the certificate states it",
+    };
+    format!("{} ({text})", model.name())
 }
 
 /// Whether `property` has a meaning for the model.
@@ -233,7 +237,7 @@ fn is_defined(spec: Spec, property: Property) -> bool {
 }
 
 /// Whether a pass covers `property`. Where there is to be no token, nobody is owed one.
-fn is_checked(spec: Spec, property: Property) -> bool {
+pub(crate) fn is_checked(spec: Spec, property: Property) -> bool {
     is_defined(spec, property) && (property, spec.privileges) != (Property::Fairness, Some(0))
 }
 

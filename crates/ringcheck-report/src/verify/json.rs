@@ -1,5 +1,6 @@
 //! The result for one size, as JSON.
 
+use super::sizes;
 use ringcheck_base::Finding;
 use ringcheck_jobs::{Outcome, Row, Run};
 use ringcheck_model::Counterexample;
@@ -10,16 +11,21 @@ use serde_json::{Map, Value, json};
 pub fn json(Row { case, outcome }: &Row) -> Value {
     let (verdict, reason) = match outcome {
         Outcome::Verified(run) => return verified(run),
+        Outcome::AllSizes(run) => return sizes::json(case, run),
         Outcome::Skipped(unmet) => ("skipped", unmet.message().to_owned()),
         Outcome::NotReached(limit) => ("unknown", limit.to_string()),
     };
-    json!({
+    let mut line = json!({
         "model": case.model.name(),
         "n": case.n,
         "verdict": verdict,
         "reason": reason,
         "properties": {},
-    })
+    });
+    if case.onwards {
+        (line["n"], line["sizes"]) = (Value::Null, json!(case.sizes()));
+    }
+    line
 }
 
 fn verified(run: &Run) -> Value {
@@ -75,7 +81,7 @@ fn verified(run: &Run) -> Value {
     line
 }
 
-fn finding(finding: &Finding<Counterexample>) -> Value {
+pub(super) fn finding(finding: &Finding<Counterexample>) -> Value {
     let mut object = json!({ "verdict": finding.verdict() });
     match finding {
         Finding::Pass => {}

@@ -4,6 +4,7 @@ mod histogram;
 mod json;
 mod overview;
 mod page;
+mod sizes;
 mod text;
 mod violation;
 mod words;
@@ -15,7 +16,7 @@ use crate::Format;
 use crate::text::Text;
 use overview::Overview;
 use page::Page;
-use ringcheck_jobs::{Case, Result, Row, Sweep};
+use ringcheck_jobs::{Case, Outcome, Result, Row, Sweep};
 
 /// A report that grows by a row as each case of a sweep ends. It keeps words, and no instances.
 pub struct SweepReport {
@@ -54,9 +55,12 @@ impl SweepReport {
         if let Some(page) = &mut self.page {
             page.add(row, self.overview.several)?;
         }
-        Ok(match (self.format, row.run()) {
+        Ok(match (self.format, &row.outcome) {
             (Format::Json, _) => Text::json(&json(row)),
-            (Format::Text, Some(run)) if !self.overview.several => text(run)?,
+            (Format::Text, Outcome::Verified(run)) if !self.overview.several => text(run)?,
+            (Format::Text, Outcome::AllSizes(run)) if !self.overview.several => {
+                sizes::text(&row.case, run)?
+            }
             (Format::Text, _) => lines,
         })
     }

@@ -1,5 +1,6 @@
 //! The table of several cases, one row each, and the remarks below it.
 
+use super::sizes;
 use super::words::{self, label, note};
 use crate::format::{WIDEST_MAGNITUDE, abridged, grouped, magnitude, schedule, seconds};
 use crate::table::{Column, Table};
@@ -48,7 +49,7 @@ impl Overview {
             .into_iter()
             .chain(set)
             .chain(schedules.unique());
-        let widths = cases.iter().map(|case| case.n.to_string().len());
+        let widths = cases.iter().map(|case| case.sizes().len());
         Self {
             title: title.join(", "),
             several: cases.len() > 1,
@@ -77,27 +78,32 @@ impl Overview {
         let n = row.case.n;
         self.verdicts.extend(row.verdict().map(|it| (it, n)));
         let (mut columns, mut cells): (Vec<_>, Vec<_>) = self.name(&row.case).into_iter().unzip();
-        match &row.outcome {
+        let results = match &row.outcome {
             Outcome::NotReached(limit) => {
                 self.remarks.push((format!("Undecided: {limit}."), n));
                 return Text::default();
             }
             Outcome::Skipped(unmet) => {
                 cells.push(paint(Tone::Faint, format!("skipped: {}", unmet.message())));
+                None
             }
             Outcome::Verified(run) => {
                 let remarks = words::inference(run).into_iter().chain(words::limits(run));
                 self.remarks.extend(remarks.map(|remark| (remark, n)));
                 self.pointers.extend(words::inevitable(run));
-                for (column, cell) in results(run) {
-                    columns.push(column);
-                    cells.push(cell);
-                }
-                if columns != self.columns {
-                    self.lines
-                        .insert(self.printed, Line::Titles(columns.clone()));
-                    self.columns = columns;
-                }
+                Some(results(run))
+            }
+            Outcome::AllSizes(run) => Some(sizes::results(run)),
+        };
+        if let Some(results) = results {
+            for (column, cell) in results {
+                columns.push(column);
+                cells.push(cell);
+            }
+            if columns != self.columns {
+                self.lines
+                    .insert(self.printed, Line::Titles(columns.clone()));
+                self.columns = columns;
             }
         }
         self.lines.push(Line::Cells(n, cells));
@@ -125,7 +131,7 @@ impl Overview {
             ));
         }
         let n = Column::right("n").at_least(self.widest_n);
-        cells.push((n, case.n.to_string().into()));
+        cells.push((n, case.sizes().into()));
         cells
     }
 
@@ -180,7 +186,7 @@ fn results(run: &Run) -> Vec<(Column, Text)> {
     ];
     cells.extend(report.findings.iter().map(|(property, finding)| {
         (
-            Column::left(label(*property, run)),
+            Column::left(label(*property, run.instance.spec())),
             finding.verdict().into(),
         )
     }));
@@ -193,12 +199,12 @@ fn results(run: &Run) -> Vec<(Column, Text)> {
         (Column::right("steps").at_least("unbounded".len()), cell)
     }));
     let visited = match &report.coverage {
-        Coverage::Nothing => None,
+        Coverage::Nothing | Coverage::AllSizes => None,
         Coverage::Explicit => words::is_decided(run).then(|| "all".to_owned()),
         Coverage::Reduced(reduction) if reduction.exhausted => Some(grouped(reduction.visited)),
         Coverage::Reduced(reduction) => Some(grouped(reduction.visited) + "+"),
     };
-    let engine = Column::left("engine").at_least("explicit".len());
+    let engine = Column::left("engine").at_least("all-sizes".len());
     cells.extend([
         (engine, report.engine.name().into()),
         number("visited", "12,345,678".len(), visited),

@@ -1,13 +1,13 @@
 //! The HTML report.
 
 use super::overview::{Line, Overview};
-use super::violation::violations;
-use super::{histogram, words};
+use super::violation::{Violation, violations};
+use super::{histogram, sizes, words};
 use crate::execution::Execution;
 use crate::format::{counted, seconds};
 use crate::html;
 use maud::{Markup, html};
-use ringcheck_jobs::{Result, Row, Run};
+use ringcheck_jobs::{Outcome, Result, Row, Run};
 use ringcheck_verify::Steps;
 
 /// The sections of the runs so far.
@@ -20,13 +20,16 @@ pub struct Page {
 
 impl Page {
     pub fn add(&mut self, row: &Row, several: bool) -> Result<()> {
-        if let Some(run) = row.run() {
-            self.title = (!several).then(|| words::title(run));
-            self.sections.push(html! {
-                @if several { h2 id={ "n" (row.case.n) } { (words::title(run)) } }
-                (sections(run)?)
-            });
-        }
+        let (title, sections) = match &row.outcome {
+            Outcome::Verified(run) => (words::title(run), sections(run)?),
+            Outcome::AllSizes(run) => (sizes::title(&row.case), sizes::sections(&row.case, run)?),
+            Outcome::Skipped(_) | Outcome::NotReached(_) => return Ok(()),
+        };
+        self.sections.push(html! {
+            @if several { h2 id={ "n" (row.case.n) } { (title) } }
+            (sections)
+        });
+        self.title = (!several).then_some(title);
         Ok(())
     }
 
@@ -87,15 +90,7 @@ fn sections(run: &Run) -> Result<Markup> {
             @for sentence in remarks.chain(words::limits(run)).chain(words::inevitable(run)) { p { (sentence) } }
             p.faint { "It took " (seconds(run.time)) "." }
         }
-        @for violation in violations(run)? {
-            section {
-                h2 { "Counterexample to " (violation.name) }
-                @for exhibit in &violation.exhibits {
-                    p { (exhibit.sentences.join(" ")) }
-                    @if let Some(execution) = &exhibit.execution { (html::viewer(execution)) }
-                }
-            }
-        }
+        @for violation in violations(run)? { (counterexample(&violation)) }
         @if let Some(Steps::Bounded { distances: Some(distances), .. }) = &run.report.steps {
             section {
                 h2 { "Distance to the legitimate set" }
@@ -110,4 +105,17 @@ fn sections(run: &Run) -> Result<Markup> {
             }
         }
     })
+}
+
+/// The section that shows a counterexample.
+pub(super) fn counterexample(violation: &Violation) -> Markup {
+    html! {
+        section {
+            h2 { "Counterexample to " (violation.name) }
+            @for exhibit in &violation.exhibits {
+                p { (exhibit.sentences.join(" ")) }
+                @if let Some(execution) = &exhibit.execution { (html::viewer(execution)) }
+            }
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! The terminal report on one size.
 
-use super::violation::violations;
+use super::violation::{Violation, violations};
 use super::words::{self, note};
 use crate::format::seconds;
 use crate::table::{Column, Table};
@@ -23,18 +23,23 @@ pub fn text(run: &Run) -> Result<Text> {
             .render(verdicts),
         Text::lines(words::steps(run)),
     ];
-    for violation in violations(run)? {
-        let mut heading = Some(paint(
-            Tone::Bad,
-            format!("Counterexample to {}", violation.name),
-        ));
-        for exhibit in violation.exhibits {
-            paragraphs.push(Text::lines(heading.take()) + Text::lines(exhibit.sentences));
-            paragraphs.extend(exhibit.execution.as_ref().map(trace_table::render));
-        }
-    }
+    paragraphs.extend(violations(run)?.into_iter().flat_map(counterexample));
     let remarks = Text::lines(words::limits(run)) + Text::lines(words::inevitable(run));
     let conclusion = format!(": {} ({})\n", words::conclusion(run), seconds(run.time));
     paragraphs.push(text![remarks, run.verdict(), conclusion]);
     Ok(Text::join(paragraphs, "\n"))
+}
+
+/// The paragraphs that show a counterexample.
+pub(super) fn counterexample(violation: Violation) -> Vec<Text> {
+    let mut heading = Some(paint(
+        Tone::Bad,
+        format!("Counterexample to {}", violation.name),
+    ));
+    let mut paragraphs = Vec::new();
+    for exhibit in violation.exhibits {
+        paragraphs.push(Text::lines(heading.take()) + Text::lines(exhibit.sentences));
+        paragraphs.extend(exhibit.execution.as_ref().map(trace_table::render));
+    }
+    paragraphs
 }

@@ -4,7 +4,7 @@ use super::words::label;
 use crate::execution::{Execution, Frame, holders};
 use crate::format::counted;
 use ringcheck_jobs::{Result, Run};
-use ringcheck_model::{Configuration, Counterexample, Property, Trace};
+use ringcheck_model::{Configuration, Counterexample, Instance, Property, Trace};
 
 /// An execution to show, after the sentences that explain it.
 pub struct Exhibit {
@@ -19,32 +19,43 @@ pub struct Violation {
 }
 
 pub fn violations(run: &Run) -> Result<Vec<Violation>> {
-    let mut violations = Vec::new();
-    for (property, finding) in &run.report.findings {
-        let Some(counterexample) = finding.counterexample() else {
-            continue;
-        };
-        let execution = Execution::of(&run.instance, &counterexample.trace)?;
-        let mut sentences = vec![why(run, *property, counterexample, &execution)?];
-        if execution.loop_start.is_some() {
-            sentences.push(permitted(execution.looped()));
-        }
-        let mut exhibits = vec![Exhibit {
-            sentences,
-            execution: Some(execution),
-        }];
-        if let Some(escape) = &counterexample.escape {
-            exhibits.push(outside(run, &counterexample.trace, escape)?);
-        }
-        let name = label(*property, run);
-        violations.push(Violation { name, exhibits });
+    let findings = run.report.findings.iter();
+    let failed =
+        findings.filter_map(|(property, finding)| Some((*property, finding.counterexample()?)));
+    failed
+        .map(|(property, found)| violation(&run.instance, property, found))
+        .collect()
+}
+
+pub fn violation(
+    instance: &Instance,
+    property: Property,
+    counterexample: &Counterexample,
+) -> Result<Violation> {
+    let execution = Execution::of(instance, &counterexample.trace)?;
+    let mut sentences = vec![why(instance, property, counterexample, &execution)?];
+    if execution.loop_start.is_some() {
+        sentences.push(permitted(execution.looped()));
     }
-    Ok(violations)
+    let mut exhibits = vec![Exhibit {
+        sentences,
+        execution: Some(execution),
+    }];
+    if let Some(escape) = &counterexample.escape {
+        exhibits.push(outside(instance, &counterexample.trace, escape)?);
+    }
+    let name = label(property, instance.spec());
+    Ok(Violation { name, exhibits })
 }
 
 /// The one line that a property needs in the reports.
-fn why(run: &Run, property: Property, found: &Counterexample, shown: &Execution) -> Result<String> {
-    let spec = run.instance.spec();
+fn why(
+    instance: &Instance,
+    property: Property,
+    found: &Counterexample,
+    shown: &Execution,
+) -> Result<String> {
+    let spec = instance.spec();
     let steps = counted(shown.looped().len(), "step");
     let repeats = format!("This loop of {steps} can repeat for ever");
     let inside = |what| match shown.loop_start {
@@ -53,10 +64,15 @@ fn why(run: &Run, property: Property, found: &Counterexample, shown: &Execution)
     };
     let yet = |what: &str| format!("This configuration is legitimate, yet {what}.");
     let stuck = |place| format!("No process is privileged, so the ring is stuck{place}.");
-    let count = || miscount(run, &found.trace.configurations[0]);
+    let count = || miscount(instance, &found.trace.configurations[0]);
     let on_target = || {
-        let views = run.instance.labels(&found.trace.configurations[0])?;
-        Result::Ok((run.instance.conditions().target).holds_in(views.len(), |p| &views[p]))
+        let views = instance.labels(&found.trace.configurations[0])?;
+        Result::Ok(
+            instance
+                .conditions()
+                .target
+                .holds_in(views.len(), |p| &views[p]),
+        )
     };
     let starved = (found.process).map_or("one process".to_owned(), |process| format!("p{process}"));
     Ok(match property {
@@ -82,10 +98,10 @@ fn why(run: &Run, property: Property, found: &Counterexample, shown: &Execution)
 }
 
 /// How a configuration misses the model's count of tokens, or else its `eventually` line.
-fn miscount(run: &Run, configuration: &Configuration) -> Result<String> {
-    let views = run.instance.labels(configuration)?;
+fn miscount(instance: &Instance, configuration: &Configuration) -> Result<String> {
+    let views = instance.labels(configuration)?;
     let tokens = views.iter().filter(|view| view.token).count();
-    let spec = run.instance.spec();
+    let spec = instance.spec();
     Ok(match spec.privileges.filter(|&k| k != tokens) {
         Some(k) => format!("{}, not {k}", holders(tokens, spec)),
         None => "a configuration in which the `eventually` condition is false".to_owned(),
@@ -93,19 +109,19 @@ fn miscount(run: &Run, configuration: &Configuration) -> Result<String> {
 }
 
 /// Why a loop lies outside an inferred legitimate set.
-fn outside(run: &Run, looped: &Trace, escape: &Trace) -> Result<Exhibit> {
+fn outside(instance: &Instance, looped: &Trace, escape: &Trace) -> Result<Exhibit> {
     let path = &escape.configurations;
     let step = looped
         .configurations
         .iter()
         .position(|configuration| *configuration == path[0]);
     let step = step.expect("a replayed escape starts on the loop");
-    let miscount = miscount(run, &path[path.len() - 1])?;
+    let miscount = miscount(instance, &path[path.len() - 1])?;
     let (sentence, execution) = match escape.steps.len() {
         0 => (format!("step {step} has {miscount}"), None),
         _ => (
             format!("from step {step}, this path leads to {miscount}"),
-            Some(Execution::of(&run.instance, escape)?),
+            Some(Execution::of(instance, escape)?),
         ),
     };
     let sentences = vec![format!(

@@ -6,12 +6,12 @@ use crate::text::{Text, Tone, paint};
 use itertools::Itertools;
 use ringcheck_base::{Finding, Limit, Verdict};
 use ringcheck_jobs::Run;
-use ringcheck_model::Property;
+use ringcheck_model::{Property, Spec};
 use ringcheck_verify::{Coverage, Engine, Steps};
 
 /// A property's name in reports, where exclusion carries its k.
-pub fn label(property: Property, run: &Run) -> String {
-    match (property, run.instance.spec().privileges) {
+pub fn label(property: Property, spec: Spec) -> String {
+    match (property, spec.privileges) {
         (Property::Exclusion, Some(k)) => format!("{k}-exclusion"),
         _ => property.name().to_owned(),
     }
@@ -38,7 +38,11 @@ pub fn verdicts(run: &Run) -> impl Iterator<Item = (String, Verdict, &'static st
         } else {
             ""
         };
-        (label(*property, run), finding.verdict(), remark)
+        (
+            label(*property, run.instance.spec()),
+            finding.verdict(),
+            remark,
+        )
     })
 }
 
@@ -63,7 +67,10 @@ pub fn space(run: &Run) -> Vec<String> {
     let complete = is_decided(run);
     match &report.coverage {
         Coverage::Explicit if complete => sentences[0] += " The explicit engine visited them all.",
-        Coverage::Explicit | Coverage::Nothing => {}
+        Coverage::AllSizes if complete => {
+            sentences[0] += " They were covered by automata that describe every size."
+        }
+        Coverage::Explicit | Coverage::AllSizes | Coverage::Nothing => {}
         Coverage::Reduced(reduction) => {
             if complete && report.configurations > reduction.visited.into() {
                 sentences[0] += " They were covered by reduction, not one by one.";
@@ -100,7 +107,17 @@ pub fn space(run: &Run) -> Vec<String> {
 
 /// What an inferred legitimate set means.
 pub fn inference(run: &Run) -> Option<String> {
-    let spec = run.instance.spec();
+    inference_of(
+        run.instance.spec(),
+        run.report
+            .legitimate
+            .as_ref()
+            .is_some_and(|count| count.bits() == 0),
+    )
+}
+
+/// As [`inference`], given whether the set is known to be empty.
+pub fn inference_of(spec: Spec, empty: bool) -> Option<String> {
     let tokens = spec
         .privileges
         .map(|k| format!("with exactly {}", holders(k, spec)));
@@ -113,14 +130,14 @@ pub fn inference(run: &Run) -> Option<String> {
     } else {
         "Closure holds"
     };
-    let consequence = match &run.report.legitimate {
-        Some(count) if count.bits() == 0 => {
+    let consequence = match empty {
+        true => {
             format!(
                 "It is empty, so {} by construction, and vacuously.",
                 hold.to_lowercase()
             )
         }
-        _ => format!("{hold} by construction."),
+        false => format!("{hold} by construction."),
     };
     (!spec.declared_legitimate).then(|| {
         format!("The legitimate set is inferred: the largest closed set {within}. {consequence}")
@@ -146,7 +163,7 @@ pub fn limits(run: &Run) -> Vec<String> {
     let mut undecided = Vec::new();
     for (property, finding) in &run.report.findings {
         if let Finding::Unknown(limit) = finding {
-            undecided.push((label(*property, run), limit));
+            undecided.push((label(*property, run.instance.spec()), limit));
         }
     }
     if let Some(Steps::Unknown(limit)) = &run.report.steps {

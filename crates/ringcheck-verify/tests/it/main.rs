@@ -7,6 +7,7 @@ mod figures;
 mod naive;
 mod random;
 mod reduction;
+mod sizes;
 mod soundness;
 
 use ringcheck_base::{Budget, Verdict};

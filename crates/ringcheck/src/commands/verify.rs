@@ -4,7 +4,7 @@ use crate::backstop::Series;
 use crate::files::OutputFile;
 use crate::flags::{self, OverrideFlags, one_of};
 use crate::limits::Limits;
-use crate::numbers::Numbers;
+use crate::numbers::Sizes;
 use crate::status::Status;
 use crate::terminal;
 use ringcheck_base::{Budget, Limit};
@@ -26,6 +26,7 @@ const CERTIFICATE_HELP: &str =
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  ringcheck verify dijkstra-3-state --n 3..
   ringcheck verify kakugawa-yamashita-repaired --n 5,7,11
   ringcheck verify dijkstra-k-state --n 5 --set K=3 --html report.html")]
 pub struct Args {
@@ -33,9 +34,9 @@ pub struct Args {
     /// as published]
     model: Option<PathBuf>,
 
-    /// The number of processes: 5, or 5,7,11, or 2..11
+    /// The number of processes: 5, or 5,7,11, or 2..11, or 3.. for every size from 3
     #[arg(short, long, value_name = "SIZES")]
-    n: Numbers,
+    n: Sizes,
 
     #[command(flatten)]
     overrides: OverrideFlags,
@@ -72,7 +73,8 @@ pub fn run(args: Args) -> Result<Status> {
         steps: args.steps,
         distances: args.steps && args.html.is_some(),
         certificate: args.certificate.is_some(),
-        ..Sweep::new(model, args.n.0)
+        onwards: args.n.onwards,
+        ..Sweep::new(model, args.n.numbers)
     };
     let cases = sweep.cases()?;
     let format = flags::format(args.json);

@@ -1,0 +1,121 @@
+//! The linear program of the weight rule: an integer point at which no row is positive, and as many
+//! as can be are negative.
+//!
+//! Least squares tries to make every row at most -1. Where it cannot, its residuals are a
+//! non-negative combination of rows that sums to nothing, so each row in it is 0 at every solution.
+//! Those equations are solved exactly, which takes unknowns away and makes many rows alike, and the
+//! search goes on in what is left. In the end all rows are negative, with room to round.
+//!
+//! Floating point only chooses. The point is checked in integers, and a row that is wrongly taken
+//! for an equation makes the rule weaker, never unsound.
+
+mod equations;
+mod least_squares;
+
+use crate::{Effort, Unproved};
+use equations::Equations;
+use hashbrown::HashSet;
+use least_squares::Fit;
+use ringcheck_base::Limit;
+
+/// A linear form: unknowns in ascending order, with coefficients other than 0.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Row(Vec<(u32, i64)>);
+
+/// Coefficients stay below this, and values below its square, so no sum of products overflows.
+const LARGEST: i64 = 1 << 24;
+
+impl Row {
+    /// The sum of these terms.
+    pub fn of(mut terms: Vec<(u32, i64)>) -> Result<Self, Limit> {
+        terms.sort_unstable_by_key(|term| term.0);
+        terms.dedup_by(|next, kept| {
+            let same = next.0 == kept.0;
+            if same {
+                kept.1 = kept.1.saturating_add(next.1);
+            }
+            same
+        });
+        terms.retain(|term| term.1 != 0);
+        if terms
+            .iter()
+            .any(|term| !(-LARGEST..LARGEST).contains(&term.1))
+        {
+            return Err(Limit::method(Unproved::Numbers));
+        }
+        Ok(Self(terms))
+    }
+
+    /// Its value at `point`.
+    pub fn at(&self, point: &[i64]) -> i128 {
+        let product =
+            |&(unknown, by): &(u32, i64)| i128::from(point[unknown as usize]) * i128::from(by);
+        self.0.iter().map(product).sum()
+    }
+
+    /// The least positive multiple of it that has integer coefficients.
+    fn primitive(mut self) -> Self {
+        let gcd = |mut a: i64, &(_, mut b): &(u32, i64)| {
+            while b != 0 {
+                (a, b) = (b, a % b);
+            }
+            a.abs()
+        };
+        let divisor = self.0.iter().fold(0, gcd);
+        if divisor > 1 {
+            self.0.iter_mut().for_each(|term| term.1 /= divisor);
+        }
+        self
+    }
+
+    fn negated(&self) -> Self {
+        Self(self.0.iter().map(|&(unknown, by)| (unknown, -by)).collect())
+    }
+}
+
+/// A value for each of the `unknowns`, such that no row is positive and the most are negative.
+pub(crate) fn interior_point(
+    rows: &[Row],
+    unknowns: usize,
+    effort: &Effort,
+) -> Result<Vec<i64>, Limit> {
+    let mut equations = Equations::new(unknowns);
+    let mut open = rows.to_vec();
+    loop {
+        let reduced = open.iter().map(|row| equations.reduce(row, effort));
+        open = reduced.collect::<Result<_, _>>()?;
+        open.retain(|row| !row.0.is_empty());
+        open.sort_unstable_by(|a, b| a.0.len().cmp(&b.0.len()).then_with(|| a.cmp(b)));
+        open.dedup();
+        let known: HashSet<_> = open.iter().collect();
+        let opposed = |row: &&Row| row.0[0].1 > 0 && known.contains(&row.negated());
+        let mut zeros: Vec<_> = open.iter().filter(opposed).collect();
+        if zeros.is_empty() {
+            match least_squares::fit(&open, equations.unknowns(), effort)? {
+                Fit::Zeros(indices) => zeros.extend(indices.iter().map(|&index| &open[index])),
+                Fit::Negative(point) => {
+                    let mut point = equations.complete(rounded(&point, &open)?, effort)?;
+                    point.truncate(unknowns);
+                    assert!(rows.iter().all(|row| row.at(&point) <= 0));
+                    return Ok(point);
+                }
+            }
+        }
+        for row in zeros {
+            equations.add(row, effort)?;
+        }
+    }
+}
+
+/// A small multiple of `point`, rounded, at which all `rows` are still negative.
+fn rounded(point: &[f64], rows: &[Row]) -> Result<Vec<i64>, Limit> {
+    let round = |doublings| {
+        let scaled = point.iter().map(|value| value * f64::from(1 << doublings));
+        scaled.map(|value| value.round() as i64).collect::<Vec<_>>()
+    };
+    let fits = |point: &Vec<i64>| rows.iter().all(|row| row.at(point) < 0);
+    (0..24)
+        .map(round)
+        .find(fits)
+        .ok_or_else(|| Limit::method(Unproved::Numbers))
+}

@@ -1,0 +1,84 @@
+//! Answers for one ring that is out of the other engines' reach, from a proof for all sizes.
+
+use super::attempt::{Attempt, Decision, QUICK, THOROUGH, counterexample, starts};
+use crate::ledger::Ledger;
+use crate::{Coverage, Engine, Halt, Job, Undecided};
+use ringcheck_base::{Limit, Verdict};
+use ringcheck_model::FamilyError;
+use ringcheck_proof::sizes::SizesCertificate;
+
+/// Decides what it can of what is open in `ledger`, and gives a certificate if that covers every
+/// property.
+pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<SizesCertificate>, Halt> {
+    let all = match prove(job, ledger) {
+        Err(Halt::Limit(limit)) => limit,
+        other => return other,
+    };
+    ledger.explain_properties(|one| match (one, &all) {
+        _ if job.options.engine == Engine::AllSizes => all.clone(),
+        (Limit::Method(_), Limit::Method(_)) => {
+            let (one, all) = (one.clone(), all.clone());
+            Undecided::NorForAllSizes { one, all }.into()
+        }
+        (Limit::Method(_), _) => all.clone(),
+        _ => one.clone(),
+    });
+    Ok(None)
+}
+
+/// A limit says why something is left open.
+fn prove(job: &Job, ledger: &mut Ledger) -> Result<Option<SizesCertificate>, Halt> {
+    job.budget.check()?;
+    let (instance, n) = (job.instance, job.instance.n());
+    let starts = starts(n);
+    let mut why = Limit::from(Undecided::FaultElsewhere);
+    for steps in [QUICK, THOROUGH / starts.len() as u64] {
+        for &from in &starts {
+            let (model, set) = (instance.model(), instance.overrides());
+            let mut attempt = match Attempt::new(model, set, from, job.options, job.budget) {
+                Ok(attempt) => attempt,
+                // A fault in the model at another size is not this ring's.
+                Err(FamilyError::Instance(_)) => continue,
+                Err(FamilyError::Limit(limit)) => {
+                    why = if from == starts[0] { limit } else { why };
+                    continue;
+                }
+            };
+            if !attempt.ruled_out(vec![n])?.is_empty() {
+                return Err(Halt::NoConfiguration);
+            }
+            let mut news = false;
+            for (property, finding) in ledger.report.findings.clone() {
+                if finding.verdict() == Verdict::Fail {
+                    continue;
+                }
+                match attempt.decide(property, steps) {
+                    Decision::Proved => news |= finding.verdict() == Verdict::Unknown,
+                    Decision::Violated(witness, _) if witness.states.len() == n => {
+                        note_engine(ledger);
+                        ledger.settle(property, Some(counterexample(&witness, instance)));
+                    }
+                    Decision::Violated(witness, _) => {
+                        why = Undecided::FailsElsewhere(witness.states.len()).into();
+                    }
+                    Decision::Open(limit) => why = limit,
+                }
+            }
+            let certificate = news.then(|| attempt.checked()).transpose()?;
+            for &property in certificate.iter().flat_map(|it| &it.properties) {
+                note_engine(ledger);
+                ledger.settle(property, None);
+            }
+            if ledger.is_complete() {
+                let count = ledger.report.findings.len();
+                return Ok(certificate.filter(|it| it.properties.len() == count));
+            }
+            job.budget.check()?;
+        }
+    }
+    Err(why.into())
+}
+
+fn note_engine(ledger: &mut Ledger) {
+    (ledger.report.engine, ledger.report.coverage) = (Engine::AllSizes, Coverage::AllSizes);
+}
