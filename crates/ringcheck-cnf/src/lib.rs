@@ -1,4 +1,6 @@
-//! "Some uniform rule table works", as a propositional formula. This crate has no solver.
+//! "Some rule table works", as a propositional formula. This crate has no solver.
+//!
+//! An [`OpenFormula`] is for the holes of any model. The rest is for uniform k-exclusion.
 //!
 //! Every [`Encoding`] keeps one promise: if a table works, the formula is satisfiable. So a
 //! refutation of the formula shows that no table works. Each module says why its clauses keep the
@@ -18,6 +20,7 @@ mod legitimate;
 mod loops;
 mod names;
 mod numbering;
+mod open;
 mod periodic;
 mod problem;
 mod ranks;
@@ -28,6 +31,7 @@ pub use cnf::{Cnf, Literal};
 pub use formula::{ENCODING_VERSION, Encoding, Formula, FormulaError};
 pub use loops::BadLoop;
 pub use numbering::{MAX_PROCESSES, Numbering, View};
+pub use open::{Fact, OpenFormula, Scope};
 pub use problem::{BadProblem, MAX_STATES, Problem, Setting};
 pub use size::{Size, TooLarge};
 pub use table::RuleTable;

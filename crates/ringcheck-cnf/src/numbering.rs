@@ -102,11 +102,4 @@ impl Numbering {
         let weight = self.weights[process];
         configuration / weight + configuration % weight * self.weights[self.processes() - process]
     }
-
-    /// The least rotation.
-    pub fn least(&self, configuration: usize) -> usize {
-        (1..self.processes()).fold(configuration, |least, process| {
-            least.min(self.rotate(configuration, process))
-        })
-    }
 }

@@ -41,7 +41,7 @@ pub(crate) fn at_position(input: &Input, position: usize) -> Option<i64> {
     match input {
         Input::Position => Some(position as i64),
         Input::At(positions) => Some(positions.contains(position as i64).into()),
-        Input::Variable(..) | Input::Count(_) | Input::Label(..) => None,
+        Input::Variable(..) | Input::Count(_) | Input::Label(..) | Input::HoleMoves => None,
     }
 }
 
@@ -67,8 +67,13 @@ impl Behaviour {
 
     /// The behaviour of the process at `position`, which no longer reads the position.
     pub fn specialise(&self, position: usize) -> Self {
+        self.fixing(|input| at_position(input, position))
+    }
+
+    /// The behaviour in which some inputs have the values that `known` gives.
+    pub fn fixing(&self, known: impl Fn(&Input) -> Option<i64>) -> Self {
         let mut builder = Builder::default();
-        let new = builder.add_all(&self.program, |input| at_position(input, position));
+        let new = builder.add_all(&self.program, known);
         let mut special = self.clone();
         special
             .results()

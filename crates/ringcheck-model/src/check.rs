@@ -242,6 +242,11 @@ impl Checker<'_> {
                 self.fits(assignment.value, Type::Number, Place::Rule)?;
             }
         }
+        for hole in &tree.holes {
+            hole.at.iter().try_for_each(positions)?;
+            (hole.when.iter())
+                .try_for_each(|&when| self.fits(when, Type::Condition, Place::Rule))?;
+        }
         for expect in &tree.expects {
             set(&expect.sizes)?;
             expect.set.iter().try_for_each(|&(_, value)| fixed(value))?;

@@ -37,6 +37,7 @@ mod obligation;
 mod parser;
 mod program;
 mod protocol;
+mod sketch;
 mod spec;
 pub mod syntax;
 mod tables;
@@ -58,6 +59,10 @@ pub use labels::{Flag, Labels};
 pub use model::Model;
 pub use obligation::{Count, Forbidden, Obligation, Region, Selection};
 pub use protocol::{Move, Outcome, Protocol, Table};
+pub use sketch::{
+    Choice, ChoiceId, Entry, EntryId, Filling, OpenTable, Placement, Purpose, Renaming, Row, RowId,
+    Sketch, SketchError,
+};
 pub use spec::{Property, Spec};
 pub use tables::Tables;
 pub use tabulate::TabulateError;

@@ -112,6 +112,11 @@ impl Model {
 
     /// The ring of `n` processes, with the consts in `set` overridden.
     pub fn instantiate(&self, n: usize, set: &[(String, i64)]) -> Result<Instance, InstanceError> {
+        if let Some(hole) = self.tree().holes.first() {
+            let problem = Problem::new(hole.span, "the rules of this model are still to be found")
+                .help("`ringcheck synthesize MODEL --n SIZES` fills them in");
+            return Err(InstanceError::Invalid(self.diagnose(problem)));
+        }
         lower::instantiate(self, n, set)
     }
 

@@ -1,7 +1,7 @@
 //! Resolves names, and orders the expressions so that each follows what it uses.
 
 use crate::diagnostic::Problem;
-use crate::syntax::{Form, Name, Side, Span, Tree};
+use crate::syntax::{Form, Hole, Name, Side, Span, Tree};
 use crate::{lexer, limits};
 use hashbrown::HashMap;
 
@@ -14,6 +14,9 @@ pub(crate) fn resolve(tree: &mut Tree, text: &str) -> Result<(), Problem> {
             .map_err(|problem| {
                 problem.note("`var x at ...` narrows a variable that a plain `var x: ...` declares")
             })?;
+    }
+    for hole in &mut tree.holes {
+        scope.resolve_hole(hole, tree.variables.len())?;
     }
     let mut rules = HashMap::new();
     for rule in &mut tree.rules {
@@ -81,6 +84,27 @@ impl Scope {
             scope.names.push(name.text.clone());
         }
         Ok(scope)
+    }
+
+    fn resolve_hole(&self, hole: &mut Hole, variables: usize) -> Result<(), Problem> {
+        let index = |name: &Name| self.variable(&name.text, name.span);
+        let mut listed = Vec::new();
+        for (side, name) in &hole.read_names {
+            listed.push((*side, name.as_ref().map(index).transpose()?));
+        }
+        let is_read = |&(side, variable): &(Side, usize)| {
+            side == Side::Own
+                || listed.is_empty()
+                || listed.contains(&(side, None))
+                || listed.contains(&(side, Some(variable)))
+        };
+        let all = itertools::iproduct!([Side::Left, Side::Own, Side::Right], 0..variables);
+        hole.inputs = all.filter(is_read).collect();
+        hole.writes = match &hole.written_names[..] {
+            [] => (0..variables).collect(),
+            names => names.iter().map(index).collect::<Result<_, _>>()?,
+        };
+        Ok(())
     }
 
     fn check_free(&self, name: &Name) -> Result<(), Problem> {

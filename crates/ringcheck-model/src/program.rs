@@ -44,6 +44,8 @@ pub(crate) enum Input {
     Count(usize),
     /// One of the [`values`](crate::Labels::values) of the process or of a neighbour.
     Label(Side, usize),
+    /// Whether the row of a `synthesize` statement has a move.
+    HoleMoves,
 }
 
 /// An operation. The `u32` is the site that a fault names.

@@ -50,6 +50,17 @@ pub enum Side {
     Right,
 }
 
+impl Side {
+    /// How a rule names `variable` on this side: `left.x`.
+    pub fn qualify(self, variable: &str) -> String {
+        match self {
+            Self::Left => format!("left.{variable}"),
+            Self::Own => variable.to_owned(),
+            Self::Right => format!("right.{variable}"),
+        }
+    }
+}
+
 /// An operation on one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
@@ -247,6 +258,33 @@ pub struct Rule {
     pub nodes: Range<Id>,
 }
 
+/// A `synthesize` statement.
+#[derive(Clone, Debug, Default)]
+pub struct Hole {
+    /// Its place.
+    pub span: Span,
+    /// The positions that have it, if not all.
+    pub at: Option<Set>,
+    /// The condition of its `when`.
+    pub when: Option<Id>,
+    /// The variables that it reads: some of the left neighbour's, all its own, and some of the right
+    /// neighbour's, each in declared order.
+    pub inputs: Vec<(Side, usize)>,
+    /// The variables that it may change.
+    pub writes: Vec<usize>,
+    /// What follows `reads`. A side alone stands for all its variables.
+    pub(crate) read_names: Vec<(Side, Option<Name>)>,
+    pub(crate) written_names: Vec<Name>,
+}
+
+impl Hole {
+    /// The process's own values, among those of the [`inputs`](Self::inputs).
+    pub fn own<'a>(&self, values: &'a [i64]) -> &'a [i64] {
+        let on = |side| self.inputs.iter().filter(|input| input.0 == side).count();
+        &values[on(Side::Left)..][..on(Side::Own)]
+    }
+}
+
 /// An `expect` line.
 #[derive(Clone, Debug)]
 pub(crate) struct Expect {
@@ -281,6 +319,10 @@ pub struct Tree {
     pub narrowings: Vec<Narrowing>,
     /// The rules.
     pub rules: Vec<Rule>,
+    /// The `synthesize` statements.
+    pub holes: Vec<Hole>,
+    /// The keyword and the place of every statement.
+    pub statements: Vec<(&'static str, Span)>,
     /// The k of `privileges k`.
     pub privileges: Option<Id>,
     /// The condition of `legitimate`.

@@ -1,7 +1,8 @@
-//! Several results about rule tables in one file.
+//! Several results of one search in one file.
 
 use crate::outcome::ensure;
-use crate::{Certificate, Proved, Refutation, Rejection, Symmetry, WorkingTable};
+use crate::ring::RingCertificate;
+use crate::{Certificate, Proved, Refutation, Rejection, Symmetry, Unrealizable, WorkingTable};
 use ringcheck_base::Budget;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +23,20 @@ pub enum Part {
     Refutation(Refutation),
     /// This table works.
     Table(WorkingTable),
+    /// No table fills the holes of a model.
+    Unrealizable(Unrealizable),
+    /// A model passes on one ring.
+    Ring(RingCertificate),
+}
+
+impl Part {
+    /// A certificate that a model passes, as a part.
+    pub fn of(certificate: Certificate) -> Option<Self> {
+        match certificate {
+            Certificate::Ring(ring) => Some(Self::Ring(ring)),
+            _ => None,
+        }
+    }
 }
 
 impl Bundle {
@@ -34,6 +49,8 @@ impl Bundle {
             Part::Symmetry(symmetry) => Certificate::Symmetry(symmetry),
             Part::Refutation(refutation) => Certificate::Refutation(refutation),
             Part::Table(table) => Certificate::Table(table),
+            Part::Unrealizable(claim) => Certificate::Unrealizable(claim),
+            Part::Ring(ring) => Certificate::Ring(ring),
         })
     }
 
@@ -46,6 +63,8 @@ impl Bundle {
                 Part::Symmetry(symmetry) => symmetry.check(budget),
                 Part::Refutation(refutation) => refutation.check(budget),
                 Part::Table(table) => table.check(budget),
+                Part::Unrealizable(claim) => claim.check(budget),
+                Part::Ring(ring) => ring.check(budget),
             };
             if let Err(Rejection::Invalid(why)) = checked {
                 return Err(Rejection::Invalid(format!("part {index}: {why}")));

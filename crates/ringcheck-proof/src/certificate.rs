@@ -2,7 +2,7 @@
 
 use crate::ring::RingCertificate;
 use crate::sizes::SizesCertificate;
-use crate::{Bundle, Proved, Refutation, Rejection, Symmetry, WorkingTable, layout};
+use crate::{Bundle, Proved, Refutation, Rejection, Symmetry, Unrealizable, WorkingTable, layout};
 use ringcheck_base::Budget;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -24,7 +24,9 @@ pub enum Certificate {
     Refutation(Refutation),
     /// A uniform table works.
     Table(WorkingTable),
-    /// Several results about uniform tables.
+    /// No table fills the holes of a model.
+    Unrealizable(Unrealizable),
+    /// Several results of one search.
     Bundle(Bundle),
 }
 
@@ -79,6 +81,7 @@ impl Certificate {
             "symmetry" => Self::Symmetry(serde_json::from_str(text)?),
             "refutation" => Self::Refutation(serde_json::from_str(text)?),
             "table" => Self::Table(serde_json::from_str(text)?),
+            "unrealizable" => Self::Unrealizable(serde_json::from_str(text)?),
             "bundle" => Self::Bundle(serde_json::from_str(text)?),
             _ => return Err(ParseError::Kind(header.kind)),
         })
@@ -92,6 +95,7 @@ impl Certificate {
             Self::Symmetry(_) => "symmetry",
             Self::Refutation(_) => "refutation",
             Self::Table(_) => "table",
+            Self::Unrealizable(_) => "unrealizable",
             Self::Bundle(_) => "bundle",
         }
     }
@@ -104,6 +108,7 @@ impl Certificate {
             Self::Symmetry(symmetry) => symmetry.check(budget),
             Self::Refutation(refutation) => refutation.check(budget),
             Self::Table(table) => table.check(budget),
+            Self::Unrealizable(claim) => claim.check(budget),
             Self::Bundle(bundle) => bundle.check(budget),
         }
     }

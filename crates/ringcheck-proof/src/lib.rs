@@ -13,6 +13,7 @@ mod refutation;
 pub mod ring;
 pub mod sizes;
 mod symmetry;
+mod unrealizable;
 mod working;
 
 pub use bundle::{Bundle, Part};
@@ -20,4 +21,5 @@ pub use certificate::{Certificate, ParseError};
 pub use outcome::{Proved, Rejection};
 pub use refutation::Refutation;
 pub use symmetry::{Schedule, Symmetry};
+pub use unrealizable::{Lasso, PartialReplay, SharedFlaw, Unrealizable};
 pub use working::WorkingTable;

@@ -3,7 +3,7 @@
 //! A proof covers a formula, not the way in which it was made. So the certificate records only the
 //! question, and the checker builds the formula itself and replays every loop that is blocked.
 
-use crate::lrat::{self, Lrat, LratError};
+use crate::lrat::Lrat;
 use crate::outcome::ensure;
 use crate::{Proved, Rejection};
 use ringcheck_base::Budget;
@@ -45,10 +45,7 @@ impl Refutation {
     pub fn check(&self, budget: &Budget) -> Result<Proved, Rejection> {
         budget.phase("checking the proof", Some(self.proof.lemmas()));
         let formula = self.formula(budget)?;
-        lrat::check(formula.cnf(), &mut self.proof.binary(), budget).map_err(|e| match e {
-            LratError::Rejected(rejection) => rejection,
-            other => Rejection::Invalid(other.to_string()),
-        })?;
+        self.proof.refutes(formula.cnf(), budget)?;
         let Problem { setting, states } = self.problem;
         let scope = match self.encoding {
             Encoding::Periodic(period) => format!("the configurations of period {period}"),

@@ -12,6 +12,13 @@ const LEMMA: u32 = 1 << 31;
 /// Spent lemmas are deleted in steps of at least this many, which keeps the proof short.
 const DELETED_TOGETHER: usize = 64;
 
+/// The steps that the empty clause rests on.
+pub struct TrimmedProof {
+    pub lrat: Lrat,
+    /// For each optional clause, whether the proof's formula has it.
+    pub used: Vec<bool>,
+}
+
 #[derive(Default)]
 pub struct Recorder {
     /// The reference for each of the solver's clause numbers.
@@ -45,9 +52,8 @@ impl Recorder {
         (&self.literals[start.0..end.0], &self.hints[start.1..end.1])
     }
 
-    /// The steps that the empty clause rests on. Of the formula's clauses from index `optional` on,
-    /// the proof is about those that it uses, which the second result marks.
-    pub fn trim(&self, optional: usize) -> (Lrat, Vec<bool>) {
+    /// Of the formula's clauses from index `optional` on, the proof is about those that it uses.
+    pub fn trim(&self, optional: usize) -> TrimmedProof {
         let empty = self.empty.expect("a refutation ends in the empty clause");
         let mut kept = vec![false; self.originals - optional];
         // The last lemma that needs each lemma.
@@ -97,7 +103,10 @@ impl Recorder {
                 spent.hints.clear();
             }
         }
-        (proof, kept)
+        TrimmedProof {
+            lrat: proof,
+            used: kept,
+        }
     }
 }
 

@@ -1,10 +1,9 @@
 //! CaDiCaL, held to a budget, with a record of its reasoning.
 
-use crate::recorder::Recorder;
+use crate::recorder::{Recorder, TrimmedProof};
 use cadical_sys::{CaDiCal, Status, Terminator};
 use ringcheck_base::{Budget, Limit};
-use ringcheck_cnf::{BadLoop, ENCODING_VERSION, Encoding, Formula, Problem, RuleTable, Size};
-use ringcheck_proof::{Refutation, Rejection};
+use ringcheck_cnf::{Cnf, Literal};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -17,7 +16,7 @@ const CALLS_PER_MEMORY_CHECK: u64 = 64;
 
 /// What one call of the solver came to.
 pub enum Solved {
-    Satisfied(RuleTable),
+    Satisfied,
     Refuted,
     /// It used up its conflicts.
     Undecided,
@@ -34,42 +33,35 @@ struct Watch {
 
 impl Terminator for Watch {
     fn terminated(&mut self) -> bool {
-        let recorder = self.recorder.borrow();
-        let learned = recorder.lemmas() - std::mem::replace(&mut self.reported, recorder.lemmas());
-        let checked = self.budget.advance(learned as u64).and_then(|()| {
-            self.calls += 1;
-            match self.calls % CALLS_PER_MEMORY_CHECK {
-                0 => self.budget.check_resident(),
-                _ => Ok(()),
-            }
-        });
+        let lemmas = self.recorder.borrow().lemmas();
+        let learned = lemmas - std::mem::replace(&mut self.reported, lemmas);
+        self.calls += 1;
+        let mut checked = self.budget.advance(learned as u64);
+        if self.calls.is_multiple_of(CALLS_PER_MEMORY_CHECK) {
+            checked = checked.and_then(|()| self.budget.check_resident());
+        }
         self.limit = self.limit.take().or(checked.err());
         self.limit.is_some()
     }
 }
 
+/// A solver for one formula, which may grow between calls.
 pub struct Solver {
     cadical: CaDiCal,
-    formula: Formula,
-    loops: Vec<BadLoop>,
+    /// The clauses that it has been given.
+    loaded: usize,
     watch: Rc<RefCell<Watch>>,
 }
 
-/// Fails unless a formula and CaDiCaL's copy of it would fit.
-pub fn admit(problem: Problem, encoding: Encoding, budget: &Budget) -> Result<(), Limit> {
-    let size = Size::of(problem, encoding)?;
-    budget.admit(CLAUSE_BYTES * size.clauses + VARIABLE_BYTES * size.variables + size.bytes())
-}
-
 impl Solver {
-    /// A solver with these of CaDiCaL's options, loaded with the formula.
-    pub fn new(
-        problem: Problem,
-        encoding: Encoding,
-        options: &[(&str, i32)],
-        budget: &Budget,
-    ) -> Result<Self, Limit> {
-        admit(problem, encoding, budget)?;
+    /// The memory that CaDiCaL takes for a formula.
+    pub fn bytes(clauses: u64, variables: u64) -> u64 {
+        CLAUSE_BYTES * clauses + VARIABLE_BYTES * variables
+    }
+
+    /// A solver with these of CaDiCaL's options, for the variables of `cnf`.
+    pub fn new(cnf: &Cnf, options: &[(&str, i32)], budget: &Budget) -> Result<Self, Limit> {
+        budget.admit(Self::bytes(cnf.count() as u64, cnf.variables() as u64))?;
         let recorder = Rc::<RefCell<Recorder>>::default();
         let watch = Rc::new(RefCell::new(Watch {
             budget: budget.clone(),
@@ -78,7 +70,6 @@ impl Solver {
             calls: 0,
             limit: None,
         }));
-        let formula = Formula::new(problem, encoding, budget)?;
         let mut cadical = CaDiCal::new();
         // CaDiCaL has read its options from the `CADICAL_*` variables. Its `default` configuration
         // resets all that bear on the search but `check`.
@@ -88,19 +79,30 @@ impl Solver {
         }
         cadical.connect_proof_tracer1(recorder, true, false);
         cadical.connect_terminator(watch.clone());
-        cadical.resize(formula.cnf().variables() as i32);
-        for (index, clause) in formula.cnf().clauses().enumerate() {
-            if index % 4096 == 0 {
-                budget.check_resident()?;
-            }
-            cadical.clause6(clause);
-        }
-        Ok(Self {
+        cadical.resize(cnf.variables() as i32);
+        let mut solver = Self {
             cadical,
-            formula,
-            loops: Vec::new(),
+            loaded: 0,
             watch,
-        })
+        };
+        solver.load(cnf).map(|()| solver)
+    }
+
+    /// Takes the clauses that `cnf` has gained.
+    pub fn load(&mut self, cnf: &Cnf) -> Result<(), Limit> {
+        for index in self.loaded..cnf.count() {
+            if index % 4096 == 0 {
+                self.watch.borrow().budget.check_resident()?;
+            }
+            self.cadical.clause6(cnf.clause(index));
+        }
+        self.loaded = cnf.count();
+        Ok(())
+    }
+
+    /// Has it make `literal` true wherever it is free to choose.
+    pub fn prefer(&mut self, literal: Literal) {
+        self.cadical.phase(literal);
     }
 
     /// Searches for at most this many more conflicts, if a number is given.
@@ -108,34 +110,22 @@ impl Solver {
         self.cadical.limit("conflicts", conflicts.unwrap_or(-1));
         // A call that needs few conflicts may never ask the watch, so ask it here too.
         let stopped = self.watch.borrow_mut().terminated();
-        let status = if stopped {
+        match if stopped {
             Status::UNKNOWN
         } else {
             self.cadical.solve()
-        };
-        match status {
-            Status::SATISFIABLE => {
-                let table = self
-                    .formula
-                    .table(|variable| self.cadical.val(variable) > 0);
-                Ok(Solved::Satisfied(table))
-            }
+        } {
+            Status::SATISFIABLE => Ok(Solved::Satisfied),
             Status::UNSATISFIABLE => Ok(Solved::Refuted),
-            Status::UNKNOWN => self
-                .watch
-                .borrow_mut()
-                .limit
-                .take()
-                .map_or(Ok(Solved::Undecided), Err),
+            Status::UNKNOWN => {
+                (self.watch.borrow_mut().limit.take()).map_or(Ok(Solved::Undecided), Err)
+            }
         }
     }
 
-    /// Rules out every table that has this loop.
-    pub fn block(&mut self, bad: BadLoop) {
-        let clause = self.formula.block(&bad);
-        let clause = clause.expect("the search finds only permitted loops");
-        self.cadical.clause6(clause);
-        self.loops.push(bad);
+    /// Whether a variable is true, once the formula is satisfied.
+    pub fn holds(&mut self, variable: Literal) -> bool {
+        self.cadical.val(variable) > 0
     }
 
     /// CaDiCaL's own measure of its work, about one cache line each. It is the same in every run.
@@ -143,35 +133,10 @@ impl Solver {
         self.cadical.get_statistic_value("ticks") as u64
     }
 
-    /// The certificate of a refuted formula, with only the loops that it needs. It is not checked.
-    pub fn into_refutation(self) -> Refutation {
-        let Self {
-            cadical,
-            formula,
-            loops,
-            watch,
-        } = self;
-        drop(cadical);
-        let first_loop = formula.cnf().count() - loops.len();
-        let (proof, used) = watch.borrow().recorder.borrow().trim(first_loop);
-        let loops = loops.into_iter().zip(used);
-        Refutation {
-            problem: formula.problem(),
-            encoding: formula.encoding(),
-            encoding_version: ENCODING_VERSION,
-            loops: loops
-                .filter_map(|(bad, used)| used.then_some(bad))
-                .collect(),
-            proof,
-        }
-    }
-}
-
-/// Passes a refutation through the checker, which builds the formula anew.
-pub fn checked(refutation: Refutation, budget: &Budget) -> Result<Refutation, Limit> {
-    match refutation.check(budget) {
-        Ok(_) => Ok(refutation),
-        Err(Rejection::Limit(limit)) => Err(limit),
-        Err(Rejection::Invalid(why)) => panic!("the solver's proof is invalid: {why}"),
+    /// The proof, once the formula is refuted. It leaves out what it does not use of the clauses
+    /// from index `optional` on. It is not checked.
+    pub fn into_proof(self, optional: usize) -> TrimmedProof {
+        drop(self.cadical);
+        self.watch.borrow().recorder.borrow().trim(optional)
     }
 }

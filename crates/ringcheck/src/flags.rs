@@ -65,7 +65,8 @@ pub fn one_of<T: Copy + Send + Sync>(
     })
 }
 
-fn assignment(text: &str) -> std::result::Result<(String, i64), &'static str> {
+/// Parses `K=4`.
+pub fn assignment(text: &str) -> std::result::Result<(String, i64), &'static str> {
     text.split_once('=')
         .and_then(|(name, value)| Some((name.trim().to_owned(), value.trim().parse().ok()?)))
         .ok_or("write a name and a whole number, such as K=4")

@@ -1,6 +1,7 @@
 //! Fixes `n` and the consts of a model, and turns its expressions into programs.
 
 mod conditions;
+mod holes;
 
 use crate::behaviour::{Action, Behaviour};
 use crate::diagnostic::Problem;
@@ -354,6 +355,7 @@ impl Lowering<'_> {
         let never = self.builder.number(0);
         let either = |so_far, action: &Action| self.builder.join(Binary::Or, so_far, action.guard);
         let privileged = actions.iter().fold(never, either);
+        let (holes, privileged) = self.holes(privileged)?;
         self.privileged = Some(privileged);
         // Again from the start, so that the terms are numbered in the order written.
         self.counted.clear();
@@ -369,7 +371,7 @@ impl Lowering<'_> {
             token,
             live: tree.live.map_or(never, |id| self.register(id)),
             bits,
-            values: self.values,
+            values: [self.values, holes].concat(),
         };
         Ok(Instance {
             model: model.clone(),

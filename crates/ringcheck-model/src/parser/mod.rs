@@ -1,6 +1,7 @@
 //! From tokens to a syntax tree: the cursor that statements and expressions share.
 
 mod expression;
+mod hole;
 mod statement;
 
 use crate::diagnostic::Problem;

@@ -12,8 +12,16 @@ use ringcheck_base::Fairness;
 #[rustfmt::skip]
 const SINGLE: [&str; 8] =
     ["model", "daemon", "privileges", "legitimate", "eventually", "token", "live", "silent"];
-const REPEATED: [&str; 8] = [
-    "const", "require", "assume", "var", "let", "rule", "note", "expect",
+const REPEATED: [&str; 9] = [
+    "const",
+    "require",
+    "assume",
+    "var",
+    "let",
+    "rule",
+    "synthesize",
+    "note",
+    "expect",
 ];
 
 fn keywords() -> impl Iterator<Item = &'static str> {
@@ -24,10 +32,9 @@ impl Parser<'_> {
     pub(super) fn statements(&mut self) -> Parsed<()> {
         let mut seen = HashMap::new();
         while self.token().kind != Kind::End {
-            let keyword = self.peek();
-            if !keywords().any(|known| known == keyword) {
+            let Some(keyword) = keywords().find(|&known| known == self.peek()) else {
                 return Err(self.no_statement());
-            }
+            };
             let span = self.bump();
             if let Some(first) = seen
                 .insert(keyword, span)
@@ -39,6 +46,7 @@ impl Parser<'_> {
                 );
             }
             self.statement(keyword)?;
+            self.tree.statements.push((keyword, span.to(self.last())));
         }
         if !seen.contains_key("model") {
             let message = if seen.is_empty() {
@@ -93,6 +101,7 @@ impl Parser<'_> {
             }
             "var" => self.variable()?,
             "rule" => self.rule()?,
+            "synthesize" => self.hole()?,
             "daemon" => {
                 self.tree.daemon = Some(self.daemon()?);
                 if self.token().kind == Kind::Word && !keywords().any(|word| word == self.peek()) {

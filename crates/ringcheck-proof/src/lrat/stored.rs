@@ -2,7 +2,9 @@
 
 use super::reader::{Reader, text_step};
 use super::{LratError, Step};
+use crate::Rejection;
 use ringcheck_base::Budget;
+use ringcheck_cnf::Cnf;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
@@ -50,6 +52,15 @@ impl Lrat {
             self.bytes.push(code as u8);
         }
         self.bytes.push(0);
+    }
+
+    /// Confirms that it refutes `cnf`.
+    pub fn refutes(&self, cnf: &Cnf, budget: &Budget) -> Result<(), Rejection> {
+        match super::check(cnf, &mut self.binary(), budget) {
+            Ok(_) => Ok(()),
+            Err(LratError::Rejected(rejection)) => Err(rejection),
+            Err(other) => Err(Rejection::Invalid(other.to_string())),
+        }
     }
 
     /// The number of clauses that it adds.

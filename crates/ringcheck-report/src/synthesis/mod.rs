@@ -3,4 +3,5 @@
 mod argument;
 mod exclusion;
 pub mod impossibility;
+pub mod specification;
 pub mod table;

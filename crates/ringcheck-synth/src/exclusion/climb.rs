@@ -1,6 +1,6 @@
 //! Searches over all configurations with one state, then two, and so on.
 
-use crate::solver::admit;
+use super::search::admit;
 use crate::{Answer, search, two_state_tables};
 use ringcheck_base::{Budget, Limit};
 use ringcheck_cnf::{Encoding, MAX_STATES, Numbering, Problem, RuleTable, Setting, Size};

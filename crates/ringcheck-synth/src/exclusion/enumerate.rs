@@ -1,6 +1,6 @@
 //! All tables with two states, one by one and with no solver.
 
-use crate::turns::Ring;
+use super::search::{filling_of, inspector};
 use rayon::prelude::*;
 use ringcheck_base::{Budget, Limit};
 use ringcheck_cnf::{RuleTable, Setting};
@@ -8,7 +8,7 @@ use ringcheck_cnf::{RuleTable, Setting};
 /// Every two-state table that works.
 pub fn two_state_tables(setting: Setting, budget: &Budget) -> Result<Vec<RuleTable>, Limit> {
     setting.validate().map_err(Limit::method)?;
-    let ring = Ring::new(setting.with_states(2), budget)?;
+    let inspector = inspector(setting.with_states(2), budget)?;
     let choices = 2 + usize::from(setting.stutter);
     budget.phase("trying every 2-state table", Some(choices.pow(8) as u64));
     let try_table = |number: usize| {
@@ -17,7 +17,9 @@ pub fn two_state_tables(setting: Setting, budget: &Budget) -> Result<Vec<RuleTab
             let own = view.digits(2)[1];
             [None, Some(1 - own), Some(own)][number / choices.pow(view.index() as u32) % choices]
         });
-        Ok(ring.works(&table)?.then_some(table))
+        Ok(inspector
+            .works(&filling_of(inspector.sketch(), &table))?
+            .then_some(table))
     };
     let numbers = (0..choices.pow(8)).into_par_iter();
     numbers

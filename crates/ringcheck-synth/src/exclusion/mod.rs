@@ -7,6 +7,7 @@ mod impossibility;
 mod known;
 mod outside;
 mod periodic;
+mod search;
 mod synthesis;
 mod verified;
 
@@ -17,5 +18,6 @@ pub use impossibility::{Impossibility, Possibility, Thoroughness, impossibility}
 pub use known::KnownAlgorithm;
 pub use outside::{OutsideProof, outside_formula};
 pub use periodic::{climb_periodic, quick_periodic_states, refute_periodic};
+pub use search::{Answer, search};
 pub use synthesis::{TableSynthesis, synthesize_table};
 pub use verified::{Confirmation, VerifiedTable};

@@ -1,9 +1,10 @@
 //! The search over periodic configurations alone, which can refute but cannot find a table.
 
+use super::search::{admit, checked};
 use crate::Climb;
-use crate::solver::{Solved, Solver, admit, checked};
+use crate::solver::{Solved, Solver};
 use ringcheck_base::{Budget, Limit};
-use ringcheck_cnf::{Encoding, MAX_STATES, Problem, Setting, Size};
+use ringcheck_cnf::{Encoding, Formula, MAX_STATES, Problem, Setting, Size};
 use ringcheck_proof::Refutation;
 
 /// The most clauses in a formula that counts as quick.
@@ -34,12 +35,17 @@ pub fn refute_periodic(
 ) -> Result<Option<Refutation>, Limit> {
     let name = format!("searching {}-state tables, period {period}", problem.states);
     budget.phase(&name, None);
-    let mut solver = Solver::new(problem, Encoding::Periodic(period), &OPTIONS, budget)?;
+    admit(problem, Encoding::Periodic(period), budget)?;
+    let formula = Formula::new(problem, Encoding::Periodic(period), budget)?;
+    let mut solver = Solver::new(formula.cnf(), &OPTIONS, budget)?;
     // It takes about one lemma for each rank of each configuration.
     budget.phase(&name, Some((problem.states as u64).pow(2 * period as u32)));
     match solver.solve(None)? {
-        Solved::Refuted => checked(solver.into_refutation(), budget).map(Some),
-        Solved::Satisfied(_) | Solved::Undecided => Ok(None),
+        Solved::Refuted => {
+            let proof = solver.into_proof(formula.cnf().count());
+            checked(formula, Vec::new(), proof, budget).map(Some)
+        }
+        Solved::Satisfied | Solved::Undecided => Ok(None),
     }
 }
 

@@ -1,12 +1,12 @@
 //! `ringcheck impossibility`: the search over all small tables, and the argument for all others.
 
-use super::tables::{Destinations, Question};
+use super::tables::{Destinations, MAX_N};
 use crate::files::{self, OutputFile};
 use crate::limits::Limits;
 use crate::status::Status;
 use crate::{flags, terminal};
-use ringcheck_base::Budget;
-use ringcheck_cnf::{Formula, FormulaError, MAX_STATES};
+use ringcheck_base::{Budget, Fairness};
+use ringcheck_cnf::{Formula, FormulaError, MAX_STATES, Setting};
 use ringcheck_jobs::{Error, Result};
 use ringcheck_proof::lrat::LratError;
 use ringcheck_proof::{Refutation, Rejection};
@@ -28,8 +28,22 @@ Examples:
   ringcheck impossibility --n 6 --html six.html
   ringcheck impossibility --n 6 --states 4 --all-configurations --certificate six.json")]
 pub struct Args {
-    #[command(flatten)]
-    question: Question,
+    /// The number of processes
+    #[arg(short, long, value_parser = clap::value_parser!(u64).range(2..=MAX_N))]
+    n: u64,
+
+    /// How many processes are privileged in a legitimate configuration
+    #[arg(short, long, default_value_t = 2)]
+    k: usize,
+
+    /// What the central daemon owes to each process; `strong` is not supported
+    #[arg(long, value_name = "F", default_value = "weak",
+          value_parser = flags::one_of(Fairness::ALL, Fairness::name))]
+    fairness: Fairness,
+
+    /// Forbid moves that change nothing
+    #[arg(long)]
+    no_stutter: bool,
 
     /// Search the tables with up to this many states [default: as many as is quick]
     #[arg(long, value_name = "Q",
@@ -70,7 +84,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let budget = args.limits.start()?;
-    let setting = args.question.setting()?;
+    let setting = Setting {
+        n: usize::try_from(args.n).map_err(Error::input)?,
+        k: args.k,
+        fairness: args.fairness,
+        stutter: !args.no_stutter,
+    };
     let proof = args.proof.as_deref().map(files::open).transpose()?;
     let outputs = args.destinations.open_for(setting)?;
     let dimacs = OutputFile::optional(args.dimacs.as_deref())?;

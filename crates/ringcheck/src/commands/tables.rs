@@ -1,9 +1,7 @@
-//! What `synthesize` and `impossibility` share: the question, and where the answer goes.
+//! What `synthesize` and `impossibility` share: where the answer goes.
 
 use crate::files::OutputFile;
-use crate::flags::one_of;
 use crate::terminal;
-use ringcheck_base::Fairness;
 use ringcheck_cnf::Setting;
 use ringcheck_jobs::{Error, Result};
 use ringcheck_proof::Certificate;
@@ -13,41 +11,7 @@ use ringcheck_synth::MAX_LISTED;
 use std::path::PathBuf;
 
 /// The largest ring. Its factors are found by trial division.
-const MAX_N: u64 = 1_000_000_000_000;
-
-/// The flags that say what a table must do.
-#[derive(clap::Args)]
-pub struct Question {
-    /// The number of processes
-    #[arg(short, long, value_parser = clap::value_parser!(u64).range(2..=MAX_N))]
-    n: u64,
-
-    /// How many processes are privileged in a legitimate configuration
-    #[arg(short, long, default_value_t = 2)]
-    k: usize,
-
-    /// What the central daemon owes to each process; `strong` is not supported
-    #[arg(long, value_name = "F", default_value = "weak",
-          value_parser = one_of(Fairness::ALL, Fairness::name))]
-    fairness: Fairness,
-
-    /// Forbid moves that change nothing
-    #[arg(long)]
-    no_stutter: bool,
-}
-
-impl Question {
-    pub fn setting(&self) -> Result<Setting> {
-        let setting = Setting {
-            n: usize::try_from(self.n).map_err(Error::input)?,
-            k: self.k,
-            fairness: self.fairness,
-            stutter: !self.no_stutter,
-        };
-        setting.validate().map_err(Error::input)?;
-        Ok(setting)
-    }
-}
+pub const MAX_N: u64 = 1_000_000_000_000;
 
 /// The flags that say where the answer goes.
 #[derive(clap::Args)]
@@ -81,8 +45,9 @@ impl Destinations {
         })
     }
 
-    /// Refuses at once to certify a symmetry argument that is too large for it.
-    pub fn open_for(&self, Setting { n, k, .. }: Setting) -> Result<Outputs> {
+    /// Refuses at once a wrong setting, or to certify a symmetry argument that is too large for it.
+    pub fn open_for(&self, setting @ Setting { n, k, .. }: Setting) -> Result<Outputs> {
+        setting.validate().map_err(Error::input)?;
         if self.certificate.is_some() && n > MAX_LISTED && ringcheck_synth::period(n, k).is_some() {
             let most = grouped(MAX_LISTED);
             return Err(Error::input(format!(

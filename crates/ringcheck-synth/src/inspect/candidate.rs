@@ -1,0 +1,231 @@
+//! One candidate table on one ring: its steps, and where each configuration lies.
+
+use super::configurations::{Configurations, PerProcess};
+use ringcheck_explore::Actors;
+use ringcheck_model::{
+    Count, EntryId, Filling, Labels, Local, Placement, Region, RingCondition, Sketch, StepRelation,
+};
+
+/// An entry under a candidate.
+pub struct Decided<'a> {
+    /// The index of its row, or past the rows if it has none.
+    pub row: usize,
+    pub own: Local,
+    pub moves: &'a [Local],
+    pub labels: &'a Labels,
+}
+
+/// Each entry of `sketch` under `filling`.
+pub fn decide<'a>(sketch: &'a Sketch, filling: &Filling) -> Vec<Decided<'a>> {
+    let entries = sketch.entries().iter().map(|entry| {
+        let moves = entry.moves(|row| filling[row]);
+        Decided {
+            row: entry.row.map_or(sketch.rows().len(), |row| row.index()),
+            own: entry.own,
+            moves,
+            labels: entry.labels(!moves.is_empty()),
+        }
+    });
+    entries.collect()
+}
+
+/// Where a configuration lies.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    /// It does not meet the assumption.
+    Absent,
+    Illegitimate,
+    Legitimate,
+}
+
+impl Place {
+    #[inline]
+    pub fn is_in(self, region: Region) -> bool {
+        match region {
+            Region::Anywhere => self != Self::Absent,
+            Region::Legitimate => self == Self::Legitimate,
+            Region::Illegitimate => self == Self::Illegitimate,
+        }
+    }
+}
+
+pub struct Candidate<'a> {
+    pub sketch: &'a Sketch,
+    pub ring: &'a Placement,
+    pub configurations: &'a Configurations,
+    pub relation: StepRelation,
+    pub decided: &'a [Decided<'a>],
+    /// The place of each configuration, if they are listed.
+    pub places: Vec<Place>,
+}
+
+impl Candidate<'_> {
+    #[inline]
+    pub fn with_entries<T>(&self, code: u64, read: impl FnOnce(&[EntryId]) -> T) -> T {
+        self.configurations
+            .with_entries(self.sketch, self.ring, code, read)
+    }
+
+    /// Where a configuration lies if L is the whole target.
+    pub fn place_by_target(&self, code: u64) -> Place {
+        let conditions = self.ring.conditions();
+        self.with_entries(code, |entries| {
+            let meets = |condition: &RingCondition| {
+                condition.holds_in(entries.len(), |process| {
+                    self.decided[entries[process].index()].labels
+                })
+            };
+            if !conditions.assumption.as_ref().is_none_or(meets) {
+                Place::Absent
+            } else if meets(&conditions.target) {
+                Place::Legitimate
+            } else {
+                Place::Illegitimate
+            }
+        })
+    }
+
+    /// Fills in the places of listed configurations.
+    pub fn locate(&mut self) {
+        let all = 0..self.configurations.radix.bound();
+        let mut places = self
+            .places_by_counts()
+            .unwrap_or_else(|| all.clone().map(|c| self.place_by_target(c)).collect());
+        if !self.ring.spec().declared_legitimate {
+            // The largest closed set is what stays when each configuration that can leave is dropped.
+            let mut members =
+                Vec::from_iter(all.filter(|&c| places[c as usize] == Place::Legitimate));
+            let mut before = usize::MAX;
+            while std::mem::replace(&mut before, members.len()) > members.len() {
+                members.retain(|&code| {
+                    let mut stays = true;
+                    self.steps(code, |next, _| {
+                        stays &= places[next as usize] != Place::Illegitimate
+                    });
+                    if !stays {
+                        places[code as usize] = Place::Illegitimate;
+                    }
+                    stays
+                });
+            }
+        }
+        self.places = places;
+    }
+
+    /// Does quickly what [`Self::place_by_target`] does, where the target counts up to 8 conditions on
+    /// views: each count is a byte of one sum.
+    fn places_by_counts(&self) -> Option<Vec<Place>> {
+        let conditions = self.ring.conditions();
+        let bits = conditions
+            .target
+            .bits()
+            .filter(|bits| bits.len() <= 8 && conditions.assumption.is_none())?;
+        let share = |entry: &Decided| {
+            let byte = |sum, &bit: &u8| sum << 8 | u64::from(entry.labels.bits >> bit & 1);
+            bits.iter().rev().fold(0, byte)
+        };
+        let shares = Vec::from_iter(self.decided.iter().map(share));
+        // The sums are few, and are remembered by a few of their bits.
+        let mut remembered = [(u64::MAX, Place::Absent); 256];
+        let place = |code| {
+            let sum: u64 =
+                self.with_entries(code, |ids| ids.iter().map(|id| shares[id.index()]).sum());
+            let slot = &mut remembered[(sum % 251) as usize];
+            if slot.0 != sum {
+                let inside = conditions
+                    .target
+                    .holds(&sum.to_le_bytes().map(u32::from)[..bits.len()]);
+                *slot = (
+                    sum,
+                    if inside {
+                        Place::Legitimate
+                    } else {
+                        Place::Illegitimate
+                    },
+                );
+            }
+            slot.1
+        };
+        Some((0..self.configurations.radix.bound()).map(place).collect())
+    }
+
+    /// Whether a configuration meets `count`.
+    pub fn counts(&self, entries: &[EntryId], count: Count) -> bool {
+        let holders = entries
+            .iter()
+            .filter(|id| self.decided[id.index()].labels.has(count.flag))
+            .count();
+        count.decide(holders, holders) == Some(true)
+    }
+
+    /// The configuration after `process`, which has this entry, takes the state `next`.
+    #[inline]
+    pub fn after(&self, code: u64, process: usize, entry: &Decided, next: Local) -> u64 {
+        let weight = self.configurations.radix.weight(process);
+        code - u64::from(entry.own) * weight + u64::from(next) * weight
+    }
+
+    /// Gives the target and the movers of each step.
+    #[inline]
+    pub fn steps(&self, code: u64, mut visit: impl FnMut(u64, Actors)) {
+        self.with_entries(code, |entries| {
+            if self.relation.several {
+                return self.joint_steps(code, entries, &|_| true, &mut visit);
+            }
+            for (process, id) in entries.iter().enumerate() {
+                let entry = &self.decided[id.index()];
+                for &next in entry.moves {
+                    visit(self.after(code, process, entry, next), 1 << process);
+                }
+            }
+        });
+    }
+
+    /// The steps of a daemon that may move several processes, as far as they need only `usable` entries.
+    pub fn joint_steps(
+        &self,
+        code: u64,
+        entries: &[EntryId],
+        usable: &dyn Fn(&Decided) -> bool,
+        visit: &mut dyn FnMut(u64, Actors),
+    ) {
+        let entries = entries.iter().map(|id| &self.decided[id.index()]);
+        // Where nobody may wait, a step depends on those that do not move as well.
+        if self.relation.waiting || entries.clone().all(usable) {
+            let ready = entries
+                .enumerate()
+                .filter(|(_, entry)| !entry.moves.is_empty() && usable(entry));
+            self.extend_step(code, 0, &PerProcess::from_iter(ready), visit);
+        }
+    }
+
+    fn extend_step(
+        &self,
+        code: u64,
+        movers: Actors,
+        ready: &[(usize, &Decided)],
+        visit: &mut dyn FnMut(u64, Actors),
+    ) {
+        let Some((&(process, entry), rest)) = ready.split_first() else {
+            if movers != 0 {
+                visit(code, movers);
+            }
+            return;
+        };
+        let n = self.ring.n();
+        let beside: Actors = 1 << ((process + 1) % n) | 1 << ((process + n - 1) % n);
+        if self.relation.neighbours || movers & beside == 0 {
+            for &next in entry.moves {
+                self.extend_step(
+                    self.after(code, process, entry, next),
+                    movers | 1 << process,
+                    rest,
+                    visit,
+                );
+            }
+        }
+        if self.relation.waiting {
+            self.extend_step(code, movers, rest, visit);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The configurations of one ring as numbers, ready for table after table.
+
+use ringcheck_base::{Budget, Limit};
+use ringcheck_model::{EntryId, Local, Placement, Sketch};
+use ringcheck_state::{Encoding, Radix, least_rotation};
+use smallvec::SmallVec;
+
+/// One item for each process.
+pub type PerProcess<T> = SmallVec<[T; 16]>;
+
+/// Sets of processes are bits of one word.
+const MOST_PROCESSES: usize = 64;
+
+pub struct Configurations {
+    pub radix: Radix,
+    n: usize,
+    /// If they are listed, the entry of each process, for one configuration after another.
+    entries: Vec<EntryId>,
+    /// If they are listed, all of them, or in a uniform ring one of each class of rotations.
+    pub representatives: Vec<u64>,
+}
+
+impl Configurations {
+    /// Numbers them if they fit a word, and lists them if they are at most `listed`.
+    pub fn new(
+        sketch: &Sketch,
+        ring: &Placement,
+        listed: u64,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Limit> {
+        let n = ring.n();
+        let states = Vec::from_iter((0..n).map(|process| sketch.states(ring, process)));
+        let Some(radix) = Radix::new(&states).filter(|_| n <= MOST_PROCESSES) else {
+            return Ok(None);
+        };
+        let count = if radix.bound() <= listed {
+            radix.bound()
+        } else {
+            0
+        };
+        budget.admit(count * (n * size_of::<EntryId>() + size_of::<u64>()) as u64)?;
+        let mut all = Self {
+            radix,
+            n,
+            entries: Vec::with_capacity(count as usize * n),
+            representatives: Vec::new(),
+        };
+        let uniform = ring.is_uniform();
+        for code in 0..count {
+            let x = all.states(code);
+            all.entries.extend(sketch.entries_in(ring, &x));
+            // The last process is the most significant digit.
+            let twice = || PerProcess::from_iter(x.iter().rev().cycle().take(2 * n).copied());
+            if !uniform || least_rotation(&twice()) == 0 {
+                all.representatives.push(code);
+                budget.check()?;
+            }
+        }
+        Ok(Some(all))
+    }
+
+    #[inline]
+    pub fn is_listed(&self) -> bool {
+        !self.entries.is_empty()
+    }
+
+    /// The state of each process.
+    #[inline]
+    pub fn states(&self, code: u64) -> PerProcess<Local> {
+        let mut x = PerProcess::from_elem(0, self.n);
+        self.radix.decode(code, &mut x);
+        x
+    }
+
+    /// Gives `read` the entry of each process.
+    #[inline]
+    pub fn with_entries<T>(
+        &self,
+        sketch: &Sketch,
+        ring: &Placement,
+        code: u64,
+        read: impl FnOnce(&[EntryId]) -> T,
+    ) -> T {
+        let decoded;
+        read(if self.is_listed() {
+            &self.entries[code as usize * self.n..][..self.n]
+        } else {
+            decoded = PerProcess::from_iter(sketch.entries_in(ring, &self.states(code)));
+            &decoded
+        })
+    }
+}
