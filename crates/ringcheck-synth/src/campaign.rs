@@ -17,6 +17,9 @@ use ringcheck_proof::{Part, Rejection, Unrealizable};
 /// A flaw is blocked under at most this many renamings.
 const RENAMINGS: usize = 120;
 
+/// A ring with more configurations than this goes to the verifier.
+const LISTED: u64 = 4096;
+
 /// The work that the first searches of a repair get. It doubles whenever it is not enough.
 const FIRST_EFFORT: u64 = 4_000_000;
 
@@ -185,7 +188,7 @@ impl Setup {
                 Sizes::From(first) => format!("{first}.."),
             },
         };
-        let inspector = Inspector::new(specification, Encoded::Table, budget)?;
+        let inspector = Inspector::new(specification, Encoded::Table { listed: LISTED }, budget)?;
         Ok(Self {
             inspector,
             renamings,
@@ -358,10 +361,7 @@ impl<'a> Campaign<'a> {
                     }
                 }
             }
-            let part = report
-                .certificate
-                .and_then(Result::ok)
-                .and_then(Part::of);
+            let part = report.certificate.and_then(Result::ok).and_then(Part::of);
             certificates = certificates
                 .zip(part)
                 .map(|(parts, part)| [parts, vec![part]].concat());

@@ -39,6 +39,8 @@ mod rules;
 mod solver;
 mod specification;
 mod synthesis;
+#[cfg(test)]
+mod tests;
 
 pub use campaign::{SynthesisError, synthesize};
 pub use exclusion::*;

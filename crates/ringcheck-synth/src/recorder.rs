@@ -46,6 +46,16 @@ impl Recorder {
         self.references[number] = reference;
     }
 
+    fn record(&mut self, clause: &[i32], hints: &[i64]) {
+        if clause.is_empty() {
+            self.empty.get_or_insert(self.ends.len());
+        }
+        self.literals.extend(clause);
+        let references = hints.iter().map(|&hint| self.references[hint as usize]);
+        self.hints.extend(references);
+        self.ends.push((self.literals.len(), self.hints.len()));
+    }
+
     fn lemma(&self, index: usize) -> (&[i32], &[u32]) {
         let start = index.checked_sub(1).map_or((0, 0), |i| self.ends[i]);
         let end = self.ends[index];
@@ -111,23 +121,21 @@ impl Recorder {
 }
 
 impl ProofTracer for Recorder {
-    fn add_original_clause(&mut self, id: i64, _: bool, _: &[i32], restored: bool) {
+    fn add_original_clause(&mut self, id: i64, _: bool, clause: &[i32], restored: bool) {
         // The solver's deletions are ignored, so a clause that it restores is still known.
         if !restored {
             self.refer(id, self.originals as u32);
             self.originals += 1;
         }
+        // The solver derives nothing from an empty clause, but a proof has to.
+        if clause.is_empty() {
+            self.record(&[], &[id]);
+        }
     }
 
     fn add_derived_clause(&mut self, id: i64, _: bool, _: i32, clause: &[i32], hints: &[i64]) {
-        if clause.is_empty() {
-            self.empty.get_or_insert(self.ends.len());
-        }
         self.refer(id, LEMMA + self.ends.len() as u32);
-        self.literals.extend(clause);
-        let references = hints.iter().map(|&hint| self.references[hint as usize]);
-        self.hints.extend(references);
-        self.ends.push((self.literals.len(), self.hints.len()));
+        self.record(clause, hints);
     }
 
     fn delete_clause(&mut self, _: i64, _: bool, _: &[i32]) {}

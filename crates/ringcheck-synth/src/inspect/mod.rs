@@ -29,17 +29,15 @@ const MOST_FLAWS: usize = 16;
 const VERIFIER_WORK: u64 = 100_000;
 const CONFIGURATIONS_A_UNIT: u64 = 4;
 
-/// How much an encoder needs to be told.
+/// What the flaws are for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Encoded {
-    /// Its formula knows only the table, so a livelock comes with its escape from an inferred L.
-    Table,
-    /// Its formula has a variable for each configuration in L. So every ring is small enough to list.
+    /// A formula that knows only the table, so that a livelock needs its escape from an inferred L.
+    /// Rings with up to this many configurations are listed.
+    Table { listed: u64 },
+    /// A formula with a variable for each configuration in L. Every ring is small enough to list.
     LegitimateSet,
 }
-
-/// The most configurations of a ring that is listed for [`Encoded::Table`].
-const LISTED: u64 = 4096;
 
 pub struct Inspector {
     pub specification: Specification,
@@ -66,10 +64,9 @@ impl Inspector {
         budget: &Budget,
     ) -> Result<Self, Limit> {
         let sketch = &specification.sketch;
-        let listed = if encoded == Encoded::Table {
-            LISTED
-        } else {
-            u64::MAX
+        let listed = match encoded {
+            Encoded::Table { listed } => listed,
+            Encoded::LegitimateSet => u64::MAX,
         };
         let prepare = |ring: &Placement| {
             let spec = ring.spec();
@@ -173,7 +170,7 @@ impl Inspector {
     }
 
     fn escapes(&self, ring: &Placement, trap: Trap) -> bool {
-        self.encoded == Encoded::Table
+        self.encoded != Encoded::LegitimateSet
             && trap.region == Region::Illegitimate
             && !ring.spec().declared_legitimate
     }
