@@ -2,6 +2,7 @@
 
 use crate::outcome::ensure;
 use crate::ring::RingCertificate;
+use crate::sizes::SizesCertificate;
 use crate::{Certificate, Proved, Refutation, Rejection, Symmetry, Unrealizable, WorkingTable};
 use ringcheck_base::Budget;
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,8 @@ pub enum Part {
     Unrealizable(Unrealizable),
     /// A model passes on one ring.
     Ring(RingCertificate),
+    /// A model passes on every ring from some size on.
+    Sizes(SizesCertificate),
 }
 
 impl Part {
@@ -34,6 +37,7 @@ impl Part {
     pub fn of(certificate: Certificate) -> Option<Self> {
         match certificate {
             Certificate::Ring(ring) => Some(Self::Ring(ring)),
+            Certificate::Sizes(sizes) => Some(Self::Sizes(sizes)),
             _ => None,
         }
     }
@@ -51,6 +55,7 @@ impl Bundle {
             Part::Table(table) => Certificate::Table(table),
             Part::Unrealizable(claim) => Certificate::Unrealizable(claim),
             Part::Ring(ring) => Certificate::Ring(ring),
+            Part::Sizes(sizes) => Certificate::Sizes(sizes),
         })
     }
 
@@ -65,6 +70,7 @@ impl Bundle {
                 Part::Table(table) => table.check(budget),
                 Part::Unrealizable(claim) => claim.check(budget),
                 Part::Ring(ring) => ring.check(budget),
+                Part::Sizes(sizes) => sizes.check(budget),
             };
             if let Err(Rejection::Invalid(why)) = checked {
                 return Err(Rejection::Invalid(format!("part {index}: {why}")));

@@ -7,12 +7,13 @@ use crate::inspect::{Encoded, Inspector};
 use crate::lessons::{Experience, Lessons};
 use crate::race::{Decision, Finish, race};
 use crate::specification::Specification;
-use crate::{Algorithm, GRACE, Request, Sizes, Synthesis, rules};
+use crate::{Algorithm, GRACE, Request, RingSizes, Synthesis, rules};
 use itertools::Itertools;
-use ringcheck_base::{Budget, Finding, Limit};
+use ringcheck_base::{Budget, Finding, Limit, Verdict};
 use ringcheck_cnf::{Fact, Scope};
-use ringcheck_model::{ChoiceId, Filling, InstanceError, Model, Purpose, Renaming, SketchError};
+use ringcheck_model::{ChoiceId, Filling, InstanceError, Irregular, Model, Purpose, Renaming, SketchError};
 use ringcheck_proof::{Part, Rejection, Unrealizable};
+use ringcheck_verify::{Options, SizesFinding, screen_all_sizes};
 
 /// A flaw is blocked under at most this many renamings.
 const RENAMINGS: usize = 120;
@@ -26,6 +27,11 @@ const FIRST_EFFORT: u64 = 4_000_000;
 /// An open range starts with this many sizes, which are looked for among its first few.
 const FIRST_SIZES: usize = 5;
 const SCANNED_SIZES: usize = 100;
+
+/// The prover's steps for one property at first. It gets as many more each time that it has given
+/// up on so many candidates.
+const PROOF_EFFORT: u64 = 300_000_000;
+const PATIENCE: u64 = 16;
 
 /// Why a model cannot be put to the synthesizer.
 #[derive(Debug, thiserror::Error)]
@@ -109,11 +115,11 @@ fn first_sizes(
     request: &Request,
 ) -> Result<(Vec<usize>, Vec<usize>), SynthesisError> {
     let (asked, most) = match &request.sizes {
-        Sizes::Listed(sizes) => (
+        RingSizes::Listed(sizes) => (
             sizes.iter().copied().sorted().dedup().collect_vec(),
             usize::MAX,
         ),
-        Sizes::From(first) => (
+        RingSizes::From(first) => (
             (*first..first.saturating_add(SCANNED_SIZES)).collect(),
             FIRST_SIZES,
         ),
@@ -150,6 +156,8 @@ enum Ending {
 /// What the verifier makes of a candidate in which the search found no flaw.
 enum Judgement {
     Passes(Option<Vec<Part>>),
+    /// It fails at this size, which has not been searched.
+    FailsAt(usize),
     Undecided,
 }
 
@@ -184,8 +192,8 @@ impl Setup {
             daemon: request.daemon,
             fairness: request.fairness,
             expected: match request.sizes {
-                Sizes::Listed(_) => rules::set_of(searched),
-                Sizes::From(first) => format!("{first}.."),
+                RingSizes::Listed(_) => rules::set_of(searched),
+                RingSizes::From(first) => format!("{first}.."),
             },
         };
         let inspector = Inspector::new(specification, Encoded::Table { listed: LISTED }, budget)?;
@@ -276,7 +284,11 @@ impl<'a> Campaign<'a> {
             };
             let specification = &self.setup.inspector.specification;
             let model = specification.model(&filling);
-            match self.judge(&model)? {
+            let judgement = match self.result.request.sizes {
+                RingSizes::Listed(_) => self.verify(&model)?,
+                RingSizes::From(first) => self.prove(&model, first)?,
+            };
+            match judgement {
                 Judgement::Passes(certificates) => {
                     let sketch = self.setup.inspector.sketch();
                     self.result.algorithm = Some(Algorithm {
@@ -288,6 +300,7 @@ impl<'a> Campaign<'a> {
                     return Ok(Ending::Found);
                 }
                 Judgement::Undecided => self.set_aside(&filling),
+                Judgement::FailsAt(n) => self.add_size(n)?,
             }
         }
     }
@@ -339,7 +352,7 @@ impl<'a> Campaign<'a> {
     }
 
     /// Runs the verifier on the very text that will be printed.
-    fn judge(&mut self, model: &Model) -> Result<Judgement, Interruption> {
+    fn verify(&mut self, model: &Model) -> Result<Judgement, Interruption> {
         let (specification, budget) = (
             &self.setup.inspector.specification,
             self.budget.with_grace(GRACE),
@@ -366,14 +379,7 @@ impl<'a> Campaign<'a> {
                 .zip(part)
                 .map(|(parts, part)| [parts, vec![part]].concat());
         }
-        let tree = model.tree();
-        if !empty.is_empty()
-            && tree
-                .assumptions
-                .iter()
-                .any(|&id| tree.reads[id].privileged.is_some())
-        {
-            // It is the table that leaves no configuration, and that is no solution.
+        if !empty.is_empty() && reads_privileged(model) {
             return Ok(Judgement::Undecided);
         }
         if empty.len() == self.result.searched.len() {
@@ -391,6 +397,47 @@ impl<'a> Campaign<'a> {
         Ok(Judgement::Passes(certificates))
     }
 
+    /// Asks the prover. It gets more effort the more candidates it has given up on.
+    fn prove(&self, model: &Model, first: usize) -> Result<Judgement, Interruption> {
+        let mut options = Options::for_model(model);
+        options.certificate = self.result.request.certificate;
+        let effort = PROOF_EFFORT * (1 + self.result.undecided as u64 / PATIENCE);
+        let report = match screen_all_sizes(model, first, &options, effort, self.budget) {
+            Err(InstanceError::Require(_)) if reads_privileged(model) => return Ok(Judgement::Undecided),
+            report => report.map_err(SynthesisError::from)?,
+        };
+        if let Some(n) = report.failures().map(|(_, failure)| failure.instance.n()).min() {
+            return Ok(Judgement::FailsAt(n));
+        }
+        for (_, finding) in &report.findings {
+            match finding {
+                // No other table would fare better.
+                SizesFinding::Unknown { limit, .. } if limit.reason::<Irregular>().is_some() => return Err(limit.clone().into()),
+                SizesFinding::Unknown { limit: limit @ (Limit::Time(_) | Limit::Memory { .. }), .. } => return Err(limit.clone().into()),
+                _ => {}
+            }
+        }
+        let allowed = |&n: &usize| model.admits(n, &[]).is_ok();
+        if report.verdict() != Verdict::Pass || reads_privileged(model) && report.skipped.iter().any(allowed) {
+            return Ok(Judgement::Undecided);
+        }
+        let part = report.certificate.and_then(Result::ok).and_then(Part::of);
+        Ok(Judgement::Passes(part.map(|part| vec![part])))
+    }
+
+    fn add_size(&mut self, n: usize) -> Result<(), Interruption> {
+        let place = self.result.searched.binary_search(&n);
+        (self.result.searched).insert(place.expect_err("the search missed a flaw"), n);
+        let old = std::mem::replace(&mut self.setup, Setup::new(self.result, self.budget)?);
+        let [old, new] = [&old, &self.setup].map(|setup| setup.inspector.sketch());
+        // What was learned speaks of rows and choices by number.
+        if (old.rows(), old.model().source()) != (new.rows(), new.model().source()) {
+            (self.experience, self.least_changes) = Default::default();
+            (self.result.refutation, self.result.rows) = (None, new.rows().len());
+        }
+        Ok(())
+    }
+
     /// Blocks a candidate that is neither proved nor refuted, and with it those that only add moves
     /// or changes to it. They are likely to fare no better.
     fn set_aside(&mut self, filling: &Filling) {
@@ -403,6 +450,12 @@ impl<'a> Campaign<'a> {
             .push(telling.map(|row| (row, Fact::Is(filling[row]))).collect());
         self.result.undecided += 1;
     }
+}
+
+/// Whether the assumption depends on the table. One that leaves no configuration is no solution.
+fn reads_privileged(model: &Model) -> bool {
+    let tree = model.tree();
+    tree.assumptions.iter().any(|&id| tree.reads[id].privileged.is_some())
 }
 
 fn phase(scope: Scope) -> String {

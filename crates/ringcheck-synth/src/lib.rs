@@ -6,11 +6,11 @@
 //! ```
 //! use ringcheck_base::Budget;
 //! use ringcheck_model::Model;
-//! use ringcheck_synth::{Existence, Request, Sizes, synthesize};
+//! use ringcheck_synth::{Existence, Request, RingSizes, synthesize};
 //!
 //! let source = "model colouring  var x: 0..2  synthesize  silent  legitimate all(x != left.x)";
 //! let model = Model::parse("colouring.ring", source)?;
-//! let request = Request::new(&model, Sizes::Listed(vec![2, 3, 4, 5]));
+//! let request = Request::new(&model, RingSizes::Listed(vec![2, 3, 4, 5]));
 //! assert_eq!(synthesize(&model, &request, &Budget::default())?.verdict(), Existence::Found);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -46,7 +46,7 @@ pub use campaign::{SynthesisError, synthesize};
 pub use exclusion::*;
 pub use existence::Existence;
 pub use rules::Change;
-pub use synthesis::{Algorithm, MoveTable, Request, Sizes, Synthesis};
+pub use synthesis::{Algorithm, MoveTable, Request, RingSizes, Synthesis};
 
 use std::time::Duration;
 

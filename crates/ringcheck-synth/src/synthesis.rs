@@ -7,7 +7,7 @@ use ringcheck_proof::{Bundle, Certificate, Part, Unrealizable};
 
 /// The rings on which one table is to work. Those that the model rules out are skipped.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Sizes {
+pub enum RingSizes {
     /// These.
     Listed(Vec<usize>),
     /// Every size from this one.
@@ -18,7 +18,7 @@ pub enum Sizes {
 #[derive(Clone, Debug)]
 pub struct Request {
     /// Where the algorithm is to work.
-    pub sizes: Sizes,
+    pub sizes: RingSizes,
     /// The consts to override.
     pub set: Vec<(String, i64)>,
     /// Who moves in a step.
@@ -35,7 +35,7 @@ pub struct Request {
 
 impl Request {
     /// To fill the holes of `model`, under its own daemon and fairness.
-    pub fn new(model: &Model, sizes: Sizes) -> Self {
+    pub fn new(model: &Model, sizes: RingSizes) -> Self {
         Self {
             sizes,
             set: Vec::new(),

@@ -5,7 +5,7 @@ use crate::format::{abridged, counted, schedule};
 use itertools::Itertools;
 use ringcheck_base::Limit;
 use ringcheck_proof::Unrealizable;
-use ringcheck_synth::{Algorithm, Change, Existence, MoveTable, Sizes, Synthesis};
+use ringcheck_synth::{Algorithm, Change, Existence, MoveTable, RingSizes, Synthesis};
 use serde_json::{Value, json};
 use std::time::Duration;
 
@@ -75,8 +75,8 @@ pub fn json(result: &Synthesis, time: Duration) -> Value {
 /// The sizes that were asked for, as `--n` reads them.
 fn sizes(result: &Synthesis) -> String {
     match &result.request.sizes {
-        Sizes::Listed(sizes) => abridged(sizes),
-        Sizes::From(first) => format!("{first}.."),
+        RingSizes::Listed(sizes) => abridged(sizes),
+        RingSizes::From(first) => format!("{first}.."),
     }
 }
 
@@ -186,7 +186,7 @@ fn refuted(result: &Synthesis, refutation: &Unrealizable) -> String {
 
 fn algorithm_section(result: &Synthesis, algorithm: &Algorithm) -> Section {
     let verified = match result.request.sizes {
-        Sizes::Listed(_) => {
+        RingSizes::Listed(_) => {
             let passed = result
                 .searched
                 .iter()
@@ -197,7 +197,7 @@ fn algorithm_section(result: &Synthesis, algorithm: &Algorithm) -> Section {
                 abridged(&passed.collect_vec())
             )
         }
-        Sizes::From(first) => {
+        RingSizes::From(first) => {
             format!("It is proved for every size from {first} that the model allows.")
         }
     };

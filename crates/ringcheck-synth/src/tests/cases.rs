@@ -3,7 +3,7 @@
 //! Few random specifications can be met. So a case starts from a table that was found for a wholly
 //! open one, if there is any, spoils a row or two, and leaves only a few rows open.
 
-use crate::{Request, Sizes, synthesize};
+use crate::{Request, RingSizes, synthesize};
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 use ringcheck_base::{Budget, Fairness, Verdict};
@@ -126,7 +126,7 @@ impl Case {
     }
 
     pub fn request(&self, model: &Model) -> Request {
-        Request::new(model, Sizes::Listed(self.sizes.clone()))
+        Request::new(model, RingSizes::Listed(self.sizes.clone()))
     }
 
     fn rule(&self, index: usize, next: Option<i64>, and: &str) -> String {

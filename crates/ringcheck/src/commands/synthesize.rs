@@ -6,7 +6,7 @@ use super::tables::{Destinations, MAX_N, Outputs};
 use crate::files::OutputFile;
 use crate::flags::{self, one_of};
 use crate::limits::Limits;
-use crate::numbers::Numbers;
+use crate::numbers::Sizes;
 use crate::status::Status;
 use crate::terminal;
 use ringcheck_base::{Budget, Fairness};
@@ -17,7 +17,7 @@ use ringcheck_proof::Certificate;
 use ringcheck_report::document::Document;
 use ringcheck_report::synthesis::{specification, table};
 use ringcheck_report::text::Text;
-use ringcheck_synth::{Request, Sizes, SynthesisError, synthesize, synthesize_table};
+use ringcheck_synth::{Request, RingSizes, SynthesisError, synthesize, synthesize_table};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -37,7 +37,7 @@ pub struct Args {
     model: Option<PathBuf>,
 
     /// The sizes at which one table is to work: 5, 2..9 or 3,5,7, or 3.. for all from 3
-    #[arg(short, long, value_name = "SIZES", value_parser = sizes)]
+    #[arg(short, long, value_name = "SIZES")]
     n: Sizes,
 
     /// Which infinite executions count [default: as the model says; without one, weak]
@@ -99,17 +99,6 @@ struct ExclusionFlags {
     no_stutter: bool,
 }
 
-fn sizes(text: &str) -> std::result::Result<Sizes, String> {
-    match text
-        .trim()
-        .strip_suffix("..")
-        .map(|first| first.trim().parse())
-    {
-        Some(Ok(first)) => Ok(Sizes::From(first)),
-        _ => text.parse().map(|Numbers(sizes)| Sizes::Listed(sizes)),
-    }
-}
-
 /// A result, in all the forms in which it may be asked for.
 struct Answer {
     document: Document,
@@ -145,7 +134,10 @@ impl Args {
     fn complete(&self, model: &Model, budget: &Budget) -> Result<(Outputs, Answer)> {
         let outputs = self.destinations.open()?;
         let request = Request {
-            sizes: self.n.clone(),
+            sizes: match self.n.onwards {
+                true => RingSizes::From(self.n.numbers[0]),
+                false => RingSizes::Listed(self.n.numbers.clone()),
+            },
             set: self.for_model.set.clone(),
             daemon: self.for_model.daemon.unwrap_or(model.daemon()),
             fairness: self.fairness.unwrap_or(model.fairness()),
@@ -168,9 +160,8 @@ impl Args {
     }
 
     fn find_table(&self, budget: &Budget) -> Result<(Outputs, Answer)> {
-        let n = match &self.n {
-            Sizes::Listed(sizes) if sizes.len() == 1 => sizes[0],
-            _ => return Err(Error::input("without a model, --n takes one size")),
+        let (&[n], false) = (&self.n.numbers[..], self.n.onwards) else {
+            return Err(Error::input("without a model, --n takes one size"));
         };
         if !(2..=MAX_N).contains(&(n as u64)) {
             return Err(Error::input(format!("--n {n} is not in 2..={MAX_N}")));
