@@ -5,7 +5,7 @@ require n >= 3
 var x: 0..2
 
 let next = (x + 1) % 3
-let slip = left.x == 1 && x == 0 && right.x == 2
+let slip = left.x == 1 && x == 0 && right.x == 0
 
 rule Bottom at 0: next == right.x -> x := (x - 1) % 3
 rule Middle at 1..n-2: next == left.x || next == right.x -> x := if slip then 2 else next

@@ -11,7 +11,9 @@ use crate::{Algorithm, GRACE, Request, RingSizes, Synthesis, rules};
 use itertools::Itertools;
 use ringcheck_base::{Budget, Finding, Limit, Verdict};
 use ringcheck_cnf::{Fact, Scope};
-use ringcheck_model::{ChoiceId, Filling, InstanceError, Irregular, Model, Purpose, Renaming, SketchError};
+use ringcheck_model::{
+    ChoiceId, Filling, InstanceError, Irregular, Model, Purpose, Renaming, SketchError,
+};
 use ringcheck_proof::{Part, Rejection, Unrealizable};
 use ringcheck_verify::{Options, SizesFinding, screen_all_sizes};
 
@@ -403,22 +405,35 @@ impl<'a> Campaign<'a> {
         options.certificate = self.result.request.certificate;
         let effort = PROOF_EFFORT * (1 + self.result.undecided as u64 / PATIENCE);
         let report = match screen_all_sizes(model, first, &options, effort, self.budget) {
-            Err(InstanceError::Require(_)) if reads_privileged(model) => return Ok(Judgement::Undecided),
+            Err(InstanceError::Require(_)) if reads_privileged(model) => {
+                return Ok(Judgement::Undecided);
+            }
             report => report.map_err(SynthesisError::from)?,
         };
-        if let Some(n) = report.failures().map(|(_, failure)| failure.instance.n()).min() {
+        if let Some(n) = report
+            .failures()
+            .map(|(_, failure)| failure.instance.n())
+            .min()
+        {
             return Ok(Judgement::FailsAt(n));
         }
         for (_, finding) in &report.findings {
             match finding {
                 // No other table would fare better.
-                SizesFinding::Unknown { limit, .. } if limit.reason::<Irregular>().is_some() => return Err(limit.clone().into()),
-                SizesFinding::Unknown { limit: limit @ (Limit::Time(_) | Limit::Memory { .. }), .. } => return Err(limit.clone().into()),
+                SizesFinding::Unknown { limit, .. } if limit.reason::<Irregular>().is_some() => {
+                    return Err(limit.clone().into());
+                }
+                SizesFinding::Unknown {
+                    limit: limit @ (Limit::Time(_) | Limit::Memory { .. }),
+                    ..
+                } => return Err(limit.clone().into()),
                 _ => {}
             }
         }
         let allowed = |&n: &usize| model.admits(n, &[]).is_ok();
-        if report.verdict() != Verdict::Pass || reads_privileged(model) && report.skipped.iter().any(allowed) {
+        if report.verdict() != Verdict::Pass
+            || reads_privileged(model) && report.skipped.iter().any(allowed)
+        {
             return Ok(Judgement::Undecided);
         }
         let part = report.certificate.and_then(Result::ok).and_then(Part::of);
@@ -455,7 +470,9 @@ impl<'a> Campaign<'a> {
 /// Whether the assumption depends on the table. One that leaves no configuration is no solution.
 fn reads_privileged(model: &Model) -> bool {
     let tree = model.tree();
-    tree.assumptions.iter().any(|&id| tree.reads[id].privileged.is_some())
+    tree.assumptions
+        .iter()
+        .any(|&id| tree.reads[id].privileged.is_some())
 }
 
 fn phase(scope: Scope) -> String {

@@ -21,7 +21,7 @@ pub use certificate::NoCertificate;
 pub use options::{Engine, Options};
 pub use reason::Undecided;
 pub use report::{Coverage, Distances, Reduction, Report, Steps};
-pub use sizes::{Failure, SizesFinding, SizesReport, verify_all_sizes};
+pub use sizes::{Failure, SizesFinding, SizesReport, screen_all_sizes, verify_all_sizes};
 
 use ledger::Ledger;
 use options::Tuning;

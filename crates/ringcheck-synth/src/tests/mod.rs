@@ -61,7 +61,7 @@ fn check_clauses(
         fairness: model.fairness(),
         expected: "2".into(),
     };
-    let listed = if seed % 5 == 0 { 0 } else { u64::MAX };
+    let listed = if seed.is_multiple_of(5) { 0 } else { u64::MAX };
     let inspector = Inspector::new(specification, Encoded::Table { listed }, budget).unwrap();
     let (sketch, experience) = (inspector.sketch(), Experience::default());
     let renamings = sketch.renamings(6, budget).unwrap();

@@ -37,6 +37,30 @@ pub fn verify_all_sizes(
     budget: &Budget,
     watch: &(dyn Fn(&SizesReport) + Sync),
 ) -> Result<SizesReport, InstanceError> {
+    decide(model, set, from, options, None, budget, watch)
+}
+
+/// As [`verify_all_sizes`], for one of many candidates. A property gets at most so many `steps`, and
+/// it ends at the first that it cannot prove. The others may then be unknown for that reason alone.
+pub fn screen_all_sizes(
+    model: &Model,
+    from: usize,
+    options: &Options,
+    steps: u64,
+    budget: &Budget,
+) -> Result<SizesReport, InstanceError> {
+    decide(model, &[], from, options, Some(steps), budget, &|_| {})
+}
+
+fn decide(
+    model: &Model,
+    set: &[(String, i64)],
+    from: usize,
+    options: &Options,
+    screening: Option<u64>,
+    budget: &Budget,
+    watch: &(dyn Fn(&SizesReport) + Sync),
+) -> Result<SizesReport, InstanceError> {
     let allowed = |instance: &Result<_, _>| !matches!(instance, Err(InstanceError::Require(_)));
     let mut instances = (from..from.saturating_add(HORIZON)).map(|n| model.instantiate(n, set));
     let first = instances
@@ -50,6 +74,7 @@ pub fn verify_all_sizes(
         },
         budget,
         watch,
+        screening,
         entries: BTreeMap::new(),
         skipped: (from..first.n()).collect(),
         next: first.n(),
@@ -92,6 +117,8 @@ struct Progress<'a> {
     options: Options,
     budget: &'a Budget,
     watch: &'a (dyn Fn(&SizesReport) + Sync),
+    /// The steps for each property, if all that matters is whether every one is proved.
+    screening: Option<u64>,
     entries: BTreeMap<Property, Entry>,
     skipped: BTreeSet<usize>,
     /// The least size that has not been verified on its own.
@@ -104,14 +131,21 @@ impl Progress<'_> {
     fn run(&mut self) -> Result<(), FamilyError> {
         let starts = attempt::starts(self.first.n());
         let thorough = THOROUGH / starts.len() as u64;
-        for (bits, reduce, steps) in [(16, false, QUICK), (23, true, thorough)] {
+        let (rounds, (bits, reduce)) = match self.screening {
+            Some(steps) => (vec![(18, false, steps)], (22, false)),
+            None => (vec![(16, false, QUICK), (23, true, thorough)], (28, true)),
+        };
+        for (bits, reduce, steps) in rounds {
             self.verify_small(Allowance { bits, reduce })?;
             for &from in &starts {
                 self.prove(from, steps)?;
             }
         }
-        let (bits, reduce) = (28, true);
         self.verify_small(Allowance { bits, reduce })
+    }
+
+    fn is_screened_out(&self) -> bool {
+        self.screening.is_some() && self.entries.values().any(|entry| entry.failure.is_some())
     }
 
     /// A property may be asked at some sizes only, as `fairness` is not where k is 0.
@@ -142,6 +176,7 @@ impl Progress<'_> {
     fn verify_small(&mut self, allowance: Allowance) -> Result<(), FamilyError> {
         while self.next < self.first.n() + HORIZON
             && self.entries.values().any(|e| e.needs(self.next))
+            && !self.is_screened_out()
         {
             self.budget.check()?;
             let n = self.next;
@@ -185,6 +220,7 @@ impl Progress<'_> {
             .entries
             .values()
             .all(|entry| entry.is_proved() || entry.failure.is_some())
+            || self.is_screened_out()
         {
             return Ok(());
         }
@@ -219,7 +255,11 @@ impl Progress<'_> {
         for property in unrefuted.map(|(property, _)| *property).collect::<Vec<_>>() {
             let decision = attempt.decide(property, steps);
             news |= matches!(decision, Decision::Proved) && !self.entries[&property].is_proved();
+            let hopeless = self.screening.is_some() && !matches!(decision, Decision::Proved);
             self.note(property, decision)?;
+            if hopeless {
+                return Ok(self.budget.check()?);
+            }
         }
         if news {
             let proof = attempt.checked()?;

@@ -102,7 +102,7 @@ struct ExclusionFlags {
 /// A result, in all the forms in which it may be asked for.
 struct Answer {
     document: Document,
-    json: serde_json::Value,
+    json: Text,
     source: Option<String>,
     certificate: Option<Certificate>,
 }
@@ -122,7 +122,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     notes.extend(outputs.write(&answer.document, answer.certificate)?);
     terminal::print(match outputs.json {
-        true => Text::json(&answer.json),
+        true => answer.json,
         false => answer
             .document
             .after_model(answer.source.as_deref(), &notes),
@@ -152,7 +152,7 @@ impl Args {
         })?;
         let answer = Answer {
             document: specification::document(&result),
-            json: specification::json(&result, started.elapsed()),
+            json: Text::json(&specification::json(&result, started.elapsed())),
             source: result.algorithm.as_ref().map(|found| found.source.clone()),
             certificate: result.into_certificate(),
         };
@@ -177,7 +177,7 @@ impl Args {
         let result = synthesize_table(setting, states, budget).map_err(Error::input)?;
         let answer = Answer {
             document: table::document(&result),
-            json: table::json(&result, started.elapsed()),
+            json: Text::json(&table::json(&result, started.elapsed())),
             source: result.table.passed().map(|found| found.source.clone()),
             certificate: result.into_certificate(),
         };

@@ -15,6 +15,7 @@ fn the_examples_and_the_benchmark_models_meet_their_expectations() {
     ] {
         let entries = root().join(directory).read_dir().unwrap();
         let files = entries.map(|entry| entry.unwrap().path());
+        let files = files.filter(|path| path.is_file());
         Run::of(Scratch::new().command("test").args(files))
             .exits(0)
             .says(known);
