@@ -18,6 +18,8 @@ const CREDITS: u8 = 6;
 
 static ALLOCATED: AtomicI64 = AtomicI64::new(0);
 static CEILING: OnceLock<Usage> = OnceLock::new();
+/// The latest reading of [`resident`].
+static RESIDENT: AtomicU64 = AtomicU64::new(0);
 /// The resident bytes that a stopped thread would have brought about, or 0.
 static REFUSED: AtomicU64 = AtomicU64::new(0);
 
@@ -103,8 +105,8 @@ fn settle(balance: i64, fresh: usize) {
         && allocated() > ceiling.allocated
         && !EXEMPT.replace(true)
     {
-        let needed = resident().saturating_add(fresh as u64);
-        if needed > ceiling.resident {
+        resident();
+        if let Some(needed) = exceeds(fresh as u64, ceiling.resident) {
             stop(needed);
         }
         EXEMPT.set(false);
@@ -142,7 +144,28 @@ pub(crate) fn allocated() -> u64 {
 
 /// The bytes that the system holds for this process, or 0 if it does not tell.
 pub(crate) fn resident() -> u64 {
-    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
+    let bytes = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64);
+    RESIDENT.store(bytes, Relaxed);
+    bytes
+}
+
+/// The resident bytes with `more` added, if that is above `most` even after `malloc` has given back
+/// what it can. While the latest reading leaves room, this asks the system nothing.
+pub(crate) fn exceeds(more: u64, most: u64) -> Option<u64> {
+    let above = |bytes: u64| Some(bytes.saturating_add(more)).filter(|&sum| sum > most);
+    above(RESIDENT.load(Relaxed))?;
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[allow(unsafe_code)]
+    // SAFETY: any thread may call it at any time, and it touches no block that is in use.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+    above(resident())
+}
+
+/// The resident bytes at which threads are stopped, if there is a backstop.
+pub(crate) fn ceiling() -> Option<u64> {
+    CEILING.get().map(|ceiling| ceiling.resident)
 }
 
 /// From now on, stops any thread that would take both figures past `ceiling`.

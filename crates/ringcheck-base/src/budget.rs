@@ -13,6 +13,8 @@ const SPARE_TIME: Duration = Duration::from_millis(500);
 const SPARE_MEMORY: u64 = 12 << 20;
 /// The backstop lets any process grow by this much, which it needs to load its code and report.
 const LEAST_GROWTH: u64 = 8 << 20;
+/// How far below the backstop a job is told to give up, at least.
+const LEAST_MARGIN: u64 = 3 << 20;
 /// No thread fills memory faster than this, in bytes a second, so the backstop can sleep while the
 /// limit is far away.
 const FASTEST_GROWTH: f64 = 8e9;
@@ -132,7 +134,15 @@ impl Budget {
     /// Fails unless `bytes` more would fit. It turns down, before the work starts, an allocation
     /// whose size is known.
     pub fn admit(&self, bytes: u64) -> Result<(), Limit> {
-        self.fits(self.in_use().saturating_add(bytes))
+        self.fits(self.in_use().saturating_add(bytes))?;
+        // Gaps in the heap can bring the backstop near while the count still fits. A job that gives
+        // up a little before can make its own report.
+        let margin = LEAST_MARGIN + self.memory / 64;
+        let most = allocator::ceiling().map(|ceiling| ceiling.saturating_sub(margin));
+        match most.and_then(|most| allocator::exceeds(bytes, most)) {
+            Some(_) => Err(self.lacks(self.memory.saturating_add(1))),
+            None => Ok(()),
+        }
     }
 
     fn in_use(&self) -> u64 {

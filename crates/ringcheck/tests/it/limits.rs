@@ -44,6 +44,14 @@ fn a_range_takes_the_memory_of_one_size() {
 }
 
 #[test]
+fn a_search_that_fills_its_memory_makes_its_own_report() {
+    Scratch::new()
+        .run("quorum verify --scheme plane --n 13 --protocol maekawa-corrected --memory 64MiB")
+        .exits(3)
+        .says("no-deadlock unknown it needs");
+}
+
+#[test]
 fn the_backstop_keeps_what_was_decided() {
     let here = Scratch::new().with("m.ring", many_rules("(if n == 3 then 2 else 65536)"));
     let run = here.run("verify m.ring --n 3..5 --memory 16MiB --json --html r.html");
