@@ -2,6 +2,8 @@
 
 mod cases;
 mod measure;
+mod mutants;
+mod mutate;
 mod spin;
 mod suites;
 
@@ -43,6 +45,16 @@ enum Command {
         #[arg(long)]
         list: bool,
     },
+    /// Count the one-row mutants of seven rings that are proved free of livelock for every size
+    Mutants {
+        /// How many to draw of each ring
+        #[arg(long, default_value = "40")]
+        draws: usize,
+
+        /// The seed of the draws
+        #[arg(long, default_value = "2")]
+        seed: u64,
+    },
     /// Run ringcheck and SPIN on the same models, and print the ratio of their times
     Spin {
         /// Models and sizes, such as dijkstra-3-state:12 [default: the small or the large set]
@@ -68,6 +80,7 @@ fn run(cli: Cli) -> Result<()> {
                 .for_each(|case| println!("{:<10} {}", case.suite, case.arguments));
             Ok(())
         }
+        Command::Mutants { draws, seed } => mutants::run(&ringcheck()?, draws, seed),
         Command::Spin { models, large } if models.is_empty() => spin::compare(
             &ringcheck()?,
             if large { &spin::LARGE } else { &spin::SMALL },

@@ -6,7 +6,11 @@ use ringcheck_base::Budget;
 use ringcheck_model::{Local, Model};
 
 /// The first process, one in the middle and the last, on a ring of five.
-const KINDS: [(usize, &str); 3] = [(0, "i == 0"), (2, "i != 0 && i != n - 1"), (4, "i == n - 1")];
+const KINDS: [(usize, &str); 3] = [
+    (0, "i == 0"),
+    (2, "i != 0 && i != n - 1"),
+    (4, "i == n - 1"),
+];
 
 /// The text of `model`, except that in one view one kind of process has another move, or none.
 pub fn mutant(model: &Model, rng: &mut Rng) -> Result<String> {
@@ -23,25 +27,45 @@ pub fn mutant(model: &Model, rng: &mut Rng) -> Result<String> {
         }
     };
     let each = |position, state, side: &str, operator: &str| {
-        let pairs = instance.variables().into_iter().zip(instance.values(position, state));
-        pairs.map(|(name, value)| format!("{side}{name} {operator} {value}")).collect::<Vec<_>>()
+        let pairs = instance
+            .variables()
+            .into_iter()
+            .zip(instance.values(position, state));
+        pairs
+            .map(|(name, value)| format!("{side}{name} {operator} {value}"))
+            .collect::<Vec<_>>()
     };
     let table = tables.at(position);
-    let read = [table.left_class_count() > 1, true, table.right_class_count() > 1];
+    let read = [
+        table.left_class_count() > 1,
+        true,
+        table.right_class_count() > 1,
+    ];
     let mut row = Vec::from_iter((!tables.is_uniform()).then(|| kind.to_owned()));
     for (index, side) in ["left.", "", "right."].into_iter().enumerate() {
         if read[index] {
-            row.extend(each(instance.view(position)[index], view[index], side, "=="));
+            row.extend(each(
+                instance.view(position)[index],
+                view[index],
+                side,
+                "==",
+            ));
         }
     }
     let (tree, mut text) = (model.tree(), model.source().to_owned());
     for rule in tree.rules.iter().rev() {
         let guard = tree.expressions[rule.guard].span.range();
-        text.replace_range(guard.clone(), &format!("!mutated && ({})", &model.source()[guard]));
+        text.replace_range(
+            guard.clone(),
+            &format!("!mutated && ({})", &model.source()[guard]),
+        );
     }
     text += &format!("\nlet mutated = {}\n", row.join(" && "));
     if let Some(next) = next {
-        text += &format!("rule Mutant: mutated -> {}\n", each(position, next, "", ":=").join(", "));
+        text += &format!(
+            "rule Mutant: mutated -> {}\n",
+            each(position, next, "", ":=").join(", ")
+        );
     }
     Ok(text)
 }

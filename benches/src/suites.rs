@@ -63,6 +63,7 @@ pub fn counts(report: &Value) -> (Option<f64>, Option<f64>) {
     let covered = number(&report["configurations"]).or(reachable);
     match report["engine"].as_str() {
         Some("reduce") => (covered, number(&report["reduction"]["visited"])),
+        Some("all-sizes") => (covered, None),
         _ => (covered, covered),
     }
 }

@@ -63,6 +63,27 @@ fn the_ring_certificates_are_about_the_built_in_models() {
 }
 
 #[test]
+fn the_certificates_for_every_size_are_about_the_built_in_models() {
+    for model in ["dijkstra-3-state", "dijkstra-4-state"] {
+        for daemon in [Daemon::Central, Daemon::Distributed, Daemon::Synchronous] {
+            let name = format!("{model}-{daemon}.json");
+            let Certificate::Sizes(claim) = read(&name) else {
+                panic!("{name} is of another kind");
+            };
+            let source = builtin(model).unwrap().source;
+            assert!(
+                source.lines().eq(&claim.model),
+                "{name} is out of date: see README.md"
+            );
+            assert_eq!(
+                (claim.from, claim.daemon, claim.fairness),
+                (3, daemon, Fairness::Unfair)
+            );
+        }
+    }
+}
+
+#[test]
 fn the_certificates_on_tables_claim_what_their_names_say() {
     for n in [6, 8, 9, 10] {
         let claim = read(&format!("symmetry-{n}.json"));

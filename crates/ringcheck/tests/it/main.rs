@@ -1,5 +1,6 @@
 //! End-to-end tests of the `ringcheck` binary.
 
+mod all_sizes;
 mod bad_input;
 mod certificates;
 mod examples;

@@ -28,6 +28,11 @@ fn synthesis() {
 }
 
 #[test]
+fn all_sizes() {
+    follow("docs/all-sizes.md");
+}
+
+#[test]
 fn json() {
     follow("docs/json.md");
 }

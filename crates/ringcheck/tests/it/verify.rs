@@ -203,7 +203,7 @@ fn a_limit_gives_unknown_with_the_size_and_a_cure() {
 
 #[test]
 fn rings_far_past_the_engines_are_unknown_and_told_of_once() {
-    ringcheck("verify dijkstra-3-state --n 500..509")
+    ringcheck("verify dijkstra-k-state --n 500..509")
         .exits(3)
         .says("n = 500..509: Undecided");
     let run = ringcheck("verify dijkstra-k-state --n 10000000").exits(3);
