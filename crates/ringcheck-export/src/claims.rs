@@ -3,7 +3,7 @@
 //! No export takes away the steps that leave the `assume` lines. Each set is cut down to the
 //! configurations that meet them, so an execution stops counting where it takes such a step.
 
-use crate::Target::{Promela, Smv, Tla};
+use crate::Target::{Prism, Promela, Smv, Tla};
 use crate::expression::Printer;
 use ringcheck_model::syntax::Aggregate;
 use ringcheck_model::{Count, Flag, Region, Selection};
@@ -48,6 +48,7 @@ impl Printer<'_> {
         let (truth, and) = match self.target {
             Promela => ("true", " && "),
             Smv => ("TRUE", " & "),
+            Prism => ("true", " & "),
             Tla => ("TRUE", " /\\ "),
         };
         match &Vec::from_iter(parts)[..] {
@@ -61,8 +62,8 @@ impl Printer<'_> {
     pub fn count(&self, count: Count) -> String {
         let operator = match (self.target, count.equal) {
             (Promela, true) => "==",
-            (Smv | Tla, true) => "=",
-            (Promela | Smv, false) => "!=",
+            (Smv | Tla | Prism, true) => "=",
+            (Promela | Smv | Prism, false) => "!=",
             (Tla, false) => "#",
         };
         let counted = self.aggregate(Aggregate::Count, self.ring.flag(count.flag));
@@ -76,11 +77,15 @@ impl Printer<'_> {
     fn bounds(&self, set: Selection) -> Vec<String> {
         let spec = self.ring.spec;
         let legitimate = match self.target {
-            // The largest closed set within the target, in CTL.
+            // The largest closed set within the target, in CTL and PCTL.
             Smv if !spec.declared_legitimate && spec.assumes => {
                 "(!E [assumed U (assumed & !target)])".into()
             }
             Smv if !spec.declared_legitimate => "(AG target)".into(),
+            Prism if !spec.declared_legitimate && spec.assumes => {
+                "(P<=0 [ assumed U (assumed & !target) ])".into()
+            }
+            Prism if !spec.declared_legitimate => "(P<=0 [ F !target ])".into(),
             _ => self.whole("legitimate"),
         };
         let region = match set.region {

@@ -1,6 +1,6 @@
 //! Prints a model's expressions in each target's notation.
 
-use crate::Target::{self, Promela, Smv, Tla};
+use crate::Target::{self, Prism, Promela, Smv, Tla};
 use crate::outline::{Level, Outline};
 use crate::survey::is_safe_divisor;
 use itertools::Itertools;
@@ -59,6 +59,10 @@ pub(crate) struct Printer<'a> {
     pub value: Option<i64>,
     /// What the configuration is called in TLA+.
     pub configuration: &'static str,
+    /// PRISM has no parameters, so there an expression is about this process.
+    pub process: usize,
+    /// The value of each `random` of the branch, after its index.
+    pub drawn: &'a [(usize, i64)],
 }
 
 impl<'a> Printer<'a> {
@@ -68,6 +72,8 @@ impl<'a> Printer<'a> {
             target,
             value: None,
             configuration: "c",
+            process: 0,
+            drawn: &[],
         }
     }
 
@@ -126,6 +132,7 @@ impl<'a> Printer<'a> {
             Promela => format!("#define {name} {value}\n"),
             Smv => format!("  {name} := {value};\n"),
             Tla => format!("{name} == {value}\n"),
+            Prism => format!("formula {name} = {value};\n"),
         }
     }
 
@@ -135,6 +142,7 @@ impl<'a> Printer<'a> {
             (_, Level::Fixed) => name.to_owned(),
             (_, Level::Whole) => self.whole(name),
             (Smv, _) => format!("{}{name}", MODULES[side as usize]),
+            (Prism, _) => self.at(name, self.ring.instance.view(self.process)[side as usize]),
             _ => self.at(name, PROCESSES[side as usize]),
         }
     }
@@ -152,6 +160,7 @@ impl<'a> Printer<'a> {
         match self.target {
             Promela => format!("{name}({process})"),
             Smv => format!("p{process}.{name}"),
+            Prism => format!("p{process}_{name}"),
             Tla => format!("{name}({}, {process})", self.configuration),
         }
     }
@@ -162,12 +171,16 @@ impl<'a> Printer<'a> {
         let joined = |separator| format!("({})", each().join(separator));
         let at_p = self.at(name, "p");
         match (self.target, aggregate) {
-            (Promela | Smv, Aggregate::All) => self.all(each()),
+            (Promela | Smv | Prism, Aggregate::All) => self.all(each()),
             (Promela, Aggregate::Any) => joined(" || "),
             (Promela, Aggregate::Count) => joined(" + "),
-            (Smv, Aggregate::Any) => joined(" | "),
+            (Prism, Aggregate::Count) => format!(
+                "({})",
+                each().map(|it| format!("({it} ? 1 : 0)")).join(" + ")
+            ),
+            (Smv | Prism, Aggregate::Any) => joined(" | "),
             (Smv, Aggregate::Count) => format!("count{}", joined(", ")),
-            (Promela | Smv, Aggregate::Distinct) => {
+            (Promela | Smv | Prism, Aggregate::Distinct) => {
                 let pairs = each().tuple_combinations();
                 self.all(pairs.map(|(a, b)| format!("({a} != {b})")))
             }
@@ -188,10 +201,19 @@ impl<'a> Printer<'a> {
         };
         match tree.expressions[id].form {
             Form::Number(value) => atom(number(value)),
-            Form::Truth(truth) if self.target == Promela => atom(truth.to_string()),
+            Form::Truth(truth) if matches!(self.target, Promela | Prism) => atom(truth.to_string()),
             Form::Truth(truth) => atom(truth.to_string().to_uppercase()),
             Form::Size => atom("N"),
+            Form::Position if self.target == Prism => atom(self.process.to_string()),
             Form::Position => atom("i"),
+            Form::Random(index) => {
+                let drawn = self.drawn.iter().find(|drawn| drawn.0 == index);
+                atom(number(
+                    drawn
+                        .expect("only PRISM is given coins, with their values")
+                        .1,
+                ))
+            }
             Form::Parameter => atom(self.value.map_or("v".into(), number)),
             Form::Privileged => privileged(Side::Own),
             Form::NeighbourPrivileged(side) => privileged(side),
@@ -218,6 +240,7 @@ impl<'a> Printer<'a> {
             Promela => format!("{name}[{process}]"),
             Smv => format!("{}{name}", MODULES[side as usize]),
             Tla => format!("c[{process}].{name}"),
+            Prism => self.applied(&name, Level::View, side),
         }
     }
 
@@ -240,13 +263,18 @@ impl<'a> Printer<'a> {
             Promela => format!("({condition} -> {a} : {b})"),
             Smv => format!("case {condition} : {a}; TRUE : {b}; esac"),
             Tla => format!("(IF {condition} THEN {a} ELSE {b})"),
+            Prism => format!("({condition} ? {a} : {b})"),
         })
     }
 
     /// `/` and `%` are the target's own here.
     fn infix(&self, operator: Binary, a: &Printed, b: &Printed) -> Printed {
         use Shape::{And, Atom, Comparison, Or, Product, Sum};
+        let call = |function| atom(format!("{function}({}, {})", a.0, b.0));
         let (symbols, shape) = match operator {
+            Binary::Min if self.target == Prism => return call("min"),
+            Binary::Max if self.target == Prism => return call("max"),
+            Binary::Remainder if self.target == Prism => return call("mod"),
             Binary::Min => return self.choice(&self.infix(Binary::Less, a, b), a, b),
             Binary::Max => return self.choice(&self.infix(Binary::Greater, a, b), a, b),
             Binary::Add => (["+"; 3], Sum),
@@ -274,7 +302,12 @@ impl<'a> Printer<'a> {
             side(a, matches!(shape, Sum | And | Or)),
             side(b, matches!(shape, And | Or)),
         );
-        Printed(format!("{a} {} {b}", symbols[self.target as usize]), shape)
+        match self.target {
+            Prism if operator == Binary::Divide => atom(format!("floor({a} / {b})")),
+            // Its other operators are those of SMV.
+            Prism => Printed(format!("{a} {} {b}", symbols[Smv as usize]), shape),
+            target => Printed(format!("{a} {} {b}", symbols[target as usize]), shape),
+        }
     }
 
     /// No view that is evaluated divides by zero. But NuSMV also evaluates what a guard has ruled

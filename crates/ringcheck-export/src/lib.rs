@@ -1,4 +1,4 @@
-//! Writes a ring as Promela, SMV or TLA+, so that another checker can confirm a verdict.
+//! Writes a ring as Promela, SMV, TLA+ or PRISM, so that another checker can confirm a verdict.
 //!
 //! An export is translated from the model's text, not from ringcheck's tables or results. It keeps
 //! the model's names, each behind a prefix that tells its kind and keeps it clear of reserved words.
@@ -18,6 +18,7 @@ mod assumption;
 mod claims;
 mod expression;
 mod outline;
+mod prism;
 mod promela;
 mod refusal;
 mod smv;
@@ -41,6 +42,8 @@ pub enum Target {
     Smv,
     /// For TLC.
     Tla,
+    /// For PRISM and Storm. It alone has coins.
+    Prism,
 }
 
 impl Target {
@@ -75,13 +78,17 @@ pub fn export(
     target: Target,
     budget: &Budget,
 ) -> Result<String, ExportError> {
+    if instance.spec().by_chance(daemon) && target != Target::Prism {
+        return Err(Refusal::Chance.into());
+    }
     let mut ring = Outline::new(instance, daemon, fairness, target)?;
     // The targets would wrap around, or block, where the model has an error.
-    instance.tabulate(budget)?;
+    let tables = instance.tabulate(budget)?;
     ring.may_be_empty = !assumption::is_met(instance, budget)?;
     Ok(match target {
         Target::Promela => promela::write(&ring)?,
         Target::Smv => smv::write(&ring)?,
+        Target::Prism => prism::write(&ring, daemon, &tables)?,
         Target::Tla => tla::write(&ring),
     })
 }

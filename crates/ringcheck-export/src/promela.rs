@@ -138,13 +138,12 @@ impl Writer<'_> {
     /// Where one process moves at a time this changes the state; elsewhere it prepares the change.
     fn effect(&self, rule: &Rule) -> String {
         let effect = rule
-            .effect
-            .iter()
+            .assignments()
             .map(|a| (self.ring.variable(a.variable), self.printer.print(a.value)));
         let prepare = effect
             .clone()
             .map(|(name, value)| format!("new_{name}[i] = {value}"));
-        let statements: Vec<_> = match (self.ring.steps.several, rule.effect.len()) {
+        let statements: Vec<_> = match (self.ring.steps.several, rule.assignments().count()) {
             (false, 0) => vec!["skip".into()],
             (false, 1) => effect
                 .map(|(name, value)| format!("{name}[i] = {value}"))

@@ -1,5 +1,6 @@
 //! What a target cannot express.
 
+use crate::prism::LOCAL_PROCESSES;
 use crate::survey::{DEPTH, MAGNITUDE, NAME, PROCESSES, SIZE};
 
 /// Why a model that has no error is not exported.
@@ -32,4 +33,10 @@ pub enum Refusal {
          add a `legitimate` line, or export to tla"
     )]
     InferredInLtl,
+    /// Only one target has probabilities.
+    #[error("this language has no coins and no random daemon; export to prism")]
+    Chance,
+    /// The locally central daemon needs an action for each set of movers.
+    #[error("in PRISM the locally central daemon has at most {LOCAL_PROCESSES} processes")]
+    LocalInPrism,
 }

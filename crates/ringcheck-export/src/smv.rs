@@ -144,8 +144,7 @@ impl Writer<'_> {
             let mut effect = variables().map(|variable| {
                 let name = ring.variable(variable);
                 let assignment = rule
-                    .effect
-                    .iter()
+                    .assignments()
                     .find(|assignment| assignment.variable == variable);
                 format!(
                     "next({name}) = {}",

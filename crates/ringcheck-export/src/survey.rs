@@ -106,8 +106,7 @@ fn check_size(
         let rules = tree.rules.iter().zip(instance.reaches());
         let size = rules.map(|(rule, reach)| {
             let effect: u64 = rule
-                .effect
-                .iter()
+                .assignments()
                 .map(|assignment| sizes[assignment.value])
                 .sum();
             let positions = reach

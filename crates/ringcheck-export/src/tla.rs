@@ -140,14 +140,14 @@ impl Writer<'_> {
         for (rule, reach) in ring.rules() {
             let parameter = if reach.values.is_some() { ", v" } else { "" };
             let call = format!("rule_{}(c, i{parameter})", rule.name.text);
-            let mut changes = rule.effect.iter().map(|a| {
+            let mut changes = rule.assignments().map(|a| {
                 format!(
                     "!.{} = {}",
                     ring.variable(a.variable),
                     self.printer.print(a.value)
                 )
             });
-            let next = match rule.effect.is_empty() {
+            let next = match rule.assignments().next().is_none() {
                 true => "c[i]".into(),
                 false => format!("[c[i] EXCEPT {}]", changes.join(", ")),
             };

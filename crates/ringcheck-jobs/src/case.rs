@@ -268,16 +268,20 @@ impl Run {
         if let Some(Steps::Unknown(why)) = &mut report.steps {
             *why = limit.clone();
         }
+        report.chances.explain(|_| limit.clone());
         report.certificate =
             (self.options.certificate).then_some(Err(NoCertificate::Unchecked(limit)));
     }
 
     /// The verdict on all that was asked: the properties, and the steps too.
     pub fn verdict(&self) -> Verdict {
-        match self.report.steps {
-            Some(Steps::Unknown(_)) => self.report.verdict().max(Verdict::Unknown),
-            _ => self.report.verdict(),
-        }
+        let open = matches!(self.report.steps, Some(Steps::Unknown(_)))
+            || self.report.chances.open().next().is_some();
+        self.report.verdict().max(if open {
+            Verdict::Unknown
+        } else {
+            Verdict::Pass
+        })
     }
 
     /// Whether this is a failure that, by the symmetry argument, no uniform algorithm could avoid.
@@ -291,6 +295,7 @@ impl Run {
         self.report.verdict() == Verdict::Fail
             && self.options.daemon.steps().waiting
             && !spec.assumes
+            && !spec.by_chance(self.options.daemon)
             && self.options.fairness != Fairness::Strong
             && !spec.has_token
             && !spec.silent

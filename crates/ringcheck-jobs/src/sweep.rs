@@ -59,6 +59,8 @@ pub struct Sweep {
     pub steps: bool,
     /// As [`Options::distances`].
     pub distances: bool,
+    /// As [`Options::within`].
+    pub within: Option<usize>,
     /// Also make a certificate of each verdict.
     pub certificate: bool,
 }
@@ -74,6 +76,7 @@ impl Sweep {
             engine: Engine::Auto,
             steps: false,
             distances: false,
+            within: None,
             certificate: false,
         }
     }
@@ -107,7 +110,9 @@ impl Sweep {
             _ if self.model.is_none() => {
                 "the published algorithm differs from size to size; name a model"
             }
-            _ if self.steps => "the worst-case steps grow with n; give --n an upper end",
+            _ if self.steps || self.within.is_some() => {
+                "the steps grow with n; give --n an upper end"
+            }
             Engine::Explicit | Engine::Reduce => {
                 "that engine takes one size at a time; leave --engine out"
             }
@@ -123,6 +128,7 @@ impl Sweep {
             engine: self.engine,
             steps: self.steps,
             distances: self.distances,
+            within: self.within,
             certificate: self.certificate,
         };
         Case {

@@ -1,7 +1,7 @@
 //! All that a process does in a view, as one program with named results.
 
 use crate::program::{self, Builder, Fault, Input, Operation, Register, Value};
-use crate::{Domain, Labels, RuleId, Values};
+use crate::{Domain, Labels, Probability, RuleId, Values};
 
 /// The registers of one rule, with its `for` value filled in.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -9,8 +9,24 @@ pub(crate) struct Action {
     pub rule: RuleId,
     /// False at positions that do not have the rule.
     pub guard: Register,
-    /// Variables and their new values, in the order written.
-    pub effect: Vec<(usize, Register)>,
+    pub effect: Effect,
+}
+
+/// Variables and their new values, in the order written.
+pub(crate) type Assignments = Vec<(usize, Register)>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Effect {
+    Certain(Assignments),
+    Coins(Vec<Weighted>),
+}
+
+/// A branch, with its `random`s expanded.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Weighted {
+    pub weight: Register,
+    /// For each way in which they might fall, whether it can in this view, and what it assigns.
+    pub results: Vec<(Register, Assignments)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,12 +44,22 @@ pub(crate) struct Behaviour {
 pub(crate) enum Mishap {
     /// In this rule, or outside the rules.
     Fault(Option<RuleId>, Fault),
-    /// The rule's assignment with this index gives a value outside the variable's domain.
+    /// The branch's assignment with this index gives a value outside the variable's domain.
     Outside {
         rule: RuleId,
+        branch: usize,
         assignment: usize,
         value: i64,
     },
+    Negative {
+        rule: RuleId,
+        branch: usize,
+        weight: i64,
+    },
+    /// All the rule's weights are 0.
+    Weightless(RuleId),
+    /// Their sum overflows.
+    TooHeavy(RuleId),
 }
 
 /// The value of an input that depends on the position alone.
@@ -52,7 +78,20 @@ impl Behaviour {
         results.extend(self.bits.iter_mut().chain(&mut self.values));
         for action in &mut self.actions {
             results.push(&mut action.guard);
-            results.extend(action.effect.iter_mut().map(|(_, value)| value));
+            let mut assigned = Vec::new();
+            match &mut action.effect {
+                Effect::Certain(assignments) => assigned.push(assignments),
+                Effect::Coins(branches) => {
+                    for branch in branches {
+                        results.push(&mut branch.weight);
+                        for (possible, assignments) in &mut branch.results {
+                            results.push(possible);
+                            assigned.push(assignments);
+                        }
+                    }
+                }
+            }
+            results.extend(assigned.into_iter().flatten().map(|(_, value)| value));
         }
         results
     }
@@ -82,8 +121,8 @@ impl Behaviour {
         special.keep(&builder.program)
     }
 
-    /// Reads the results of a run. `visit` gets each enabled rule and the state that it leads to,
-    /// which is built in `next`.
+    /// Reads the results of a run. `visit` gets each enabled rule with each state that it may lead
+    /// to, which is built in `next`, and the probability of that.
     #[inline]
     pub fn interpret<'a>(
         &self,
@@ -91,7 +130,7 @@ impl Behaviour {
         own: &[i64],
         domain: impl Fn(usize) -> &'a Domain,
         next: &mut Values,
-        mut visit: impl FnMut(RuleId, &[i64]),
+        mut visit: impl FnMut(RuleId, &[i64], Probability),
     ) -> Result<Labels, Mishap> {
         let mut privileged = false;
         for action in &self.actions {
@@ -102,21 +141,29 @@ impl Behaviour {
             if read(action.guard)? == 0 {
                 continue;
             }
-            next.clear();
-            next.extend_from_slice(own);
-            for (assignment, &(variable, register)) in action.effect.iter().enumerate() {
-                let value = read(register)?;
-                if !domain(variable).contains(value) {
-                    return Err(Mishap::Outside {
-                        rule,
-                        assignment,
-                        value,
-                    });
-                }
-                next[variable] = value;
-            }
             privileged = true;
-            visit(rule, next);
+            let mut give = |branch, assignments: &Assignments, probability| {
+                next.clear();
+                next.extend_from_slice(own);
+                for (assignment, &(variable, register)) in assignments.iter().enumerate() {
+                    let value = read(register)?;
+                    if !domain(variable).contains(value) {
+                        return Err(Mishap::Outside {
+                            rule,
+                            branch,
+                            assignment,
+                            value,
+                        });
+                    }
+                    next[variable] = value;
+                }
+                visit(rule, next, probability);
+                Ok(())
+            };
+            match &action.effect {
+                Effect::Certain(assignments) => give(0, assignments, Probability::CERTAIN)?,
+                Effect::Coins(branches) => toss(rule, branches, &read, &mut give)?,
+            }
         }
         let read = |register: Register| registers[register].map_err(|f| Mishap::Fault(None, f));
         let mut labels = Labels::default();
@@ -133,4 +180,48 @@ impl Behaviour {
             ..labels
         })
     }
+}
+
+/// Shows `give` the branch, the assignments and the probability of each result that can happen.
+fn toss(
+    rule: RuleId,
+    branches: &[Weighted],
+    read: &dyn Fn(Register) -> Result<i64, Mishap>,
+    give: &mut dyn FnMut(usize, &Assignments, Probability) -> Result<(), Mishap>,
+) -> Result<(), Mishap> {
+    let weight = |branch: usize| {
+        let weight = read(branches[branch].weight)?;
+        u64::try_from(weight).map_err(|_| Mishap::Negative {
+            rule,
+            branch,
+            weight,
+        })
+    };
+    let add = |total: u64, branch| {
+        total
+            .checked_add(weight(branch)?)
+            .ok_or(Mishap::TooHeavy(rule))
+    };
+    let total = (0..branches.len()).try_fold(0, add)?;
+    if total == 0 {
+        return Err(Mishap::Weightless(rule));
+    }
+    for (branch, Weighted { results, .. }) in branches.iter().enumerate() {
+        let weight = weight(branch)?;
+        if weight == 0 {
+            continue;
+        }
+        let count = |ways, &(possible, _): &_| Ok(ways + read(possible)? as u32);
+        let probability = Probability {
+            weight,
+            total,
+            ways: results.iter().try_fold(0, count)?,
+        };
+        for (possible, assignments) in results {
+            if read(*possible)? != 0 {
+                give(branch, assignments, probability)?;
+            }
+        }
+    }
+    Ok(())
 }

@@ -42,6 +42,12 @@ impl Instance {
                     Some(&value) => Interval::between(value, value),
                     None => bounds[tree.definitions[index].value],
                 },
+                Form::Random(index) => {
+                    let ranges = || tree.draws[index].ranges.iter();
+                    let low = ranges().map(|&(low, _)| bounds[low].low).min().unwrap_or(0);
+                    let high = ranges().map(|&(_, high)| bounds[high].high).max();
+                    Interval::between(low, high.unwrap_or(0).max(low))
+                }
                 Form::NeighbourLet(_, index) => bounds[tree.definitions[index].value],
                 _ => match Operation::of(form, id, |operand| operand) {
                     Some(operation) => {

@@ -29,6 +29,7 @@ pub fn builtins() -> &'static [Builtin] {
         "dijkstra-4-state",
         "gouda-haddix",
         "independent-set",
+        "herman",
     ]
 }
 

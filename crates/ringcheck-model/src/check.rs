@@ -86,7 +86,7 @@ impl Checker<'_> {
             reads.neighbour = reads.neighbour.or(operand.neighbour);
         }
         match self.tree.expressions[id].form {
-            Form::Variable(..) | Form::Position => reads.view = Some(id),
+            Form::Variable(..) | Form::Position | Form::Random(_) => reads.view = Some(id),
             Form::Privileged => (reads.view, reads.privileged) = (Some(id), Some(id)),
             Form::NeighbourPrivileged(_) | Form::NeighbourLet(..) => {
                 (reads.view, reads.neighbour) = (Some(id), Some(id));
@@ -238,14 +238,19 @@ impl Checker<'_> {
                 .iter()
                 .try_for_each(|(_, values)| set(values))?;
             self.fits(rule.guard, Type::Condition, Place::Rule)?;
-            for assignment in &rule.effect {
-                self.fits(assignment.value, Type::Number, Place::Rule)?;
+            let weights = rule.branches.iter().filter_map(|branch| branch.weight);
+            for number in weights.chain(rule.assignments().map(|assignment| assignment.value)) {
+                self.fits(number, Type::Number, Place::Rule)?;
             }
         }
         for hole in &tree.holes {
             hole.at.iter().try_for_each(positions)?;
             (hole.when.iter())
                 .try_for_each(|&when| self.fits(when, Type::Condition, Place::Rule))?;
+        }
+        for &(low, high) in tree.draws.iter().flat_map(|set| &set.ranges) {
+            self.fits(low, Type::Number, Place::Rule)?;
+            self.fits(high, Type::Number, Place::Rule)?;
         }
         for expect in &tree.expects {
             set(&expect.sizes)?;

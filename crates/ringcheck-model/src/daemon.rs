@@ -17,6 +17,8 @@ pub enum Daemon {
     Synchronous,
     /// Any non-empty set of which no two are neighbours.
     LocallyCentral,
+    /// One, each as likely as any other, by one of its enabled rules, each as likely as any other.
+    Random,
 }
 
 /// The sets of movers that make a step. Such a set is never empty and holds only privileged
@@ -43,7 +45,7 @@ impl Daemon {
     /// What it allows.
     pub const fn steps(self) -> StepRelation {
         let (several, neighbours, waiting) = match self {
-            Self::Central => (false, false, true),
+            Self::Central | Self::Random => (false, false, true),
             Self::LocallyCentral => (true, false, true),
             Self::Distributed => (true, true, true),
             Self::Synchronous => (true, true, false),

@@ -6,7 +6,7 @@ impl Instance {
     /// The variables that no rule assigns, by their index. No step changes them.
     pub fn inputs(&self) -> Vec<usize> {
         let tree = self.model.tree();
-        let assignments = || tree.rules.iter().flat_map(|rule| &rule.effect);
+        let assignments = || tree.rules.iter().flat_map(|rule| rule.assignments());
         (0..tree.variables.len())
             .filter(|&variable| assignments().all(|assignment| assignment.variable != variable))
             .collect()

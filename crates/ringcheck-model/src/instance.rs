@@ -5,7 +5,8 @@ use crate::diagnostic::Problem;
 use crate::program::{self, Input};
 use crate::syntax::Id;
 use crate::{
-    Conditions, Diagnostic, Domain, Labels, Model, Spec, Tables, TabulateError, Term, tabulate,
+    Conditions, Diagnostic, Domain, Labels, Model, Probability, Spec, Tables, TabulateError, Term,
+    tabulate,
 };
 use num_bigint::BigUint;
 use ringcheck_base::Budget;
@@ -41,7 +42,8 @@ pub enum InstanceError {
 /// What a process can do in one view, and what holds there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Evaluation {
-    /// Every enabled rule and the values that it leads to, in rule order.
+    /// Every enabled rule and the values that it leads to, in rule order. A rule that tosses coins
+    /// stands here once for each result that can happen.
     pub moves: Vec<(RuleId, Values)>,
     /// What holds there.
     pub labels: Labels,
@@ -245,7 +247,7 @@ impl Instance {
         right: &[i64],
     ) -> Result<Evaluation, Diagnostic> {
         let mut moves = Vec::new();
-        let visit = |rule, next: &[i64]| moves.push((rule, next.to_vec()));
+        let visit = |rule, next: &[i64], _| moves.push((rule, next.to_vec()));
         let labels =
             self.visit_moves(position, [left, own, right], &mut Scratch::default(), visit)?;
         Ok(Evaluation { moves, labels })
@@ -256,18 +258,19 @@ impl Instance {
         let scratch = &mut Scratch::default();
         let labels = |position| {
             let view = self.view(position).map(|place| &configuration[place][..]);
-            self.visit_moves(position, view, scratch, |_, _| {})
+            self.visit_moves(position, view, scratch, |_, _, _| {})
         };
         (0..self.n).map(labels).collect()
     }
 
-    /// [`Self::evaluate`] without allocating: `visit` gets each enabled rule and its next values.
+    /// [`Self::evaluate`] without allocating: `visit` gets each enabled rule, its next values, and
+    /// their probability.
     pub fn visit_moves(
         &self,
         position: usize,
         view: [&[i64]; 3],
         scratch: &mut Scratch,
-        visit: impl FnMut(RuleId, &[i64]),
+        visit: impl FnMut(RuleId, &[i64], Probability),
     ) -> Result<Labels, Diagnostic> {
         let Scratch { registers, next } = scratch;
         program::run_in(registers, &self.behaviour.program, |input| match *input {
@@ -312,10 +315,11 @@ impl Instance {
             }
             Mishap::Outside {
                 rule,
+                branch,
                 assignment,
                 value,
             } => {
-                let assignment = &statement(rule).effect[assignment];
+                let assignment = &statement(rule).branches[branch].effect[assignment];
                 let message = format!(
                     "rule {} sets `{}` to {value}, outside its domain {}",
                     self.rule_name(rule),
@@ -327,6 +331,30 @@ impl Instance {
                     message,
                 )
                 .help("every configuration is initial: guard against this view, or wrap with `%`")
+            }
+            Mishap::Negative {
+                rule,
+                branch,
+                weight,
+            } => {
+                let written = statement(rule).branches[branch].weight;
+                let message = format!(
+                    "rule {} has the negative weight {weight}",
+                    self.rule_name(rule)
+                );
+                Problem::new(tree.span(written.expect("it is not 1")), message)
+            }
+            Mishap::Weightless(rule) => {
+                let message = format!("every weight of rule {} is 0", self.rule_name(rule));
+                Problem::new(statement(rule).name.span, message)
+                    .help("some branch must be possible wherever the guard holds")
+            }
+            Mishap::TooHeavy(rule) => {
+                let message = format!(
+                    "the weights of rule {} overflow 64 bits together",
+                    self.rule_name(rule)
+                );
+                Problem::new(statement(rule).name.span, message)
             }
         };
         let variables = self.variables();

@@ -35,6 +35,7 @@ mod model;
 mod names;
 mod obligation;
 mod parser;
+mod probability;
 mod program;
 mod protocol;
 mod sketch;
@@ -58,6 +59,7 @@ pub use instance::{
 pub use labels::{Flag, Labels};
 pub use model::Model;
 pub use obligation::{Count, Forbidden, Obligation, Region, Selection};
+pub use probability::Probability;
 pub use protocol::{Move, Outcome, Protocol, Table};
 pub use sketch::{
     Choice, ChoiceId, Entry, EntryId, Filling, OpenTable, Placement, Purpose, Renaming, Row, RowId,
@@ -67,4 +69,4 @@ pub use spec::{Property, Spec};
 pub use tables::Tables;
 pub use tabulate::TabulateError;
 pub use term::{Census, NeighbourTest, Term};
-pub use trace::{Counterexample, Firing, Trace};
+pub use trace::{Counterexample, Firing, Member, Trace};

@@ -9,7 +9,9 @@ pub const NESTING: usize = 100;
 pub const VARIABLES: usize = 64;
 /// The rules, counting each value of a `for`.
 pub const RULES: usize = 65_536;
-/// The operations that the `for` rules expand to, and likewise the `expect` lines.
+/// The ways in which the `random`s of one branch can fall.
+pub const DRAWS: usize = 65_536;
+/// The operations that `for` and `random` expand to, and likewise the `expect` lines.
 pub const EXPANSION: usize = 2_000_000;
 /// The different conditions that the ring conditions count.
 pub const TERMS: usize = 32;

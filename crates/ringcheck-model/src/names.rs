@@ -23,12 +23,14 @@ pub(crate) fn resolve(tree: &mut Tree, text: &str) -> Result<(), Problem> {
         if let Some(first) = rules.insert(rule.name.text.clone(), rule.name.span) {
             return Err(twice(&rule.name, first, "the name of another rule"));
         }
-        let mut assigned = HashMap::new();
-        for assignment in &mut rule.effect {
-            let name = &assignment.name;
-            assignment.variable = scope.variable(&name.text, name.span)?;
-            if let Some(first) = assigned.insert(assignment.variable, name.span) {
-                return Err(twice(name, first, "assigned in this rule"));
+        for branch in &mut rule.branches {
+            let mut assigned = HashMap::new();
+            for assignment in &mut branch.effect {
+                let name = &assignment.name;
+                assignment.variable = scope.variable(&name.text, name.span)?;
+                if let Some(first) = assigned.insert(assignment.variable, name.span) {
+                    return Err(twice(name, first, "assigned in this rule"));
+                }
             }
         }
         let parameter = rule.parameter.as_ref().map(|(name, _)| name);

@@ -11,7 +11,8 @@ pub enum Obligation {
     /// This set of configurations or steps is empty.
     Empty(Forbidden),
     /// No loop that the fairness permits stays in this set. If the set names a starving process, it
-    /// is the same one all along the loop.
+    /// is the same one all along the loop. Where [chance](crate::Spec::by_chance) has a say, only
+    /// the loops count that go through an end component, which no coin can leave.
     NoLoop(Selection),
 }
 

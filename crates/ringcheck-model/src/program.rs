@@ -20,6 +20,7 @@ pub(crate) type Value = Result<i64, Fault>;
 pub(crate) enum Fault {
     Overflow(u32),
     DivisionByZero(u32),
+    EmptyDraw(u32),
 }
 
 impl Fault {
@@ -28,6 +29,9 @@ impl Fault {
             Self::Overflow(site) => Problem::new(tree.span(site as Id), "this overflows 64 bits"),
             Self::DivisionByZero(site) => {
                 Problem::new(tree.span(site as Id), "this divides by zero")
+            }
+            Self::EmptyDraw(site) => {
+                Problem::new(tree.span(site as Id), "this draws from an empty set")
             }
         }
     }

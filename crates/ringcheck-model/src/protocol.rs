@@ -1,6 +1,6 @@
 //! An algorithm without its ring: for each kind of process, the outcome of every view.
 
-use crate::{Labels, Local, RuleId};
+use crate::{Labels, Local, Probability, RuleId};
 
 /// An enabled rule and the state that it leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,8 +14,11 @@ pub struct Move {
 /// What a process can do in one view, and what holds there.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Outcome {
-    /// Every enabled rule, in rule order, stutters too.
+    /// Every enabled rule, in rule order, stutters too. A rule that tosses coins stands here once
+    /// for each result that can happen.
     pub moves: Vec<Move>,
+    /// The probability of each move, given its rule. It is empty in a model without coins.
+    pub probabilities: Vec<Probability>,
     /// What holds there.
     pub labels: Labels,
 }
@@ -34,6 +37,12 @@ impl Outcome {
         moves
             .filter(|&(index, step)| self.moves[..index].iter().all(|m| m.next != step.next))
             .map(|(_, step)| step.next)
+    }
+
+    /// The probability of the move with this index, given its rule.
+    pub fn probability(&self, index: usize) -> Probability {
+        let listed = self.probabilities.get(index);
+        listed.copied().unwrap_or(Probability::CERTAIN)
     }
 
     /// Whether a process in the state `own` has a move that changes nothing.

@@ -1,7 +1,7 @@
 //! The properties: which of them a model asks for, and what each obliges an engine to show.
 
 use crate::syntax::Tree;
-use crate::{Count, Flag, Forbidden, Obligation, Region};
+use crate::{Count, Daemon, Flag, Forbidden, Obligation, Region};
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
@@ -57,6 +57,8 @@ pub struct Spec {
     pub has_live: bool,
     /// It has an `assume` line.
     pub assumes: bool,
+    /// A rule has weighted branches or a `random`.
+    pub coins: bool,
 }
 
 impl Spec {
@@ -70,6 +72,7 @@ impl Spec {
             has_token: tree.token.is_some(),
             has_live: tree.live.is_some(),
             assumes: !tree.assumptions.is_empty(),
+            coins: tree.has_coins(),
         }
     }
 
@@ -83,6 +86,12 @@ impl Spec {
             number: self.privileges?,
             equal: true,
         })
+    }
+
+    /// Whether chance has a say under `daemon`. [`Obligation::NoLoop`] is then about end components,
+    /// and an engine that takes every move for a choice of the daemon's would be wrong to refute it.
+    pub fn by_chance(&self, daemon: Daemon) -> bool {
+        self.coins || daemon == Daemon::Random
     }
 
     /// The properties that are reported, in order.

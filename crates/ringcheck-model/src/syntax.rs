@@ -145,6 +145,8 @@ pub enum Form {
     NeighbourLet(Side, usize),
     /// The name that the rule's `for` binds.
     Parameter,
+    /// `random` of the set with this index in [`Tree::draws`].
+    Random(usize),
     /// An operation and its operand.
     Unary(Unary, Id),
     /// An operation and its operands.
@@ -241,6 +243,17 @@ pub struct Assignment {
     pub value: Id,
 }
 
+/// `weight: effect`, or the whole effect of a rule without braces.
+#[derive(Clone, Debug)]
+pub struct Branch {
+    /// Its weight, if it has one.
+    pub weight: Option<Id>,
+    /// What it does. `skip` has no assignment.
+    pub effect: Vec<Assignment>,
+    /// The nodes of the weight and the effect.
+    pub nodes: Range<Id>,
+}
+
 /// A `rule`.
 #[derive(Clone, Debug)]
 pub struct Rule {
@@ -252,9 +265,9 @@ pub struct Rule {
     pub parameter: Option<(Name, Set)>,
     /// When it is enabled.
     pub guard: Id,
-    /// What it does. `skip` has no assignment.
-    pub effect: Vec<Assignment>,
-    /// The nodes of the guard and the effect.
+    /// What it may do. There is one branch or more.
+    pub branches: Vec<Branch>,
+    /// The nodes of the guard and the branches.
     pub nodes: Range<Id>,
 }
 
@@ -282,6 +295,13 @@ impl Hole {
     pub fn own<'a>(&self, values: &'a [i64]) -> &'a [i64] {
         let on = |side| self.inputs.iter().filter(|input| input.0 == side).count();
         &values[on(Side::Left)..][..on(Side::Own)]
+    }
+}
+
+impl Rule {
+    /// The assignments of all its branches.
+    pub fn assignments(&self) -> impl Iterator<Item = &Assignment> + Clone {
+        self.branches.iter().flat_map(|branch| &branch.effect)
     }
 }
 
@@ -323,6 +343,8 @@ pub struct Tree {
     pub holes: Vec<Hole>,
     /// The keyword and the place of every statement.
     pub statements: Vec<(&'static str, Span)>,
+    /// The set of each `random`. Its ends are no [`operands`](Self::operands).
+    pub draws: Vec<Set>,
     /// The k of `privileges k`.
     pub privileges: Option<Id>,
     /// The condition of `legitimate`.
@@ -355,6 +377,23 @@ impl Tree {
             _ => ([0; 3], 0),
         };
         operands.into_iter().take(count)
+    }
+
+    /// Whether a rule has weighted branches or a `random`.
+    pub fn has_coins(&self) -> bool {
+        let weighted = |rule: &Rule| rule.branches[0].weight.is_some();
+        !self.draws.is_empty() || self.rules.iter().any(weighted)
+    }
+
+    /// The node of each `random` in `branch`, and its index in [`Self::draws`].
+    pub fn draws_in(&self, branch: &Branch) -> impl Iterator<Item = (Id, usize)> {
+        branch
+            .nodes
+            .clone()
+            .filter_map(|id| match self.expressions[id].form {
+                Form::Random(index) => Some((id, index)),
+                _ => None,
+            })
     }
 
     pub(crate) fn span(&self, id: Id) -> Span {

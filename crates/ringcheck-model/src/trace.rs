@@ -37,4 +37,16 @@ pub struct Counterexample {
     /// the target, which shows that the loop lies outside L.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub escape: Option<Trace>,
+    /// Where chance has a say, the set that the loop goes through and that no coin can leave.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub end_component: Vec<Member>,
+}
+
+/// A configuration of an end component.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Member {
+    /// The values of every process.
+    pub configuration: Configuration,
+    /// The steps that the daemon takes there, in turn. The random daemon has no choice, and so none.
+    pub choices: Vec<Vec<Firing>>,
 }

@@ -14,6 +14,7 @@ pub mod trace_table;
 pub mod check_proof;
 pub mod expectations;
 pub mod quorum;
+pub mod sample;
 pub mod simulate;
 #[cfg(feature = "synth")]
 pub mod synthesis;

@@ -50,7 +50,7 @@ pub fn text(instance: &Instance, options: &Options, simulation: &Simulation) -> 
     Ok(Text::join([title, steps, Text::lines(sentences)], "\n"))
 }
 
-fn ending(instance: &Instance, options: &Options, simulation: &Simulation) -> Text {
+pub(crate) fn ending(instance: &Instance, options: &Options, simulation: &Simulation) -> Text {
     let steps = counted(simulation.steps, "step");
     let spec = instance.spec();
     let settled = match spec.privileges.filter(|_| !spec.declared_legitimate) {
@@ -162,14 +162,7 @@ pub fn json<'a>(instance: &'a Instance, options: &Options, simulation: &'a Simul
         daemon: options.daemon,
         fairness: options.fairness,
         seed: options.seed,
-        ended: match simulation.end {
-            End::Legitimate => "legitimate",
-            End::Silent => "silent",
-            End::Deadlock => "deadlock",
-            End::LeftAssumption => "assumption",
-            End::Done => "steps",
-            End::Limit(_) => "limit",
-        },
+        ended: ended(&simulation.end),
         steps: simulation.steps,
         privileged: simulation.privileged,
         settled_since: simulation.settled_since,
@@ -183,4 +176,16 @@ pub fn json<'a>(instance: &'a Instance, options: &Options, simulation: &'a Simul
             .collect(),
         to: simulation.last(),
     })
+}
+
+/// The word for `end` in JSON.
+pub(crate) fn ended(end: &End) -> &'static str {
+    match end {
+        End::Legitimate => "legitimate",
+        End::Silent => "silent",
+        End::Deadlock => "deadlock",
+        End::LeftAssumption => "assumption",
+        End::Done => "steps",
+        End::Limit(_) => "limit",
+    }
 }

@@ -23,9 +23,10 @@ struct Account {
 pub struct RandomDaemon {
     daemon: Daemon,
     fairness: Fairness,
-    rng: Rng,
+    /// It tosses the coins too.
+    pub rng: Rng,
     now: u64,
-    /// Empty for the unfair daemon.
+    /// Empty for the unfair daemon, and for the random one, which owes nothing.
     accounts: Vec<Account>,
     /// The overdue processes that are privileged, each after the step at which its wait began.
     urgent: BTreeSet<(u64, usize)>,
@@ -33,7 +34,7 @@ pub struct RandomDaemon {
 
 impl RandomDaemon {
     pub fn new(daemon: Daemon, fairness: Fairness, rng: Rng, ring: &Simulator) -> Self {
-        let accounted = if fairness == Fairness::Unfair {
+        let accounted = if fairness == Fairness::Unfair || daemon == Daemon::Random {
             0
         } else {
             ring.n()
@@ -79,7 +80,7 @@ impl RandomDaemon {
         movers.sort_unstable();
         movers.dedup();
         let choose = |process| {
-            let mut moves = ring.moves(process)?;
+            let mut moves = ring.moves(process, &mut self.rng)?;
             Ok(moves.swap_remove(self.below(moves.len())))
         };
         movers.into_iter().map(choose).collect()

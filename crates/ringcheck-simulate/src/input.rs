@@ -2,6 +2,7 @@
 
 use crate::simulator::{Simulator, Update};
 use crate::{Result, SimulateError};
+use fastrand::Rng;
 use itertools::Itertools;
 use ringcheck_model::{Daemon, Instance};
 
@@ -56,7 +57,13 @@ pub fn schedule(text: &str) -> Vec<&str> {
 }
 
 /// The moves that one step of a schedule names, if the daemon can make them.
-pub fn scheduled(ring: &Simulator, daemon: Daemon, step: &str, number: u64) -> Result<Vec<Update>> {
+pub fn scheduled(
+    ring: &Simulator,
+    daemon: Daemon,
+    step: &str,
+    number: u64,
+    coins: &mut Rng,
+) -> Result<Vec<Update>> {
     let wrong = |why: &str| {
         Err(SimulateError::Schedule(format!(
             "at step {number}, `{step}`: {why}"
@@ -74,7 +81,7 @@ pub fn scheduled(ring: &Simulator, daemon: Daemon, step: &str, number: u64) -> R
             ));
         };
         let rule = rule.trim_start_matches(':');
-        let mut enabled = ring.moves(process)?;
+        let mut enabled = ring.moves(process, coins)?;
         let names = enabled
             .iter()
             .map(|it| ring.instance.rule_name(it.rule))

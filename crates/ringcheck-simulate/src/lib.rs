@@ -16,10 +16,12 @@
 
 mod daemon;
 mod input;
+mod runs;
 mod simulation;
 mod simulator;
 mod start;
 
+pub use runs::{Mean, Sample, Unsettled, sample};
 pub use simulation::{Change, End, ListedStep, Simulation};
 
 use daemon::RandomDaemon;
@@ -40,7 +42,7 @@ pub struct Options {
     pub daemon: Daemon,
     /// What the daemon owes to each process.
     pub fairness: Fairness,
-    /// The seed of the random start and of the daemon's choices.
+    /// The seed of the random start, the daemon's choices and the coins.
     pub seed: u64,
     /// The start, as traces print it, in place of a random one. A final `...` repeats the states.
     pub from: Option<String>,
@@ -89,8 +91,21 @@ pub enum SimulateError {
 
 type Result<T> = std::result::Result<T, SimulateError>;
 
+/// When a run ends, if nothing goes wrong.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stop {
+    /// As its options say.
+    AsAsked,
+    /// Also as soon as it meets the model's target, with [`End::Legitimate`].
+    WhenSettled,
+}
+
 /// Runs one execution of `instance`.
 pub fn simulate(instance: &Instance, options: &Options, budget: &Budget) -> Result<Simulation> {
+    run(instance, options, Stop::AsAsked, budget)
+}
+
+fn run(instance: &Instance, options: &Options, stop: Stop, budget: &Budget) -> Result<Simulation> {
     budget.admit(Simulator::bytes(instance))?;
     let mut rng = Rng::with_seed(options.seed);
     let mut ring = match &options.from {
@@ -108,12 +123,21 @@ pub fn simulate(instance: &Instance, options: &Options, budget: &Budget) -> Resu
     let steps = (schedule.as_ref().map(|steps| steps.len() as u64)).or(options.steps);
     let spec = instance.spec();
     let (mut touched, mut reported) = (Vec::new(), (0, 0));
-    budget.phase("simulating", steps);
+    if stop == Stop::AsAsked {
+        budget.phase("simulating", steps);
+    }
     let end = loop {
         let scheduled = (schedule.as_ref()).and_then(|steps| steps.get(simulation.steps as usize));
         let settled = simulation.settled_since.is_some();
         let moves = match (scheduled, steps) {
-            (Some(step), _) => input::scheduled(&ring, options.daemon, step, simulation.steps)?,
+            _ if settled && stop == Stop::WhenSettled => break End::Legitimate,
+            (Some(step), _) => input::scheduled(
+                &ring,
+                options.daemon,
+                step,
+                simulation.steps,
+                &mut daemon.rng,
+            )?,
             _ if ring.privileged().is_empty() && spec.silent && settled => break End::Silent,
             _ if ring.privileged().is_empty() => break End::Deadlock,
             (_, Some(steps)) if simulation.steps == steps => break End::Done,
@@ -132,7 +156,13 @@ pub fn simulate(instance: &Instance, options: &Options, budget: &Budget) -> Resu
             break End::LeftAssumption;
         }
         if simulation.moves - reported.1 >= BATCH {
-            if let Err(limit) = budget.advance(simulation.steps - reported.0) {
+            // The progress of a sample is counted in runs.
+            let done = if stop == Stop::AsAsked {
+                simulation.steps - reported.0
+            } else {
+                0
+            };
+            if let Err(limit) = budget.advance(done) {
                 break End::Limit(limit);
             }
             reported = (simulation.steps, simulation.moves);

@@ -1,9 +1,10 @@
 //! A ring in motion. A move re-evaluates three processes, however many there are.
 
 use crate::{BATCH, Result};
+use fastrand::Rng;
 use itertools::Itertools;
 use ringcheck_base::Budget;
-use ringcheck_model::{Census, Instance, Labels, RuleId, Scratch, Term, Values};
+use ringcheck_model::{Census, Instance, Labels, Probability, RuleId, Scratch, Term, Values};
 use std::cell::RefCell;
 
 /// One process's move.
@@ -97,15 +98,28 @@ impl<'a> Simulator<'a> {
         self.censuses.get(1).map_or(0, Census::distance)
     }
 
-    /// The moves that `process` can make.
-    pub fn moves(&self, process: usize) -> Result<Vec<Update>> {
-        let mut moves = Vec::new();
-        self.evaluate(process, |rule, next| {
-            moves.push(Update {
-                process,
-                rule,
-                next: next.to_vec(),
-            })
+    /// The move of each enabled rule of `process`, with its coins tossed.
+    pub fn moves(&self, process: usize, coins: &mut Rng) -> Result<Vec<Update>> {
+        let (mut moves, mut seen) = (Vec::<Update>::new(), 0.0);
+        self.evaluate(process, |rule, next, probability| {
+            match moves.last_mut().filter(|last| last.rule == rule) {
+                // A result takes the place of those before it by its share of them all.
+                Some(last) => {
+                    seen += probability.get();
+                    if coins.f64() * seen < probability.get() {
+                        last.next.copy_from_slice(next);
+                    }
+                }
+                None => {
+                    seen = probability.get();
+                    let next = next.to_vec();
+                    moves.push(Update {
+                        process,
+                        rule,
+                        next,
+                    });
+                }
+            }
         })?;
         Ok(moves)
     }
@@ -153,7 +167,11 @@ impl<'a> Simulator<'a> {
         }
     }
 
-    fn evaluate(&self, process: usize, visit: impl FnMut(RuleId, &[i64])) -> Result<Labels> {
+    fn evaluate(
+        &self,
+        process: usize,
+        visit: impl FnMut(RuleId, &[i64], Probability),
+    ) -> Result<Labels> {
         let view = self
             .instance
             .view(process)
@@ -164,7 +182,7 @@ impl<'a> Simulator<'a> {
     }
 
     fn refresh(&mut self, process: usize) -> Result<()> {
-        let labels = self.evaluate(process, |_, _| {})?;
+        let labels = self.evaluate(process, |_, _, _| {})?;
         let slot = match (self.views[process].slot, labels.privileged) {
             (None, true) => {
                 self.privileged.push(process);

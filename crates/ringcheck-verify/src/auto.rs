@@ -59,7 +59,11 @@ pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<Reduction>, H
     let views = tables.protocol().kinds().iter().map(Table::views);
     let large = worth > TINY.max(views.fold(0, usize::max) as u64 * CONFIGURATIONS_PER_VIEW);
     let mut evidence = None;
-    if reduces.is_ok() && (options.engine == Engine::Auto && large || options.certificate) {
+    // Rules with coins nearly always have a loop, of which the reduction can make nothing.
+    if reduces.is_ok()
+        && !instance.spec().coins
+        && (options.engine == Engine::Auto && large || options.certificate)
+    {
         let effort = Effort::less_than_explicit(worth);
         let reduced = match options.engine {
             Engine::Auto => reduce::run(job, tables, effort, ledger),
@@ -71,7 +75,9 @@ pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<Reduction>, H
             other => other?,
         };
     }
-    if !ledger.is_complete() || matches!(ledger.report.steps, Some(Steps::Unknown(_))) {
+    let measures = matches!(ledger.report.steps, Some(Steps::Unknown(_)))
+        || ledger.report.chances.open().next().is_some();
+    if !ledger.is_complete() || measures {
         explicit::run(job, tables, layout, ledger)?;
     }
     Ok(evidence)

@@ -3,7 +3,7 @@
 use crate::Job;
 use ringcheck_base::{Finding, Limit, Verdict};
 use ringcheck_model::{Counterexample, Property};
-use ringcheck_proof::ring::{Claim, Reduction, RingCertificate};
+use ringcheck_proof::ring::{Claim, Elimination, Reduction, RingCertificate};
 use ringcheck_proof::{Certificate, Rejection};
 
 /// Why a verdict has no certificate. It displays as a clause.
@@ -20,11 +20,13 @@ pub enum NoCertificate {
 /// The certificate of `findings`, once the checker has accepted it.
 ///
 /// That of a failure holds the counterexamples, and claims nothing of the other properties. That of
-/// a pass holds the steps of the `reduction`, or without one has the checker visit everything.
+/// a pass holds the steps of the `reduction`, or without one has the checker visit everything,
+/// with the help of the `eliminations`.
 pub(crate) fn of(
     job: &Job,
     findings: &[(Property, Finding<Counterexample>)],
     reduction: Option<Reduction>,
+    eliminations: &[Elimination],
 ) -> Result<Certificate, NoCertificate> {
     let (instance, verdict) = (
         job.instance,
@@ -37,6 +39,8 @@ pub(crate) fn of(
         verdict,
         counterexample: finding.counterexample().cloned(),
     };
+    // Where a set was cleared only with the coins' help, no reduction clears it.
+    let reduction = reduction.filter(|_| eliminations.is_empty());
     let source = instance.model().source();
     let certificate = Certificate::Ring(RingCertificate {
         model: source.lines().map(String::from).collect(),
@@ -52,6 +56,11 @@ pub(crate) fn of(
             .collect(),
         exhaustive: verdict == Verdict::Pass && reduction.is_none(),
         reduction: reduction.filter(|_| verdict == Verdict::Pass),
+        eliminations: if verdict == Verdict::Pass {
+            eliminations.to_vec()
+        } else {
+            Vec::new()
+        },
     });
     job.budget.phase("checking the certificate", None);
     match certificate.check(job.budget) {

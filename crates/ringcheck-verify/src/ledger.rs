@@ -1,8 +1,9 @@
 //! Hands a model's obligations to the engines, and turns their answers into verdicts.
 
-use crate::{Coverage, Engine, Job, Report, Steps, Undecided};
+use crate::{Chances, Coverage, Engine, ExpectedSteps, Job, Report, Steps, Undecided};
 use ringcheck_base::{Finding, Limit, Verdict};
 use ringcheck_model::{Count, Counterexample, Forbidden, Obligation, Property, Region, Selection};
+use ringcheck_proof::ring::Elimination;
 
 /// The end of a search for a counterexample.
 pub(crate) type Answer = Result<Option<Counterexample>, Limit>;
@@ -42,6 +43,8 @@ pub(crate) struct Ledger<'a> {
     entries: Vec<Entry>,
     /// Its findings follow from the entries. The engines fill in the rest.
     pub report: Report,
+    /// For a certificate, why sets with loops hold no fair end component.
+    pub eliminations: Vec<Elimination>,
     watch: &'a (dyn Fn(&Report) + Sync),
 }
 
@@ -74,7 +77,8 @@ impl<'a> Ledger<'a> {
             legitimate: None,
             findings: spec.properties().into_iter().map(unknown).collect(),
             coverage: Coverage::Nothing,
-            steps: job.options.steps.then(|| Steps::Unknown(open.clone())),
+            steps: (job.options.steps && !job.by_chance()).then(|| Steps::Unknown(open.clone())),
+            chances: Chances::unknown(job, &open),
             certificate: None,
         };
         watch(&report);
@@ -82,6 +86,7 @@ impl<'a> Ledger<'a> {
             job,
             entries,
             report,
+            eliminations: Vec::new(),
             watch,
         }
     }
@@ -119,6 +124,14 @@ impl<'a> Ledger<'a> {
             self.job.budget.phase(property.name(), None);
             let closed = self.is_closed();
             let mut answer = sparing_memory(|| engine(obligation, closed));
+            // An engine that knows nothing of chance takes each coin for a choice of the daemon's. What it
+            // proves still holds, but its loops prove nothing.
+            if let (Ok(Some(found)), Obligation::NoLoop(_)) = (&answer, obligation)
+                && self.job.by_chance()
+                && found.end_component.is_empty()
+            {
+                answer = Err(Undecided::Coins.into());
+            }
             let mut broken = obligation;
             // One outside L is the more telling, as a model may mean to stop inside it.
             if let (Ok(Some(_)), Obligation::Empty(Forbidden::Configurations(set))) =
@@ -164,6 +177,7 @@ impl<'a> Ledger<'a> {
         if let Some(Steps::Unknown(why)) = &mut self.report.steps {
             *why = reason(why);
         }
+        self.report.chances.explain(&reason);
         self.explain_properties(reason);
     }
 
@@ -186,8 +200,14 @@ impl<'a> Ledger<'a> {
     fn bound_measures_by(&mut self, broken: Obligation) {
         let stuck = Forbidden::Configurations(Region::Illegitimate.with(Count::TERMINAL));
         let endless = Obligation::NoLoop(Region::Illegitimate.whole());
-        if [Obligation::Empty(stuck), endless].contains(&broken) && self.job.options.steps {
-            self.report.steps = Some(Steps::Unbounded);
+        if [Obligation::Empty(stuck), endless].contains(&broken) {
+            let report = &mut self.report;
+            report
+                .steps
+                .iter_mut()
+                .for_each(|steps| *steps = Steps::Unbounded);
+            (report.chances.expected.iter_mut())
+                .for_each(|steps| *steps = ExpectedSteps::Unbounded);
         }
     }
 }

@@ -6,6 +6,7 @@
 
 mod auto;
 mod certificate;
+mod chances;
 mod explicit;
 mod ledger;
 mod listed;
@@ -18,9 +19,11 @@ mod transitions;
 mod witness;
 
 pub use certificate::NoCertificate;
+pub use chances::Chances;
 pub use options::{Engine, Options};
 pub use reason::Undecided;
 pub use report::{Coverage, Distances, Reduction, Report, Steps};
+pub use ringcheck_chance::{Estimate, ExpectedSteps, Interval, MAX_HORIZON};
 pub use sizes::{Failure, SizesFinding, SizesReport, screen_all_sizes, verify_all_sizes};
 
 use ledger::Ledger;
@@ -157,7 +160,14 @@ impl Job<'_> {
     }
 
     fn certificate(&self, ledger: &Ledger, evidence: Option<ring::Reduction>) -> Certified {
-        (self.options.certificate).then(|| certificate::of(self, &ledger.report.findings, evidence))
+        (self.options.certificate).then(|| {
+            certificate::of(
+                self,
+                &ledger.report.findings,
+                evidence,
+                &ledger.eliminations,
+            )
+        })
     }
 
     /// The proof checker has definitions of its own, so this also guards the lowering.

@@ -41,6 +41,8 @@ pub struct Options {
     pub steps: bool,
     /// With `steps`, also find the [`Distances`](crate::Distances). This takes more time and memory.
     pub distances: bool,
+    /// Also find the least probability of reaching the legitimate set within so many steps.
+    pub within: Option<usize>,
     /// Also give a [certificate](crate::Report::certificate).
     pub certificate: bool,
 }
@@ -54,6 +56,7 @@ impl Options {
             engine: Engine::Auto,
             steps: false,
             distances: false,
+            within: None,
             certificate: false,
         }
     }

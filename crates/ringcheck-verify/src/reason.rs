@@ -37,8 +37,12 @@ pub enum Undecided {
     Frozen,
     #[error("the reduction leaves too many configurations to search")]
     Residual,
-    #[error("the worst-case steps need the explicit engine")]
+    #[error("steps are counted only by the explicit engine")]
     Measure,
+    #[error(
+        "a loop is possible, and only the explicit engine can tell whether a coin would end it"
+    )]
+    Coins,
     #[error("{reduction}, and the explicit engine cannot take over: {explicit}")]
     NeitherEngine { reduction: Limit, explicit: Limit },
     #[error("it fails at n = {0}, so no proof for all sizes covers it")]

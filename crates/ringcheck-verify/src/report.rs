@@ -1,6 +1,6 @@
 //! What a run found.
 
-use crate::{Engine, NoCertificate};
+use crate::{Chances, Engine, NoCertificate};
 use num_bigint::BigUint;
 use ringcheck_base::{Finding, Limit, Verdict};
 use ringcheck_model::{Counterexample, Property, Trace};
@@ -21,6 +21,8 @@ pub struct Report {
     pub coverage: Coverage,
     /// The worst-case steps, if they were asked for.
     pub steps: Option<Steps>,
+    /// The expected steps and the chance of having stabilized, if they were asked for.
+    pub chances: Chances,
     /// The certificate of the verdict, if one was asked for. The checker has accepted it.
     pub certificate: Option<Result<Certificate, NoCertificate>>,
 }

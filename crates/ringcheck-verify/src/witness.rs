@@ -23,6 +23,7 @@ impl<E: Encoding> Transitions<'_, E> {
             trace: self.trace(&[], code, None),
             process: self.first_starving(code, selection),
             escape: self.escape(selection, vec![code])?,
+            end_component: Vec::new(),
         })
     }
 
@@ -32,6 +33,7 @@ impl<E: Encoding> Transitions<'_, E> {
             trace: self.path_trace(&[from, to]),
             process: None,
             escape: None,
+            end_component: Vec::new(),
         }
     }
 
@@ -47,6 +49,7 @@ impl<E: Encoding> Transitions<'_, E> {
             trace: self.trace(&found.steps, found.steps[0].0, Some(0)),
             process,
             escape: self.escape(selection, found.steps.iter().map(|step| step.0).collect())?,
+            end_component: Vec::new(),
         })
     }
 
@@ -74,7 +77,11 @@ impl<E: Encoding> Transitions<'_, E> {
     }
 
     /// Where it takes a path to show that `starts` lie outside L: one that leads out of the target.
-    fn escape(&self, selection: Selection, starts: Vec<E::Code>) -> Result<Option<Trace>, Limit> {
+    pub fn escape(
+        &self,
+        selection: Selection,
+        starts: Vec<E::Code>,
+    ) -> Result<Option<Trace>, Limit> {
         let inferred = !self.tables.spec().declared_legitimate;
         if !inferred || selection.region != Region::Illegitimate || selection.is_terminal() {
             return Ok(None);

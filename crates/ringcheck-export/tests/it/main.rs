@@ -1,6 +1,7 @@
-//! Tests of the exports: their text, and SPIN's verdicts on the Promela.
+//! Tests of the exports: their text, SPIN's verdicts on the Promela, and Storm's on the PRISM.
 
 mod spin;
+mod storm;
 mod text;
 
 use ringcheck_model::{Instance, Model};

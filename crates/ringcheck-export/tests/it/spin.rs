@@ -116,7 +116,7 @@ fn spin_agrees_on_the_builtin_models() {
         });
 }
 
-fn random_model(random: &mut Rng) -> String {
+pub fn random_model(random: &mut Rng) -> String {
     let mut condition = || {
         let mut pick = |choices: &[&'static str]| random.choice(choices.iter().copied()).unwrap();
         let values = [

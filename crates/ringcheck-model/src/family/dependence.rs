@@ -256,6 +256,7 @@ impl<'a> Analysis<'a> {
             | Form::NeighbourPrivileged(_)
             | Form::NeighbourLet(..)
             | Form::Parameter
+            | Form::Random(_)
             | Form::Unary(..)
             | Form::Binary(..)
             | Form::If(..) => return finite,

@@ -81,7 +81,7 @@ impl Pattern {
                 at,
                 parameter,
                 guard,
-                effect,
+                branches,
                 nodes: _,
             } = rule;
             if let Some(positions) = at {
@@ -89,8 +89,10 @@ impl Pattern {
             }
             roots.extend(parameter.iter().flat_map(|(_, values)| ends(values)));
             roots.push(*guard);
-            roots.extend(effect.iter().map(|assignment| assignment.value));
+            roots.extend(branches.iter().filter_map(|branch| branch.weight));
+            roots.extend(rule.assignments().map(|assignment| assignment.value));
         }
+        roots.extend(tree.draws.iter().flat_map(ends));
         let conditions = tree
             .legitimate
             .iter()

@@ -1,11 +1,13 @@
 //! Fixes `n` and the consts of a model, and turns its expressions into programs.
 
+mod coins;
 mod conditions;
 mod holes;
 
 use crate::behaviour::{Action, Behaviour};
 use crate::diagnostic::Problem;
 use crate::instance::{Layout, Origin, Reach};
+use crate::interval::Interval;
 use crate::program::{Builder, Input, Operation, Register};
 use crate::syntax::{Binary, Form, Id, Narrowing, Rule, Set, Tree};
 use crate::{Domain, Instance, InstanceError, Model, RuleId, Spec, closest, limits};
@@ -31,6 +33,9 @@ pub(crate) fn instantiate(
         builder: Builder::default(),
         registers: vec![None; tree.expressions.len()],
         parameter: None,
+        drawn: vec![None; tree.draws.len()],
+        bounds: Vec::new(),
+        expanded: 0,
         privileged: None,
         counted: Vec::new(),
         values: Vec::new(),
@@ -94,6 +99,12 @@ struct Lowering<'a> {
     /// The register of each node, once all that it uses is known.
     registers: Vec<Option<Register>>,
     parameter: Option<i64>,
+    /// The value of each `random`, in the way of falling that is being lowered.
+    drawn: Vec<Option<Register>>,
+    /// The values that the first registers can have.
+    bounds: Vec<Interval>,
+    /// The operations that `for` and `random` have expanded to.
+    expanded: usize,
     privileged: Option<Register>,
     /// What the aggregates count, the first [`limits::TERMS`] + 1 of them.
     counted: Vec<conditions::Counted>,
@@ -102,7 +113,7 @@ struct Lowering<'a> {
 }
 
 impl Lowering<'_> {
-    /// Gives a register to each of `nodes` that does not wait for a `for` value or for `privileged`.
+    /// Gives a register to each of `nodes` that does not wait for a `for` value, a coin or `privileged`.
     fn lower(&mut self, nodes: impl Iterator<Item = Id>) {
         for id in nodes {
             self.registers[id] = self.node(id);
@@ -121,6 +132,7 @@ impl Lowering<'_> {
         Some(match form {
             Form::Size => self.builder.number(self.n as i64),
             Form::Parameter => self.builder.number(self.parameter?),
+            Form::Random(index) => self.drawn[index]?,
             Form::Privileged => self.privileged?,
             Form::Position => self.builder.add(Operation::Read(Input::Position)),
             Form::Variable(side, variable) => self
@@ -271,10 +283,26 @@ impl Lowering<'_> {
         })
     }
 
+    /// Allows for more `operations` in copies of `rule`.
+    fn expand(&mut self, rule: &Rule, operations: usize) -> Result<(), Problem> {
+        self.expanded = self.expanded.saturating_add(operations);
+        if self.expanded > limits::EXPANSION {
+            let message = format!(
+                "the rules with `for` or `random` expand to more than {} operations",
+                limits::EXPANSION
+            );
+            return Err(Problem::new(rule.name.span, message));
+        }
+        Ok(())
+    }
+
     /// The rules with their `for`s expanded, and where each came from.
-    fn actions(&mut self, reaches: &[Reach]) -> Result<(Vec<Action>, Vec<Origin>), Problem> {
+    fn actions(
+        &mut self,
+        reaches: &[Reach],
+        layouts: &[Layout],
+    ) -> Result<(Vec<Action>, Vec<Origin>), Problem> {
         let (mut actions, mut origins) = (Vec::new(), Vec::new());
-        let mut work = 0usize;
         for (index, (rule, Reach { positions, values })) in
             self.tree.rules.iter().zip(reaches).enumerate()
         {
@@ -294,22 +322,12 @@ impl Lowering<'_> {
                 Some(values) => values.values().map(Some).collect(),
                 None => vec![None],
             };
-            work += values.iter().flatten().count() * (rule.nodes.len() + rule.name.text.len() / 8);
-            if work > limits::EXPANSION {
-                let message = format!(
-                    "the `for` rules expand to more than {} operations",
-                    limits::EXPANSION
-                );
-                return Err(Problem::new(rule.name.span, message));
-            }
+            let size = rule.nodes.len() + rule.name.text.len() / 8;
+            self.expand(rule, values.iter().flatten().count() * size)?;
             for value in values {
                 self.parameter = value;
                 self.lower(rule.nodes.clone());
-                let effect = rule
-                    .effect
-                    .iter()
-                    .map(|a| (a.variable, self.register(a.value)))
-                    .collect();
+                let effect = self.effect(rule, layouts)?;
                 actions.push(Action {
                     rule: RuleId(actions.len() as u32),
                     guard: self
@@ -351,7 +369,7 @@ impl Lowering<'_> {
             .iter()
             .map(|rule| self.reach(rule))
             .collect::<Result<_, _>>()?;
-        let (actions, rules) = self.actions(&reaches)?;
+        let (actions, rules) = self.actions(&reaches, &layouts)?;
         let never = self.builder.number(0);
         let either = |so_far, action: &Action| self.builder.join(Binary::Or, so_far, action.guard);
         let privileged = actions.iter().fold(never, either);

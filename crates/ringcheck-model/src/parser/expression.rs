@@ -6,7 +6,9 @@ use crate::lexer::{self, Kind};
 use crate::limits;
 use crate::syntax::{Aggregate, Binary, Expression, Form, Id, Name, Set, Side, Span, Unary};
 
-const FUNCTIONS: [&str; 7] = ["min", "max", "abs", "all", "any", "count", "distinct"];
+const FUNCTIONS: [&str; 8] = [
+    "min", "max", "abs", "all", "any", "count", "distinct", "random",
+];
 const COMPARISON: u8 = 3;
 
 /// An infix operator and how tightly it binds.
@@ -216,6 +218,9 @@ impl Parser<'_> {
             );
         }
         self.bump();
+        if function == "random" {
+            return self.draw(name.span);
+        }
         let arguments = self.separated(Self::expression)?;
         self.expect(")", "after the arguments")?;
         let span = name.span.to(self.last());

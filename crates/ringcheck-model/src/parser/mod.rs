@@ -1,5 +1,6 @@
 //! From tokens to a syntax tree: the cursor that statements and expressions share.
 
+mod effect;
 mod expression;
 mod hole;
 mod statement;
@@ -28,6 +29,7 @@ pub(crate) fn parse(text: &str) -> Parsed<Tree> {
         tokens: lexer::tokens(text)?,
         next: 0,
         nesting: 0,
+        may_draw: false,
         tree: Tree::default(),
     };
     parser.statements()?;
@@ -39,6 +41,8 @@ struct Parser<'a> {
     tokens: Vec<Token>,
     next: usize,
     nesting: usize,
+    /// Whether `random` can stand here.
+    may_draw: bool,
     tree: Tree,
 }
 

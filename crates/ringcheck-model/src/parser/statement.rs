@@ -3,7 +3,7 @@
 use super::{Parsed, Parser, RULE};
 use crate::diagnostic::Problem;
 use crate::lexer::{self, Kind};
-use crate::syntax::{Assignment, Definition, Expect, Narrowing, Rule, Span, Variable};
+use crate::syntax::{Definition, Expect, Narrowing, Rule, Span, Variable};
 use crate::{Daemon, Property};
 use hashbrown::HashMap;
 use ringcheck_base::Fairness;
@@ -205,36 +205,16 @@ impl Parser<'_> {
         let first = self.tree.expressions.len();
         let guard = self.expression()?;
         self.expect("->", "after the guard")?;
-        let effect = if self.eat("skip") {
-            Vec::new()
-        } else {
-            self.separated(Self::assignment)?
-        };
+        let branches = self.branches()?;
         self.tree.rules.push(Rule {
             name,
             at,
             parameter,
             guard,
-            effect,
+            branches,
             nodes: first..self.tree.expressions.len(),
         });
         Ok(())
-    }
-
-    fn assignment(&mut self) -> Parsed<Assignment> {
-        let name = self
-            .name("an assignment or `skip`")
-            .map_err(|problem| match self.peek() {
-                "left" | "right" => problem.help("a process writes only its own variables"),
-                "if" => problem.help("write `x := if c then a else b`, or two rules"),
-                _ => problem.help("an effect is `skip`, or `x := a, y := b`"),
-            })?;
-        self.expect(":=", "after the variable")?;
-        Ok(Assignment {
-            name,
-            variable: 0,
-            value: self.expression()?,
-        })
     }
 
     /// Texts in a row are joined with spaces, so that a long note can be broken into lines.

@@ -258,11 +258,15 @@ impl<'a> Plan<'a> {
                 load(&mut registers, &stages.right, right_values);
                 stages.both.run(&mut registers, reading(&[]));
                 outcome.moves.clear();
-                let visit = |rule, next: &[i64]| {
+                outcome.probabilities.clear();
+                let visit = |rule, next: &[i64], probability| {
                     let next = instance
                         .local(*position, next)
                         .expect("the values are in their domains");
                     outcome.moves.push(Move { rule, next });
+                    if instance.spec.coins {
+                        outcome.probabilities.push(probability);
+                    }
                 };
                 let domain = |variable| instance.domain(*position, variable);
                 outcome.labels = self

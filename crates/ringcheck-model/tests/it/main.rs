@@ -1,6 +1,7 @@
 //! Tests of the language, the tables and the traces, through the public interface.
 
 mod builtins;
+mod coins;
 mod errors;
 mod family;
 mod hostile;

@@ -228,7 +228,11 @@ fn evaluation_and_tables_agree_with_a_plain_interpreter() {
                     let (table, [left, own, right]) = (tables.at(position), locals);
                     assert_eq!(
                         table.outcome(left, own, right),
-                        &Outcome { moves, labels },
+                        &Outcome {
+                            moves,
+                            labels,
+                            ..Outcome::default()
+                        },
                         "{source}{leaves:?}"
                     );
                     let row = table.row(table.left_classes()[usize::from(left)], own);

@@ -8,7 +8,7 @@ pub(super) fn may_move(daemon: Daemon, moves: &[bool], privileged: usize) -> boo
     let movers = moves.iter().filter(|&&moves| moves).count();
     let beside = |process: usize| moves[process] && moves[(process + 1) % moves.len()];
     match daemon {
-        Daemon::Central => movers == 1,
+        Daemon::Central | Daemon::Random => movers == 1,
         Daemon::LocallyCentral => movers > 0 && !(0..moves.len()).any(beside),
         Daemon::Distributed => movers > 0,
         Daemon::Synchronous => movers > 0 && movers == privileged,

@@ -1,7 +1,7 @@
 //! Checks a pass under any daemon by going through every configuration.
 
 use super::graph::{Graph, Processes, Vertex};
-use super::{Unchecked, check_listed, fails, invalid, owed};
+use super::{Elimination, Unchecked, check_listed, fails, invalid, owed};
 use crate::Rejection;
 use ringcheck_base::{Budget, Fairness, Limit};
 use ringcheck_model::{Daemon, Instance, Local, Outcome, Property, Tables};
@@ -41,6 +41,7 @@ pub(super) fn check(
     tables: &Tables,
     daemon: Daemon,
     fairness: Fairness,
+    eliminations: &[Elimination],
     budget: &Budget,
 ) -> Result<(), Rejection> {
     let (n, spec, conditions) = (tables.n(), tables.spec(), tables.conditions());
@@ -125,8 +126,17 @@ pub(super) fn check(
         }
     }
 
+    let check = |it: &Elimination| it.check(tables, &space.weights, (daemon, fairness), budget);
+    let eliminated: Vec<Vec<bool>> = eliminations.iter().map(check).collect::<Result<_, _>>()?;
     let mut graph = Graph::new(size, budget)?;
     let mut permitted_cycle = |within: Vec<Vertex>, starved| {
+        // With coins, a cycle counts only if it goes through a fair end component.
+        if eliminated
+            .iter()
+            .any(|set| within.iter().all(|&x| set[x as usize]))
+        {
+            return Ok(None);
+        }
         let mut search = |within, listing, fairness| {
             let steps = |x, found: &mut Vec<_>| space.steps(x, listing, found);
             graph.permitted_cycle(within, &steps, &privileged, fairness)
@@ -205,7 +215,7 @@ impl<'a> Enumeration<'a> {
         let n = self.weights.len();
         let listing = match self.daemon {
             Daemon::Synchronous => Listing::All,
-            Daemon::Central => Listing::Arcs(None),
+            Daemon::Central | Daemon::Random => Listing::Arcs(None),
             _ => listing,
         };
         self.look(x, |states, views| {
@@ -233,7 +243,7 @@ impl<'a> Enumeration<'a> {
                 };
                 open.extend(may_rest.then_some((y, movers, next, left - 1)));
                 let may_move = match self.daemon {
-                    Daemon::Central => movers == 0,
+                    Daemon::Central | Daemon::Random => movers == 0,
                     Daemon::LocallyCentral => {
                         movers & (1 << next | 1 << ((process + n - 1) % n)) == 0
                     }

@@ -105,7 +105,9 @@ fn each_successor(
         visit(may_move(daemon, &moves, privileged).then_some(next))
     };
     match daemon {
-        Daemon::Central => choices.iter().flatten().try_for_each(|one| take(&[one])),
+        Daemon::Central | Daemon::Random => {
+            choices.iter().flatten().try_for_each(|one| take(&[one]))
+        }
         _ => (choices.iter().multi_cartesian_product()).try_for_each(|chosen| take(&chosen)),
     }
 }

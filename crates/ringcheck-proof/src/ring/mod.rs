@@ -3,8 +3,10 @@
 //! The checker is written to be read, not to be fast. It shares the model's parser and tables
 //! with the engines, and has its own definitions of the properties, the daemons and fairness.
 
+mod component;
 mod cycles;
 mod daemon;
+mod elimination;
 mod exhaustive;
 mod failure;
 mod graph;
@@ -14,6 +16,7 @@ mod replay;
 mod steps;
 mod walk;
 
+pub use elimination::{Elimination, Stage};
 pub use replay::{confirm, replay};
 
 use crate::{Proved, Rejection};
@@ -64,6 +67,9 @@ pub struct RingCertificate {
     /// In place of a reduction: the ring is small enough for the checker to visit all of it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub exhaustive: bool,
+    /// For an exhaustive pass where chance has a say: sets that hold no fair end component.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub eliminations: Vec<Elimination>,
 }
 
 /// What a certificate says of one property.
@@ -150,7 +156,9 @@ impl RingCertificate {
             (Verdict::Pass, ..) if let Some(missing) = missing => {
                 return invalid(format!("it has no verdict for {missing}"));
             }
-            (Verdict::Pass, Some(_), false) if daemon != Daemon::Central => {
+            (Verdict::Pass, Some(_), false)
+                if !matches!(daemon, Daemon::Central | Daemon::Random) =>
+            {
                 return invalid("a reduction proves a pass only for the central daemon");
             }
             (Verdict::Pass, Some(reduction), false) => {
@@ -168,6 +176,7 @@ impl RingCertificate {
                     &tables(&instance, budget)?,
                     daemon,
                     fairness,
+                    &self.eliminations,
                     budget,
                 )?;
             }

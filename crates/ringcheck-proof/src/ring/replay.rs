@@ -1,7 +1,7 @@
 //! Checks traces and counterexamples against a model's expressions, without the tables.
 
 use super::daemon::{may_move, wrongs};
-use super::invalid;
+use super::{component, invalid};
 use crate::Rejection;
 use crate::outcome::ensure;
 use ringcheck_base::Fairness;
@@ -39,6 +39,14 @@ pub fn confirm(
     );
     let inside = |views: &[Labels]| meets(views, &instance.conditions().target);
     let privileged = last.iter().any(|view| view.privileged);
+    // The labels of all that the execution sees again and again.
+    let recurring = || match trace.loop_start {
+        None => invalid("the trace has no loop"),
+        Some(_) if spec.by_chance(daemon) => {
+            component::check(instance, counterexample, daemon, fairness)
+        }
+        Some(start) => permitted_loop(trace, &views, start, fairness),
+    };
     match property {
         Property::NoDeadlock => {
             ensure!(
@@ -79,8 +87,8 @@ pub fn confirm(
             );
         }
         Property::NoLivelock => {
-            let start = permitted_loop(trace, &views, fairness)?;
-            let mut looped = views[start..].iter();
+            let (recurring, start) = (recurring()?, trace.loop_start.unwrap_or(0));
+            let mut looped = recurring.iter();
             if spec.declared_legitimate {
                 ensure!(
                     !looped.any(|x| inside(x)),
@@ -105,11 +113,10 @@ pub fn confirm(
         }
         Property::Fairness | Property::Liveness => {
             // A silent ring that has stopped stays as it is for ever.
-            let start = match spec.silent && !privileged {
-                true => trace.steps.len(),
-                false => permitted_loop(trace, &views, fairness)?,
+            let looped = match spec.silent && !privileged {
+                true => vec![last.clone()],
+                false => recurring()?,
             };
-            let looped = &views[start..];
             ensure!(
                 looped.iter().all(|x| inside(x)),
                 "the loop leaves the legitimate set"
@@ -194,7 +201,7 @@ fn run(instance: &Instance, trace: &Trace, daemon: Daemon) -> Result<Vec<Vec<Lab
             let (mut enabled, mut leads_there) = (false, false);
             if process < from.len() {
                 let view = instance.view(process).map(|place| &from[place][..]);
-                let visit = |id, next: &[i64]| {
+                let visit = |id, next: &[i64], _| {
                     enabled |= instance.rule_name(id) == rule;
                     leads_there |= instance.rule_name(id) == rule && next == to[process];
                 };
@@ -234,15 +241,13 @@ fn run(instance: &Instance, trace: &Trace, daemon: Daemon) -> Result<Vec<Vec<Lab
     Ok(views)
 }
 
-/// The start of the loop of a replayed trace, if `fairness` permits repeating it for ever.
+/// The labels along the loop of a replayed trace, if `fairness` permits repeating it for ever.
 fn permitted_loop(
     trace: &Trace,
     views: &[Vec<Labels>],
+    start: usize,
     fairness: Fairness,
-) -> Result<usize, Rejection> {
-    let Some(start) = trace.loop_start else {
-        return invalid("the trace has no loop");
-    };
+) -> Result<Vec<Vec<Labels>>, Rejection> {
     let mut moves = vec![false; views[0].len()];
     let firings = trace.steps[start..].iter().flatten();
     firings.for_each(|firing| moves[firing.process] = true);
@@ -253,5 +258,5 @@ fn permitted_loop(
             "{fairness} fairness does not permit the loop: process {process} never moves"
         );
     }
-    Ok(start)
+    Ok(views[start..].to_vec())
 }

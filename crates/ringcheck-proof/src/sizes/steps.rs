@@ -121,7 +121,7 @@ impl<'a> Views<'a> {
                     let may_move = moves.iter().any(|step| step.next == own.1)
                         && match daemon {
                             None => false,
-                            Some(Daemon::Central) => !here.some_moved,
+                            Some(Daemon::Central | Daemon::Random) => !here.some_moved,
                             Some(Daemon::LocallyCentral) => {
                                 !(here.left_moved || place == last && here.first_moved)
                             }

@@ -62,6 +62,10 @@ impl Unrealizable {
             !self.sizes.is_empty() && self.sizes.is_sorted_by(|a, b| a < b),
             "it needs some sizes, in ascending order"
         );
+        ensure!(
+            !model.tree().has_coins(),
+            "its model tosses coins, which a loop does not refute"
+        );
         let set = Vec::from_iter(self.set.clone());
         let sketch = match model.sketch(&self.sizes, &set, self.purpose, budget) {
             Ok(sketch) => sketch,

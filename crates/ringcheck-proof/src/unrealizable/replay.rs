@@ -228,6 +228,7 @@ impl<'a> PartialReplay<'a> {
             && match self.daemon {
                 Daemon::Central => step.len() == 1,
                 Daemon::Distributed => true,
+                Daemon::Random => false,
                 Daemon::LocallyCentral => {
                     !step.iter().any(|&(process, _)| moves((process + 1) % n))
                 }

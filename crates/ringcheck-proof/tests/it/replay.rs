@@ -88,6 +88,7 @@ fn assert_confirms(spec: &str, cases: &[(Property, &str, Option<usize>, Fairness
             trace: traces.next().unwrap(),
             process,
             escape: traces.next(),
+            end_component: Vec::new(),
         };
         assert_outcome(
             confirm(&ring, property, &counterexample, Central, fairness),
@@ -229,6 +230,7 @@ fn eleven_moves_rotate_a_configuration_of_the_published_algorithm() {
         trace,
         process: None,
         escape: None,
+        end_component: Vec::new(),
     };
     let confirm = |instance: &Instance| {
         ringcheck_proof::ring::confirm(instance, Property::NoLivelock, &livelock, Central, Strong)

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 const MOST_BARS: usize = 200;
 /// The plot's left edge, top, width and height.
-const PLOT: [f64; 4] = [100.0, 24.0, 640.0, 180.0];
+pub const PLOT: [f64; 4] = [100.0, 24.0, 640.0, 180.0];
 
 pub fn chart(histogram: &[u64]) -> Markup {
     let [left, top, width, height] = PLOT;
@@ -49,7 +49,7 @@ pub fn chart(histogram: &[u64]) -> Markup {
 }
 
 /// The least of 1, 2, 5, 10, 20, ... that cuts `range` into at most `parts`.
-fn tick(range: u64, parts: u64) -> usize {
+pub fn tick(range: u64, parts: u64) -> usize {
     let mut steps = (0..19).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)));
     steps.find(|step| range / step <= parts).unwrap_or(range) as usize
 }

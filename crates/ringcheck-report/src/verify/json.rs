@@ -73,6 +73,7 @@ fn verified(run: &Run) -> Value {
             line["steps_reason"] = json!(limit.to_string());
         }
     }
+    super::chances::fields(run, &mut line);
     line["notes"] = json!(instance.model().notes());
     let findings = report.findings.iter();
     line["properties"] = findings
@@ -90,6 +91,7 @@ pub(super) fn finding(finding: &Finding<Counterexample>) -> Value {
             trace,
             process,
             escape,
+            end_component,
         }) => {
             object["trace"] = json!(trace);
             if let Some(process) = process {
@@ -97,6 +99,9 @@ pub(super) fn finding(finding: &Finding<Counterexample>) -> Value {
             }
             if let Some(escape) = escape {
                 object["escape"] = json!(escape);
+            }
+            if !end_component.is_empty() {
+                object["end_component_size"] = json!(end_component.len());
             }
         }
     }

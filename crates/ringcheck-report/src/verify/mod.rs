@@ -1,5 +1,6 @@
 //! The results of `verify`: in full for one size, as a table for several, as JSON and as a page.
 
+mod chances;
 mod histogram;
 mod json;
 mod overview;

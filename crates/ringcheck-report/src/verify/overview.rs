@@ -198,6 +198,7 @@ fn results(run: &Run) -> Vec<(Column, Text)> {
         };
         (Column::right("steps").at_least("unbounded".len()), cell)
     }));
+    cells.extend(super::chances::cells(run));
     let visited = match &report.coverage {
         Coverage::Nothing | Coverage::AllSizes => None,
         Coverage::Explicit => words::is_decided(run).then(|| "all".to_owned()),

@@ -2,7 +2,7 @@
 
 use super::overview::{Line, Overview};
 use super::violation::{Violation, violations};
-use super::{histogram, sizes, words};
+use super::{chances, histogram, sizes, words};
 use crate::execution::Execution;
 use crate::format::{counted, seconds};
 use crate::html;
@@ -77,7 +77,9 @@ fn sections(run: &Run) -> Result<Markup> {
     let remarks = words::space(run)
         .into_iter()
         .chain(words::inference(run))
-        .chain(words::steps(run));
+        .chain(chances::meaning(run))
+        .chain(words::steps(run))
+        .chain(chances::sentences(run));
     Ok(html! {
         section {
             h2 { (html::verdict(run.verdict())) " " (words::conclusion(run)) }
@@ -91,6 +93,7 @@ fn sections(run: &Run) -> Result<Markup> {
             p.faint { "It took " (seconds(run.time)) "." }
         }
         @for violation in violations(run)? { (counterexample(&violation)) }
+        (chances::section(run))
         @if let Some(Steps::Bounded { distances: Some(distances), .. }) = &run.report.steps {
             section {
                 h2 { "Distance to the legitimate set" }

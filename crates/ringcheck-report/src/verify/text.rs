@@ -1,5 +1,6 @@
 //! The terminal report on one size.
 
+use super::chances;
 use super::violation::{Violation, violations};
 use super::words::{self, note};
 use crate::format::seconds;
@@ -17,11 +18,13 @@ pub fn text(run: &Run) -> Result<Text> {
         paint(Tone::Strong, words::title(run))
             + "\n"
             + Text::lines(notes.map(|it| note("note", it))),
-        Text::lines(words::space(run)) + Text::lines(words::inference(run)),
+        Text::lines(words::space(run))
+            + Text::lines(words::inference(run))
+            + Text::lines(chances::meaning(run)),
         Table::new([""; 3].map(Column::left))
             .indented()
             .render(verdicts),
-        Text::lines(words::steps(run)),
+        Text::lines(words::steps(run)) + Text::lines(chances::sentences(run)),
     ];
     paragraphs.extend(violations(run)?.into_iter().flat_map(counterexample));
     let remarks = Text::lines(words::limits(run)) + Text::lines(words::inevitable(run));

@@ -4,7 +4,7 @@ use super::words::label;
 use crate::execution::{Execution, Frame, holders};
 use crate::format::counted;
 use ringcheck_jobs::{Result, Run};
-use ringcheck_model::{Configuration, Counterexample, Instance, Property, Trace};
+use ringcheck_model::{Configuration, Counterexample, Instance, Member, Property, Trace};
 
 /// An execution to show, after the sentences that explain it.
 pub struct Exhibit {
@@ -34,7 +34,9 @@ pub fn violation(
 ) -> Result<Violation> {
     let execution = Execution::of(instance, &counterexample.trace)?;
     let mut sentences = vec![why(instance, property, counterexample, &execution)?];
-    if execution.loop_start.is_some() {
+    if !counterexample.end_component.is_empty() {
+        sentences.push(trapped(&counterexample.end_component));
+    } else if execution.loop_start.is_some() {
         sentences.push(permitted(execution.looped()));
     }
     let mut exhibits = vec![Exhibit {
@@ -57,8 +59,17 @@ fn why(
 ) -> Result<String> {
     let spec = instance.spec();
     let steps = counted(shown.looped().len(), "step");
-    let repeats = format!("This loop of {steps} can repeat for ever");
+    let repeats = match found.end_component.len() {
+        0 => format!("This loop of {steps} can repeat for ever"),
+        size => format!(
+            "This loop of {steps} goes through a set of {} that no coin can leave",
+            counted(size, "configuration")
+        ),
+    };
     let inside = |what| match shown.loop_start {
+        Some(_) if !found.end_component.is_empty() => {
+            format!("{repeats}. All of it is legitimate, and {what} in it.")
+        }
         Some(_) => format!("{repeats} in the legitimate set, and {what}."),
         None => format!("The ring stays in this legitimate configuration for ever, and {what}."),
     };
@@ -131,6 +142,15 @@ fn outside(instance: &Instance, looped: &Trace, escape: &Trace) -> Result<Exhibi
         sentences,
         execution,
     })
+}
+
+/// How the ring stays in an end component.
+fn trapped(members: &[Member]) -> String {
+    let how = match members[0].choices.is_empty() {
+        true => "No step leads out of the set",
+        false => "The daemon can keep the ring there for ever, and be as fair as it has to",
+    };
+    format!("{how}. --certificate writes the set out in full.")
 }
 
 /// Why the daemon may follow a loop, and whether a fairer one could.

@@ -169,6 +169,12 @@ pub fn limits(run: &Run) -> Vec<String> {
     if let Some(Steps::Unknown(limit)) = &run.report.steps {
         undecided.push(("worst-case steps".to_owned(), limit));
     }
+    undecided.extend(
+        run.report
+            .chances
+            .open()
+            .map(|(name, limit)| (name.to_owned(), limit)),
+    );
     let sentence = |same: &[(String, &Limit)]| {
         let what = match same.len() < run.report.findings.len() {
             true => format!(" ({})", same.iter().map(|(name, _)| name).join(", ")),
@@ -184,7 +190,8 @@ pub fn limits(run: &Run) -> Vec<String> {
 }
 
 fn cures(run: &Run, limit: &Limit) -> String {
-    let central = !run.options.daemon.steps().several;
+    // With coins, no daemon lets the reduction help.
+    let central = !run.options.daemon.steps().several || run.instance.spec().coins;
     let timed = matches!(limit, Limit::Time(_));
     let cures = [
         (timed, "a longer --timeout"),

@@ -6,6 +6,7 @@
 
 mod arcs;
 mod bits;
+mod chance;
 mod cycles;
 mod regions;
 mod steps;
@@ -48,7 +49,10 @@ pub(crate) fn run(
         (ledger.report.engine, ledger.report.coverage) = (Engine::Explicit, Coverage::Explicit);
     }
     ledger.report.legitimate = Some(engine.legitimate.count().into());
-    ledger.decide(&mut |obligation, closed| engine.decide(obligation, closed));
+    let mut coins = chance::Coins::new(&engine);
+    ledger.decide(&mut |obligation, closed| coins.decide(obligation, closed));
+    coins.measure(ledger);
+    ledger.eliminations.append(&mut coins.eliminations);
     if let Some(Steps::Unknown(_)) = ledger.report.steps {
         let closed = ledger.is_closed();
         let steps = sparing_memory(|| engine.steps(closed));

@@ -191,5 +191,6 @@ pub(super) fn counterexample(witness: &Witness, instance: &Instance) -> Countere
         trace,
         process: witness.starving,
         escape: None,
+        end_component: Vec::new(),
     }
 }

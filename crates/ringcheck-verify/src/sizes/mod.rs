@@ -351,6 +351,6 @@ impl Progress<'_> {
         let findings: Vec<_> = there
             .map(|(p, it)| (p, Finding::Fail(it.counterexample.clone())))
             .collect();
-        certificate::of(&self.job(&smallest.instance), &findings, None)
+        certificate::of(&self.job(&smallest.instance), &findings, None, &[])
     }
 }

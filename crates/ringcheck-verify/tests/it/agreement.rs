@@ -25,7 +25,8 @@ fn the_engine_agrees_for_all_daemons_fairnesses_and_threads() {
         let model = RandomModel::new(seed, 2, 100);
         let source = model.source();
         let instance = instance(&source, model.n, &[]);
-        for &daemon in Daemon::ALL {
+        // The random daemon has a naive checker of its own.
+        for &daemon in Daemon::ALL.iter().filter(|&&it| it != Daemon::Random) {
             let naive = Naive::new(&model, daemon);
             for &fairness in Fairness::ALL {
                 let context = format!(
@@ -88,7 +89,7 @@ fn the_engine_agrees_for_all_daemons_fairnesses_and_threads() {
     }
     assert_eq!(
         seen.len(),
-        Property::ALL.len() * Daemon::ALL.len() * 3 * 2,
+        Property::ALL.len() * (Daemon::ALL.len() - 1) * 3 * 2,
         "every property passes and fails in every setting: {seen:?}"
     );
     assert!(bounded > 50);

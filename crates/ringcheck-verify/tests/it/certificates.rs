@@ -194,7 +194,7 @@ fn an_edited_failure_is_rejected() {
 fn a_loop_with_k_tokens_is_not_yet_in_an_inferred_set() {
     // Process 0 alone has the token, and can stutter for ever.
     let model = "model hog var x: 0..1 rule Stay at 0: x == 0 -> skip privileges 1";
-    for &daemon in Daemon::ALL {
+    for &daemon in Daemon::ALL.iter().filter(|&&it| it != Daemon::Random) {
         let file = &try_certificate(model, 3, |options| options.daemon = daemon).unwrap();
         assert!(check(file).unwrap().contains("fairness"));
         // Now it can also give the token up, so the loop is outside L.

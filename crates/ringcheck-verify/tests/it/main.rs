@@ -3,6 +3,7 @@
 mod agreement;
 mod broken;
 mod certificates;
+mod chance;
 mod figures;
 mod naive;
 mod random;

@@ -65,7 +65,7 @@ impl<'a> Naive<'a> {
             let mut steps = vec![];
             for movers in (1u32..1 << n).filter(|movers| movers & !privileged == 0) {
                 let allowed = match daemon {
-                    Daemon::Central => movers.count_ones() == 1,
+                    Daemon::Central | Daemon::Random => movers.count_ones() == 1,
                     Daemon::Distributed => true,
                     Daemon::Synchronous => movers == privileged,
                     Daemon::LocallyCentral => movers & (movers << 1 | movers >> (n - 1)) == 0,

@@ -8,7 +8,7 @@ use ringcheck_export::{ExportError, Target};
 use ringcheck_jobs::{Error, Overrides, Result};
 use std::path::PathBuf;
 
-/// Write a model for SPIN, NuSMV or TLC, with its properties and the commands that check them
+/// Write a model for SPIN, NuSMV, TLC, PRISM or Storm, with its properties and the commands that check them
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:

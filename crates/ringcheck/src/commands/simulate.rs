@@ -5,8 +5,9 @@ use crate::limits::Limits;
 use crate::status::Status;
 use crate::terminal;
 use ringcheck_jobs::{Error, Overrides, Result};
+use ringcheck_report::sample;
 use ringcheck_report::simulate::{json, text};
-use ringcheck_simulate::{End, Options, SimulateError, simulate};
+use ringcheck_simulate::{End, Options, SimulateError, sample, simulate};
 use std::path::PathBuf;
 
 /// Run one execution, on a ring that may be far too large to verify
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 #[command(after_help = "\
 Examples:
   ringcheck simulate dijkstra-k-state --n 1000000 --seed 7 --steps 5000000
+  ringcheck simulate herman --n 101 --runs 200
   ringcheck simulate kakugawa-yamashita --n 5 --from \"2.2.0 0.2.0 2.2.0 0.2.0 2.0.0\" --schedule \"0A 2C\"")]
 pub struct Args {
     /// A model file or a built-in name
@@ -27,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "CONFIGURATION", allow_hyphen_values = true)]
     from: Option<String>,
 
-    /// The seed of the random start and of the daemon's choices
+    /// The seed of the random start, the daemon's choices and the coins
     #[arg(long, default_value_t = 0)]
     seed: u64,
 
@@ -38,6 +40,11 @@ pub struct Args {
     /// The steps to take [default: until a legitimate configuration, or 100,000 moves]
     #[arg(long, value_name = "COUNT", conflicts_with = "schedule")]
     steps: Option<u64>,
+
+    /// Make R runs, each until it is legitimate or has taken --steps, and give their mean steps
+    #[arg(long, value_name = "R", conflicts_with_all = ["schedule", "show"])]
+    #[arg(value_parser = clap::value_parser!(u64).range(2..))]
+    runs: Option<u64>,
 
     /// The steps to list, from the start
     #[arg(long, value_name = "COUNT", default_value_t = Options::SHOW)]
@@ -68,12 +75,25 @@ pub fn run(args: Args) -> Result<Status> {
         steps: args.steps,
         show: args.show,
     };
-    let simulation = simulate(&instance, &options, &budget).map_err(|error| match error {
+    let explained = |error| match error {
         SimulateError::Start(why) => Error::input(format!("--from: {why}")),
         SimulateError::Schedule(why) => Error::input(format!("--schedule: {why}")),
         SimulateError::Model(fault) => fault.into(),
         SimulateError::Limit(limit) => limit.into(),
-    })?;
+    };
+    if let Some(runs) = args.runs {
+        let sample = sample(&instance, &options, runs, &budget).map_err(explained)?;
+        terminal::print(match args.json {
+            true => sample::json(&instance, &options, &sample),
+            false => sample::text(&instance, &options, &sample),
+        });
+        return Ok(match sample.mean {
+            Ok(_) => Status::Holds,
+            Err(unsettled) if unsettled.simulation.failed() => Status::Fails,
+            Err(_) => Status::Unknown,
+        });
+    }
+    let simulation = simulate(&instance, &options, &budget).map_err(explained)?;
     terminal::print(match args.json {
         true => json(&instance, &options, &simulation),
         false => text(&instance, &options, &simulation)?,

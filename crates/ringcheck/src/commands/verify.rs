@@ -7,12 +7,13 @@ use crate::limits::Limits;
 use crate::numbers::Sizes;
 use crate::status::Status;
 use crate::terminal;
+use clap::builder::RangedU64ValueParser;
 use ringcheck_base::{Budget, Limit};
 use ringcheck_jobs::{Case, Error, Result, Row, Sweep};
 use ringcheck_report::Format;
 use ringcheck_report::text::Text;
 use ringcheck_report::verify::SweepReport;
-use ringcheck_verify::Engine;
+use ringcheck_verify::{Engine, MAX_HORIZON};
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
@@ -41,9 +42,15 @@ pub struct Args {
     #[command(flatten)]
     overrides: OverrideFlags,
 
-    /// Also find the most steps that it takes to reach a legitimate configuration
+    /// Also find the most steps that it takes to reach a legitimate configuration; with coins or
+    /// the random daemon, the expected steps
     #[arg(long)]
     steps: bool,
+
+    /// Also find the least probability of reaching one within K steps
+    #[arg(long, value_name = "K")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(..=MAX_HORIZON as u64))]
+    within: Option<usize>,
 
     /// How to cover the configurations
     #[arg(long, default_value = "auto", value_parser = one_of(Engine::ALL, Engine::name))]
@@ -71,6 +78,7 @@ pub fn run(args: Args) -> Result<Status> {
         overrides: args.overrides.into(),
         engine: args.engine,
         steps: args.steps,
+        within: args.within,
         distances: args.steps && args.html.is_some(),
         certificate: args.certificate.is_some(),
         onwards: args.n.onwards,
