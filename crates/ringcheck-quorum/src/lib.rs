@@ -38,4 +38,4 @@ pub use scheme::{Arrangement, BuildError, Built, Construction, Scheme};
 pub use search::Unexplored;
 pub use source::{NamedQuorums, Origin, QuorumSource, SourceError, build};
 pub use trace::{Action, Kind, Message, Site, Step, Trace, Wait};
-pub use verify::{Counterexample, Report, verify};
+pub use verify::{Counterexample, Interim, Report, verify, verify_watched};

@@ -16,7 +16,7 @@ pub struct Patience {
 }
 
 /// What a search found.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Exploration {
     /// A replayed counterexample for each of [`Property::ALL`], or none.
     pub traces: [Option<Trace>; 2],
@@ -47,17 +47,19 @@ impl From<TooWide> for Limit {
     }
 }
 
+/// `on_level` sees what is known after each level.
 pub fn search(
     quorums: &Quorums,
     options: &Options,
     patience: Patience,
     budget: &Budget,
+    on_level: &mut dyn FnMut(&Exploration),
 ) -> Exploration {
     let mut search = Exploration::default();
     let mut run = || {
         let machine = Machine::new(quorums, options)?;
         let packing = Packing::new(&machine, |link| machine.traffic(link))?;
-        search.run(&packing, patience, budget)
+        search.run(&packing, patience, budget, on_level)
     };
     search.limit = run().err();
     search
@@ -69,6 +71,7 @@ impl Exploration {
         packing: &Packing,
         patience: Patience,
         budget: &Budget,
+        on_level: &mut dyn FnMut(&Exploration),
     ) -> Result<(), Limit> {
         let levels = match packing.words {
             ..=2 => Self::levels::<2>,
@@ -77,7 +80,7 @@ impl Exploration {
             5 | 6 => Self::levels::<6>,
             _ => Self::levels::<MAX_WORDS>,
         };
-        levels(self, packing, patience, budget)
+        levels(self, packing, patience, budget, on_level)
     }
 
     fn levels<const W: usize>(
@@ -85,6 +88,7 @@ impl Exploration {
         packing: &Packing,
         patience: Patience,
         budget: &Budget,
+        on_level: &mut dyn FnMut(&Exploration),
     ) -> Result<(), Limit> {
         let system = Packed::<W>(packing);
         let mut bfs = Bfs::new(&system, [State::START], budget)?;
@@ -109,6 +113,7 @@ impl Exploration {
                     *trace = found.map(|node| tell(&system, &bfs.path(node), property));
                 }
             }
+            on_level(self);
             let allowed = match self.traces.iter().flatten().count() {
                 0 => patience.before_failure,
                 1 => patience.after_failure,

@@ -4,7 +4,7 @@ use crate::check::meet_with_self;
 use crate::search::{Exploration, Patience, Unexplored, search};
 use crate::{Options, Process, Property, Quorums, Trace, find_cycle, find_disjoint};
 use itertools::Itertools;
-use ringcheck_base::{Budget, Finding, Verdict};
+use ringcheck_base::{Budget, Finding, Limit, Verdict};
 use std::time::{Duration, Instant};
 
 /// The states that are searched before a few of the requesters are tried on their own.
@@ -67,61 +67,103 @@ impl Report {
 ///
 /// If a requester is no process of `quorums`.
 pub fn verify(quorums: &Quorums, options: &Options, budget: &Budget) -> Report {
-    let started = Instant::now();
-    let explore = |before_failure, after_failure| {
+    verify_watched(quorums, options, budget, &|_| {})
+}
+
+/// As [`verify`], but shows `watch` what is known, at the start and after each level of a search.
+pub fn verify_watched(
+    quorums: &Quorums,
+    options: &Options,
+    budget: &Budget,
+    watch: &dyn Fn(&Interim),
+) -> Report {
+    let mut known = Interim {
+        furthest: Exploration::default(),
+        scouted: [None, None],
+        started: Instant::now(),
+    };
+    watch(&known);
+    let explore = |known: &mut Interim, before_failure, after_failure| {
         budget.phase("exploring states", None);
         let patience = Patience {
             before_failure,
             after_failure,
         };
-        search(quorums, options, patience, budget)
-    };
-    let mut full = explore(GLANCE, GLANCE.min(options.patience));
-    let mut scouted = [None, None];
-    if full.limit.is_some() {
-        scouted = scout(quorums, options, budget);
-        let has_failed = scouted.iter().any(Option::is_some);
-        let again = explore(
-            if has_failed {
-                options.patience
-            } else {
-                u64::MAX
-            },
-            options.patience,
-        );
-        // If scouting used up the time, the first search is the one that got further.
-        full = match again.limit {
-            Some(_) if again.states < full.states => Exploration {
-                limit: again.limit,
-                ..full
-            },
-            _ => again,
+        // Each search takes the same levels, so the one with more states knows all that the other does.
+        let mut keep = |found: &Exploration| {
+            if found.states >= known.furthest.states {
+                known.furthest = found.clone();
+                watch(known);
+            }
         };
+        let found = search(quorums, options, patience, budget, &mut keep);
+        keep(&found);
+        found.limit
+    };
+    let mut limit = explore(&mut known, GLANCE, GLANCE.min(options.patience));
+    if limit.is_some() {
+        scout(quorums, options, budget, &mut |traces| {
+            known.scouted = traces.clone();
+            watch(&known);
+        });
+        let has_failed = known.scouted.iter().any(Option::is_some);
+        let before_failure = if has_failed {
+            options.patience
+        } else {
+            u64::MAX
+        };
+        limit = explore(&mut known, before_failure, options.patience);
     }
-    let finding = |property: Property| {
-        let fallback = scouted[property as usize].take();
-        let finding = match (full.traces[property as usize].take(), &full.limit, fallback) {
-            (Some(trace), ..) | (None, Some(_), Some(trace)) => Finding::Fail(Counterexample {
-                shortest: trace.steps.len() <= full.depth + 1,
-                trace,
-            }),
-            (None, Some(limit), None) => Finding::Unknown(limit.clone()),
-            (None, None, None) => Finding::Pass,
-            (None, None, Some(_)) => unreachable!("the full search covers every execution"),
+    let mut report = known.conclude(limit);
+    report.meet_with_self = report.finding(Property::Exclusion).verdict() == Verdict::Fail
+        && !options.protocol.asks_everyone()
+        && matches!(find_disjoint(&[quorums], budget), Ok(Some(_)))
+        && meet_with_self(&[quorums], budget);
+    report
+}
+
+/// What a verification has found so far.
+#[derive(Clone)]
+pub struct Interim {
+    furthest: Exploration,
+    scouted: [Option<Trace>; 2],
+    started: Instant,
+}
+
+impl Interim {
+    /// The report if `limit` ends the verification here. No property passes in it.
+    pub fn stopped_by(self, limit: Limit) -> Report {
+        self.conclude(Some(limit))
+    }
+
+    /// Without a limit, the furthest search has come to its end.
+    fn conclude(mut self, limit: Option<Limit>) -> Report {
+        let Exploration {
+            mut traces,
+            states,
+            depth,
+            ..
+        } = self.furthest;
+        let finding = |property: Property| {
+            let fallback = self.scouted[property as usize].take();
+            let finding = match (traces[property as usize].take(), &limit, fallback) {
+                (Some(trace), ..) | (None, Some(_), Some(trace)) => Finding::Fail(Counterexample {
+                    shortest: trace.steps.len() <= depth + 1,
+                    trace,
+                }),
+                (None, Some(limit), None) => Finding::Unknown(limit.clone()),
+                (None, None, None) => Finding::Pass,
+                (None, None, Some(_)) => unreachable!("the full search covers every execution"),
+            };
+            (property, finding)
         };
-        (property, finding)
-    };
-    let findings = Property::ALL.map(finding);
-    let is_unsafe = findings[Property::Exclusion as usize].1.verdict() == Verdict::Fail;
-    Report {
-        findings,
-        states: full.states,
-        depth: full.depth,
-        meet_with_self: is_unsafe
-            && !options.protocol.asks_everyone()
-            && matches!(find_disjoint(&[quorums], budget), Ok(Some(_)))
-            && meet_with_self(&[quorums], budget),
-        time: started.elapsed(),
+        Report {
+            findings: Property::ALL.map(finding),
+            states,
+            depth,
+            time: self.started.elapsed(),
+            meet_with_self: false,
+        }
     }
 }
 
@@ -129,7 +171,12 @@ pub fn verify(quorums: &Quorums, options: &Options, budget: &Budget) -> Report {
 ///
 /// A requester need not ask, so each is a counterexample of the whole system too. One more
 /// requester multiplies the states many times over, so this costs little beside the full search.
-fn scout(quorums: &Quorums, options: &Options, budget: &Budget) -> [Option<Trace>; 2] {
+fn scout(
+    quorums: &Quorums,
+    options: &Options,
+    budget: &Budget,
+    keep: &mut dyn FnMut(&[Option<Trace>; 2]),
+) {
     let everyone = options.requesters.iter().copied().sorted().dedup();
     let everyone = everyone.collect_vec();
     let mut suspects: Vec<Vec<Process>> = Vec::new();
@@ -150,15 +197,15 @@ fn scout(quorums: &Quorums, options: &Options, budget: &Budget) -> [Option<Trace
         };
         let mut options = options.clone();
         options.requesters = requesters;
-        let found = search(quorums, &options, patience, budget);
+        let found = search(quorums, &options, patience, budget, &mut |_| {});
         for (kept, new) in traces.iter_mut().zip(found.traces) {
             *kept = kept.take().or(new);
         }
+        keep(&traces);
         found.limit.is_none() && traces.iter().all(Option::is_none)
     };
     for few in suspects {
         try_with(few);
     }
     (2..everyone.len()).all(|count| try_with(everyone[..count].to_vec()));
-    traces
 }

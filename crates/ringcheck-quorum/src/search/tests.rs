@@ -77,7 +77,7 @@ fn nor_does_it_with_inform_sets_or_separate_arbiters() {
 }
 
 fn assert_same_states(quorums: &Quorums, options: &Options) {
-    let found = search(quorums, options, ENDLESS, &Budget::default());
+    let found = search(quorums, options, ENDLESS, &Budget::default(), &mut |_| {});
     assert_eq!(found.limit, None, "{quorums} {options:?}");
     let is_whole = found.traces.iter().any(Option::is_none);
     let machine = Machine::new(quorums, options).unwrap();
@@ -93,7 +93,7 @@ fn corrected_on_central() -> Machine {
 
 fn overflows(machine: &Machine, traffic: impl Fn(Traffic) -> Traffic) -> bool {
     let packing = Packing::new(machine, |link| traffic(machine.traffic(link))).unwrap();
-    let result = Exploration::default().run(&packing, ENDLESS, &Budget::default());
+    let result = Exploration::default().run(&packing, ENDLESS, &Budget::default(), &mut |_| {});
     result.is_err_and(|limit| limit.reason() == Some(&Unexplored::Overflow))
 }
 

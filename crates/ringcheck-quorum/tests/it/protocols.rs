@@ -8,7 +8,7 @@ use ringcheck_quorum::Protocol::*;
 use ringcheck_quorum::Scheme::{All, Central, Grid, Plane};
 use ringcheck_quorum::{
     Action, Channels, Options, Priority, Process, Property, Protocol, Quorums, Report, Site, Trace,
-    find_cycle, read, verify,
+    find_cycle, read, verify, verify_watched,
 };
 
 /// Verifies, and checks that each trace makes sense as a story of messages.
@@ -270,7 +270,7 @@ fn separate_arbiters_behave_as_processes_that_never_ask() {
 fn past_a_limit_the_answer_is_unknown_with_how_far_it_got() {
     let grid = build(Grid, 4);
     let options = Options::new(MaekawaCorrected, &grid);
-    let report = verify(&grid, &options, &Budget::new(2 << 20, None));
+    let report = verify(&grid, &options, &Budget::new(64 << 10, None));
     for (_, finding) in &report.findings {
         assert!(matches!(finding, Finding::Unknown(Limit::Memory { .. })));
     }
@@ -288,6 +288,26 @@ fn a_system_out_of_reach_still_shows_the_deadlock_of_a_few() {
     assert!(report.cut_short());
     let found = report.finding(NoDeadlock).counterexample().unwrap();
     assert_eq!((found.trace.steps.len(), found.shortest), (18, false));
+}
+
+#[test]
+fn a_verification_that_is_ended_early_keeps_its_counterexample_and_passes_nothing() {
+    let (plane, seen) = (build(Plane, 3), std::cell::RefCell::new(Vec::new()));
+    verify_watched(
+        &plane,
+        &Options::new(Basic, &plane),
+        &Budget::default(),
+        &|known| {
+            let report = known.clone().stopped_by(Limit::Time(Default::default()));
+            let verdicts = report.findings.map(|(_, finding)| finding.verdict());
+            seen.borrow_mut().push(verdicts);
+        },
+    );
+    let seen = seen.take().into_iter().dedup().collect_vec();
+    assert_eq!(
+        seen,
+        [[Verdict::Unknown; 2], [Verdict::Unknown, Verdict::Fail]]
+    );
 }
 
 #[test]

@@ -15,16 +15,16 @@ use ringcheck_quorum::{
 use serde_json::{Map, json};
 
 /// The result of `quorum verify`.
-pub struct Verified {
+pub struct Verified<'a> {
     /// The sets.
-    pub system: NamedQuorums,
+    pub system: &'a NamedQuorums,
     /// What was run on them.
-    pub options: Options,
+    pub options: &'a Options,
     /// What came of it.
     pub report: Report,
 }
 
-impl Verified {
+impl Verified<'_> {
     /// The message sequence chart of the first counterexample, as an SVG file.
     pub fn svg(&self) -> Option<String> {
         let (_, found) = self.report.counterexamples().next()?;
@@ -40,7 +40,7 @@ impl Verified {
     }
 
     fn setting(&self) -> String {
-        let options = &self.options;
+        let options = self.options;
         let requesters = options.requesters.iter().map(|&p| p as usize).collect_vec();
         let requesters = abridged(&requesters);
         let priority = match options.priority {
@@ -90,7 +90,7 @@ impl Verified {
         let notes = notes.into_iter().filter(|&(applies, _)| applies);
         let notes = notes.map(|(_, note)| format!("Note: {protocol} {note}."));
         let is_plain = matches!(self.system.origin, Origin::Scheme(_)) && !self.system.self_added;
-        let reading = origin::note(&self.system).filter(|_| !is_plain);
+        let reading = origin::note(self.system).filter(|_| !is_plain);
         let cure = self
             .report
             .meet_with_self
@@ -124,7 +124,7 @@ impl Verified {
     }
 }
 
-impl Presentation for Verified {
+impl Presentation for Verified<'_> {
     fn text(&self) -> Text {
         let mut text = paint(Tone::Strong, self.title()) + "\n" + self.setting() + "\n";
         text += Text::lines(self.notes());
@@ -176,7 +176,7 @@ impl Presentation for Verified {
                     ul { @for wait in waits { li { (wait) } } }
                 }
             }
-            @if !self.options.protocol.asks_everyone() { (layout::section(&self.system, &[])) }
+            @if !self.options.protocol.asks_everyone() { (layout::section(self.system, &[])) }
         };
         page(&self.title(), body)
     }
@@ -194,12 +194,12 @@ impl Presentation for Verified {
             }
             (property.to_string(), json)
         };
-        let (options, report) = (&self.options, &self.report);
+        let (options, report) = (self.options, &self.report);
         Text::json(&json!({
             "protocol": options.protocol,
             "sets": self.system.name,
             "n": self.system.quorums.n(),
-            "lines": origin::lines(&self.system),
+            "lines": origin::lines(self.system),
             "separate_arbiters": origin::separate_arbiters(&self.system.quorums),
             "requesters": options.requesters,
             "channels": options.channels,

@@ -5,12 +5,15 @@ use crate::flags::one_of;
 use crate::limits::Limits;
 use crate::numbers::Numbers;
 use crate::status::Status;
-use crate::terminal;
+use crate::{backstop, terminal};
 use ringcheck_base::Budget;
 use ringcheck_jobs::{Error, Result};
-use ringcheck_quorum::{self as quorum, Channels, Priority, QuorumSource, Scheme, SourceError};
+use ringcheck_quorum::{
+    self as quorum, Channels, Interim, NamedQuorums, Priority, QuorumSource, Scheme, SourceError,
+};
 use ringcheck_report::quorum::{Checked, Listing, Presentation, Verified};
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// Build and check quorums, and verify Maekawa's protocol and its relatives on them
 #[derive(clap::Args)]
@@ -190,13 +193,36 @@ fn verify(args: VerifyArgs) -> Result<Status> {
     if args.keep_going {
         options.patience = u64::MAX;
     }
-    let report = quorum::verify(&system.quorums, &options, &budget);
+    let (job, json) = (Arc::new((system, options)), args.outputs.json);
+    let known = Arc::new(Mutex::new(None::<Interim>));
+    let (same_job, latest) = (job.clone(), known.clone());
+    backstop::last_words(move |limit| {
+        let latest = latest.lock().ok().and_then(|mut known| known.take());
+        let report = latest.ok_or(limit.clone())?.stopped_by(limit);
+        conclude(&same_job, report, json, None, None)
+    });
+    let watch = |interim: &Interim| {
+        let interim = Some(interim.clone());
+        *known.lock().unwrap_or_else(PoisonError::into_inner) = interim;
+    };
+    let report = quorum::verify_watched(&job.0.quorums, &job.1, &budget, &watch);
+    backstop::last_words(|limit| Err(limit.into()));
+    conclude(&job, report, json, page, svg)
+}
+
+fn conclude(
+    (system, options): &(NamedQuorums, quorum::Options),
+    report: quorum::Report,
+    json: bool,
+    page: Option<OutputFile>,
+    svg: Option<OutputFile>,
+) -> Result<Status> {
     let verified = Verified {
         system,
         options,
         report,
     };
-    present(&verified, args.outputs.json, page)?;
+    present(&verified, json, page)?;
     match (svg, verified.svg()) {
         (Some(file), Some(chart)) => file.write(&chart)?,
         (Some(file), None) => {
