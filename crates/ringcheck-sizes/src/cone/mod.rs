@@ -119,3 +119,40 @@ fn rounded(point: &[f64], rows: &[Row]) -> Result<Vec<i64>, Limit> {
         .find(fits)
         .ok_or_else(|| Limit::method(Unproved::Numbers))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ringcheck_base::Budget;
+
+    /// Rows that are negative at a hidden point can be negative, and rows that sum to 0 cannot.
+    #[test]
+    fn exactly_the_rows_that_can_be_negative_are() {
+        let budget = Budget::default();
+        for seed in 0..200 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let mut hidden: Vec<_> = (0..12).map(|_| rng.i64(-3..=3)).collect();
+            hidden[0] = 1;
+            let mut row = |value: i64| {
+                let mut terms: Vec<_> = (0..3).map(|_| (rng.u32(..12), rng.i64(-4..=4))).collect();
+                let rest = Row::of(terms.clone()).unwrap().at(&hidden) as i64;
+                terms.push((0, value - rest));
+                Row::of(terms).unwrap()
+            };
+            let mut rows: Vec<_> = (0..20).map(|index| row(-1 - index % 3)).collect();
+            for _ in 0..seed % 5 {
+                let (a, b) = (row(0), row(0));
+                let sum = Row::of([&a.0[..], &b.0].concat()).unwrap();
+                rows.extend([a, b, sum.negated()]);
+            }
+            let point = interior_point(&rows, 12, &Effort::new(1 << 30, &budget)).unwrap();
+            for (index, row) in rows.iter().enumerate() {
+                assert_eq!(
+                    row.at(&point).signum(),
+                    -i128::from(index < 20),
+                    "seed {seed}"
+                );
+            }
+        }
+    }
+}

@@ -11,7 +11,7 @@ mod small;
 pub use report::{Failure, SizesFinding, SizesReport};
 
 use crate::options::Tuning;
-use crate::{Halt, Job, NoCertificate, Options, Undecided, certificate};
+use crate::{Job, NoCertificate, Options, Undecided, certificate};
 use attempt::{Attempt, Decision, QUICK, THOROUGH};
 use ringcheck_base::{Budget, Finding, Limit, Verdict};
 use ringcheck_model::{Counterexample, FamilyError, Instance, InstanceError, Model, Property};
@@ -141,7 +141,8 @@ impl Progress<'_> {
                 self.prove(from, steps)?;
             }
         }
-        self.verify_small(Allowance { bits, reduce })
+        self.verify_small(Allowance { bits, reduce })?;
+        self.refute_by_single_moves(Allowance { bits, reduce })
     }
 
     fn is_screened_out(&self) -> bool {
@@ -170,48 +171,6 @@ impl Progress<'_> {
             budget: self.budget,
             tuning: Tuning::DEFAULT,
         }
-    }
-
-    /// Goes on through the sizes until one is past the allowance, or none can tell more.
-    fn verify_small(&mut self, allowance: Allowance) -> Result<(), FamilyError> {
-        while self.next < self.first.n() + HORIZON
-            && self.entries.values().any(|e| e.needs(self.next))
-            && !self.is_screened_out()
-        {
-            self.budget.check()?;
-            let n = self.next;
-            let mut findings = Vec::new();
-            let instance = match self.instantiate(n) {
-                Err(InstanceError::Require(_)) => None,
-                instance => Some(instance?),
-            };
-            match instance
-                .as_ref()
-                .map(|it| small::verify(&self.job(it), allowance))
-            {
-                Some(Ok(Some(report))) => findings = report.findings,
-                None | Some(Err(Halt::NoConfiguration)) => _ = self.skipped.insert(n),
-                Some(Ok(None) | Err(Halt::Limit(_))) => break,
-                Some(Err(Halt::Model(fault))) => return Err(InstanceError::Invalid(fault).into()),
-            }
-            self.add(findings.iter().map(|(property, _)| *property));
-            let mut settled = true;
-            for (property, entry) in self.entries.iter_mut().filter(|(_, entry)| entry.needs(n)) {
-                match findings.iter().find(|(other, _)| other == property) {
-                    Some((_, Finding::Fail(found))) => {
-                        entry.failure = instance.clone().zip(Some(found.clone()))
-                    }
-                    Some((_, Finding::Unknown(_))) => settled = false,
-                    Some((_, Finding::Pass)) | None => entry.holds_below = n + 1,
-                }
-            }
-            self.publish();
-            if !settled {
-                break;
-            }
-            self.next += 1;
-        }
-        Ok(self.budget.check()?)
     }
 
     /// Tries for a proof that starts at `from`, unless every property has its verdict.

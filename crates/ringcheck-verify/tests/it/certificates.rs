@@ -250,7 +250,7 @@ fn a_verdict_without_a_certificate_says_why() {
         try_certificate(model, n, settings).unwrap_err().to_string()
     };
     assert!(why("dijkstra-3-state", 16, Daemon::Central).contains("lists at most"));
-    assert!(why("dijkstra-3-state", 200, Daemon::Central).contains("unknown"));
+    assert!(why("dijkstra-k-state", 200, Daemon::Central).contains("unknown"));
 }
 
 /// Replaces or removes one part of `value`, at a random depth.

@@ -74,6 +74,34 @@ fn a_fixed_number_of_states_fails_late() {
 }
 
 #[test]
+fn a_loop_of_single_moves_refutes_the_distributed_daemon_too() {
+    let irregular = "K = 9 require n * n > 0 ";
+    let model = parse(
+        &builtin("dijkstra-k-state")
+            .unwrap()
+            .source
+            .replace("K = n ", irregular),
+    );
+    let report = all_sizes(&model, 9, |options| options.daemon = Daemon::Distributed);
+    let found = report
+        .failures()
+        .map(|(property, it)| (property, it.instance.n(), it.least));
+    assert_eq!(
+        found.collect::<Vec<_>>(),
+        [(Property::NoLivelock, 11, false)]
+    );
+}
+
+#[test]
+fn a_loop_that_coins_leave_is_no_failure() {
+    let toss = "model m var x: 0..1 rule Toss at 0: x == 1 -> x := random(0..1) silent legitimate !any(privileged)";
+    let (model, budget) = (parse(toss), Budget::default());
+    let options = Options::for_model(&model);
+    let report = ringcheck_verify::screen_all_sizes(&model, 3, &options, 1 << 24, &budget).unwrap();
+    assert_eq!(report.verdict(), Verdict::Unknown);
+}
+
+#[test]
 fn a_deadlock_is_found_at_its_least_size_however_large() {
     let counted = "model m var x: 0..1 rule Clear at 0: x == 1 -> x := 0 silent \
                    legitimate !any(privileged) && count(x == 1) != 149";
