@@ -2,7 +2,6 @@
 
 use crate::{BATCH, Result};
 use fastrand::Rng;
-use itertools::Itertools;
 use ringcheck_base::Budget;
 use ringcheck_model::{Census, Instance, Labels, Probability, RuleId, Scratch, Term, Values};
 use std::cell::RefCell;
@@ -62,7 +61,7 @@ impl<'a> Simulator<'a> {
             scratch: RefCell::default(),
         };
         for process in 0..n {
-            ring.refresh(process)?;
+            ring.relabel(process, ring.evaluate(process, |_, _, _| {})?);
             if (process as u64 + 1).is_multiple_of(BATCH) {
                 budget.check()?;
             }
@@ -137,22 +136,26 @@ impl<'a> Simulator<'a> {
         }
         touched.sort_unstable();
         touched.dedup();
-        let mut around = Vec::new();
-        if self.wide {
-            around.extend(
-                touched
-                    .iter()
-                    .flat_map(|&p| self.instance.view(p))
-                    .sorted()
-                    .dedup(),
-            );
-        }
-        let recounted = if self.wide { &around } else { &*touched };
-        recounted
+        touched
             .iter()
-            .for_each(|&p| self.count(p, Census::remove));
-        touched.iter().try_for_each(|&p| self.refresh(p))?;
-        recounted.iter().for_each(|&p| self.count(p, Census::add));
+            .try_for_each(|&process| self.refresh(process))
+    }
+
+    /// Evaluates a view again. Most often its labels stay, and nothing has to be counted again.
+    fn refresh(&mut self, process: usize) -> Result<()> {
+        let labels = self.evaluate(process, |_, _, _| {})?;
+        if labels != self.views[process].labels {
+            // On a ring of two, both neighbours are one process.
+            let view = self.instance.view(process);
+            let readers = if self.wide {
+                &view[..self.n().min(3)]
+            } else {
+                &view[1..2]
+            };
+            readers.iter().for_each(|&p| self.count(p, Census::remove));
+            self.relabel(process, labels);
+            readers.iter().for_each(|&p| self.count(p, Census::add));
+        }
         Ok(())
     }
 
@@ -181,8 +184,7 @@ impl<'a> Simulator<'a> {
             .visit_moves(process, view, &mut self.scratch.borrow_mut(), visit)?)
     }
 
-    fn refresh(&mut self, process: usize) -> Result<()> {
-        let labels = self.evaluate(process, |_, _, _| {})?;
+    fn relabel(&mut self, process: usize, labels: Labels) {
         let slot = match (self.views[process].slot, labels.privileged) {
             (None, true) => {
                 self.privileged.push(process);
@@ -198,6 +200,5 @@ impl<'a> Simulator<'a> {
             (slot, _) => slot,
         };
         self.views[process] = View { slot, labels };
-        Ok(())
     }
 }
