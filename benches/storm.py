@@ -38,7 +38,7 @@ def check(path: Path, engine: str, wanted: str) -> dict[str, Any]:
         model = stormpy.build_model(program, queries)
     else:
         environment = stormpy.Environment()
-        environment.dd.sylvan.number_of_threads = 1
+        environment.dd().sylvan().number_of_threads = 1
         model = stormpy.build_symbolic_model(program, queries, environment=environment)
     if engine == "bisimulation":
         model = perform_bisimulation(model, queries)

@@ -1,10 +1,11 @@
-//! Times the `ringcheck` binary as whole processes, alone and beside SPIN.
+//! Times the `ringcheck` binary as whole processes, alone and beside SPIN and Storm.
 
 mod cases;
 mod measure;
 mod mutants;
 mod mutate;
 mod spin;
+mod storm;
 mod suites;
 
 use clap::Parser;
@@ -65,6 +66,15 @@ enum Command {
         #[arg(long, conflicts_with = "models")]
         large: bool,
     },
+    /// Run ringcheck and Storm on the same models with coins, and print the ratio of their times
+    Storm {
+        /// Each a model with its flags, such as "herman --n 13" [default: the standard set]
+        cases: Vec<String>,
+
+        /// A Python that has stormpy
+        #[arg(long, default_value = "python3", value_name = "FILE")]
+        python: PathBuf,
+    },
 }
 
 fn run(cli: Cli) -> Result<()> {
@@ -80,6 +90,10 @@ fn run(cli: Cli) -> Result<()> {
                 .for_each(|case| println!("{:<10} {}", case.suite, case.arguments));
             Ok(())
         }
+        Command::Storm { cases, python } if cases.is_empty() => {
+            storm::compare(&ringcheck()?, &python, &storm::cases())
+        }
+        Command::Storm { cases, python } => storm::compare(&ringcheck()?, &python, &cases),
         Command::Mutants { draws, seed } => mutants::run(&ringcheck()?, draws, seed),
         Command::Spin { models, large } if models.is_empty() => spin::compare(
             &ringcheck()?,

@@ -155,13 +155,13 @@ impl<'a> Writer<'a> {
             let all = parts.map(|part| format!("({part})")).join(" & ");
             lines.push((identifier(property), format!("forall, {all}")));
         }
-        let (max, legitimate) = (
+        let (max, outside) = (
             if self.chain { "" } else { "max" },
-            Region::Legitimate.whole(),
+            Region::Illegitimate.whole(),
         );
         let steps = format!(
-            "max, R{{\"steps\"}}{max}=? [ F {} ]",
-            printer.selected(legitimate)
+            "max, R{{\"steps\"}}{max}=? [ F !{} ]",
+            printer.selected(outside)
         );
         lines.push(("expected_steps".into(), steps));
         for (name, filter) in lines {
@@ -379,10 +379,11 @@ impl<'a> Writer<'a> {
         Ok(values.iter().enumerate().map(chance).collect())
     }
 
-    /// Every configuration that exists is initial.
+    /// Every configuration is initial. The properties excuse those that are assumed away, as Storm
+    /// cannot take every expression here.
     fn starts(&mut self) {
         let (ring, printer) = (self.ring, self.printer);
-        let mut parts = Vec::from_iter(ring.spec.assumes.then(|| "assumed".to_owned()));
+        let mut parts = Vec::new();
         for (process, variable) in (0..ring.n).cartesian_product(0..ring.tree.variables.len()) {
             let (domain, name) = (
                 ring.instance.domain(process, variable),

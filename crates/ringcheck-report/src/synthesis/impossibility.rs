@@ -32,6 +32,11 @@ pub fn document(result: &Impossibility) -> Document {
     }
     sections.push(argument::section(result.setting, result.period));
     sections.extend(algorithm_section(result));
+    if (result.setting.n, result.setting.k) == (6, 2) {
+        let sentence = "All this is about rules without coins. With them, the uniform algorithm of \
+                        examples/two-exclusion-by-coins.ring works under the weakly fair daemon.";
+        sections.push(Section::of("Coins", [sentence.to_owned()]));
+    }
     Document {
         title: exclusion::title(result.setting),
         verdict: (result.verdict().into(), result.verdict().into()),

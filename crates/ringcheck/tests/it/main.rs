@@ -3,6 +3,7 @@
 mod all_sizes;
 mod bad_input;
 mod certificates;
+mod chance;
 mod examples;
 mod export;
 mod help;

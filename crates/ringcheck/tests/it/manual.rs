@@ -38,6 +38,11 @@ fn json() {
 }
 
 #[test]
+fn chance() {
+    follow("docs/chance.md");
+}
+
+#[test]
 fn quorums() {
     follow("docs/quorums.md");
 }
