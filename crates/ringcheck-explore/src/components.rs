@@ -91,6 +91,16 @@ pub enum Probe<T> {
     GaveUp,
 }
 
+impl<T> Probe<T> {
+    /// The component, if it found one.
+    pub fn found(self) -> Option<Component<T>> {
+        match self {
+            Self::Found(component) => Some(component),
+            Self::Clean | Self::GaveUp => None,
+        }
+    }
+}
+
 /// As [`find_fair_component`], but on one thread, and giving up after about `effort` steps.
 pub fn probe_fair_component<S: FairSystem>(
     system: &S,
@@ -273,10 +283,7 @@ impl<'a, S: FairSystem, M: Marks<S::State>> ComponentSearch<'a, S, M> {
             .collect();
         let outside = AllBut(RefCell::new(kept.iter().copied().collect()));
         let mut search = ComponentSearch::new(self.system, self.fairness, &outside, self.budget);
-        Ok(match search.run(&mut kept.into_iter(), &|_| false)? {
-            Probe::Found(component) => Some(component),
-            _ => None,
-        })
+        Ok(search.run(&mut kept.into_iter(), &|_| false)?.found())
     }
 
     #[cold]

@@ -8,6 +8,7 @@ mod components;
 mod heights;
 mod loops;
 mod marks;
+mod rounds;
 mod shorten;
 mod system;
 
@@ -16,6 +17,7 @@ pub use components::{Component, Probe, find_fair_component, probe_fair_component
 pub use heights::{Heights, heights};
 pub use loops::{Loop, Service, step_where, steps_along};
 pub use marks::{DenseMarks, Marks, SparseMarks};
+pub use rounds::Rounds;
 pub use shorten::shorten;
 pub use system::{Actors, FairSystem, MAX_ACTORS, System, Within};
 

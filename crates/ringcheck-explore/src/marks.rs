@@ -39,17 +39,26 @@ impl DenseMarks {
             bits: BitVec::from_vec(words.collect()),
         })
     }
+
+    /// The marks of the 64 numbers from 64 `index` on.
+    #[inline]
+    pub fn word(&self, index: usize) -> u64 {
+        self.bits.as_raw_slice()[index].load(Relaxed)
+    }
 }
 
 impl Marks<u64> for DenseMarks {
     #[inline]
     fn contains(&self, state: u64) -> bool {
-        self.bits.as_raw_slice()[state as usize / 64].load(Relaxed) >> (state % 64) & 1 == 1
+        self.word(state as usize / 64) >> (state % 64) & 1 == 1
     }
 
     #[inline]
     fn insert(&self, state: u64) {
-        self.bits.set_aliased(state as usize, true);
+        // Reading is much cheaper than a locked write.
+        if !self.contains(state) {
+            self.bits.set_aliased(state as usize, true);
+        }
     }
 }
 

@@ -124,20 +124,22 @@ fn fair_loops_are_found_exactly_where_they_exist() {
 #[test]
 fn heights_are_the_longest_paths() {
     fn height(graph: &Graph, state: u64) -> u32 {
-        1 + graph.0[state as usize]
-            .iter()
-            .map(|step| height(graph, step.0))
+        let steps = graph.0[state as usize].iter();
+        steps
+            .map(|step| 1 + height(graph, step.0))
             .max()
             .unwrap_or(0)
     }
     for seed in 0..2000 {
         let graph = random_graph(seed);
         let size = graph.0.len();
+        let goal = |state: u64| graph.0[state as usize].is_empty();
         let found = heights(
             &graph,
+            (&goal, false),
             size as u64,
             size,
-            |g| [g as u64],
+            |g| Some(g as u64).filter(|&root| !goal(root)),
             &Budget::default(),
         )
         .unwrap();
@@ -202,9 +204,16 @@ fn a_deep_graph_overflows_no_stack_and_a_small_budget_stops_the_search() {
         size
     );
     assert!(
-        heights(&circle, size, 1, |_| [0], &Budget::default())
-            .unwrap()
-            .is_none()
+        heights(
+            &circle,
+            (&|_| false, false),
+            size,
+            1,
+            |_| [0],
+            &Budget::default()
+        )
+        .unwrap()
+        .is_none()
     );
 
     let small = Budget::new(100_000, None);

@@ -5,8 +5,7 @@ use ringcheck_base::{Budget, Fairness, Finding, Limit, Verdict};
 use ringcheck_model::{Diagnostic, Instance, InstanceError, Model};
 use ringcheck_proof::Certificate;
 use ringcheck_verify::{
-    NoCertificate, Options, Report, SizesFinding, SizesReport, Steps, verify_all_sizes,
-    verify_watched,
+    NoCertificate, Options, Report, SizesFinding, SizesReport, verify_all_sizes, verify_watched,
 };
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -265,18 +264,14 @@ impl Run {
                 *why = limit.clone();
             }
         }
-        if let Some(Steps::Unknown(why)) = &mut report.steps {
-            *why = limit.clone();
-        }
-        report.chances.explain(|_| limit.clone());
+        report.explain_measures(|_| limit.clone());
         report.certificate =
             (self.options.certificate).then_some(Err(NoCertificate::Unchecked(limit)));
     }
 
-    /// The verdict on all that was asked: the properties, and the steps too.
+    /// The verdict on all that was asked: the properties, and the measures too.
     pub fn verdict(&self) -> Verdict {
-        let open = matches!(self.report.steps, Some(Steps::Unknown(_)))
-            || self.report.chances.open().next().is_some();
+        let open = self.report.open_measures().next().is_some();
         self.report.verdict().max(if open {
             Verdict::Unknown
         } else {

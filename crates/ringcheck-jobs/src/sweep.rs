@@ -57,6 +57,14 @@ pub struct Sweep {
     pub engine: Engine,
     /// As [`Options::steps`].
     pub steps: bool,
+    /// As [`Options::moves`].
+    pub moves: bool,
+    /// As [`Options::rounds`].
+    pub rounds: bool,
+    /// As [`Options::faults`]. Without a measure, it asks for the steps.
+    pub faults: Option<usize>,
+    /// As [`Options::curve`].
+    pub curve: bool,
     /// As [`Options::distances`].
     pub distances: bool,
     /// As [`Options::within`].
@@ -75,6 +83,10 @@ impl Sweep {
             overrides: Overrides::default(),
             engine: Engine::Auto,
             steps: false,
+            moves: false,
+            rounds: false,
+            faults: None,
+            curve: false,
             distances: false,
             within: None,
             certificate: false,
@@ -110,8 +122,13 @@ impl Sweep {
             _ if self.model.is_none() => {
                 "the published algorithm differs from size to size; name a model"
             }
-            _ if self.steps || self.within.is_some() => {
-                "the steps grow with n; give --n an upper end"
+            _ if self.steps
+                || self.moves
+                || self.rounds
+                || self.faults.is_some()
+                || self.within.is_some() =>
+            {
+                "the measures grow with n; give --n an upper end"
             }
             Engine::Explicit | Engine::Reduce => {
                 "that engine takes one size at a time; leave --engine out"
@@ -126,7 +143,11 @@ impl Sweep {
             daemon: self.overrides.daemon(model),
             fairness: self.overrides.fairness(model),
             engine: self.engine,
-            steps: self.steps,
+            steps: self.steps || self.faults.is_some() && !self.moves && !self.rounds,
+            moves: self.moves,
+            rounds: self.rounds,
+            faults: self.faults,
+            curve: self.curve,
             distances: self.distances,
             within: self.within,
             certificate: self.certificate,

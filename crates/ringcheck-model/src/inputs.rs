@@ -1,6 +1,7 @@
 //! Inputs: the variables that no rule assigns.
 
-use crate::{Configuration, Domain, Instance};
+use crate::program::{Input, Operation};
+use crate::{Census, Configuration, Domain, Instance, Term};
 
 impl Instance {
     /// The variables that no rule assigns, by their index. No step changes them.
@@ -10,6 +11,58 @@ impl Instance {
         (0..tree.variables.len())
             .filter(|&variable| assignments().all(|assignment| assignment.variable != variable))
             .collect()
+    }
+
+    /// A quick test of values of the [`inputs`](Self::inputs), which fails only if no configuration
+    /// with them meets the assumption. It goes by the terms that read nothing but inputs.
+    pub fn input_filter(&self) -> impl Fn(&Configuration) -> bool {
+        let (inputs, behaviour) = (self.inputs(), &self.behaviour);
+        let mut fixed = Vec::new();
+        for operation in &behaviour.program {
+            fixed.push(match operation {
+                Operation::Read(Input::Variable(_, variable)) => inputs.contains(variable),
+                _ => operation.operands().all(|operand| fixed[operand]),
+            });
+        }
+        let is_fixed = move |term: &Term| match *term {
+            Term::View(bit) => fixed[behaviour.bits[usize::from(bit)]],
+            Term::Different(index) => fixed[behaviour.values[index]],
+            Term::Neighbours(_) => behaviour.values.iter().all(|&value| fixed[value]),
+        };
+        move |assignment| {
+            let Some(assumption) = &self.conditions.assumption else {
+                return true;
+            };
+            let state = |(position, given): (usize, &Vec<i64>)| {
+                let mut values = self.values(position, 0);
+                inputs
+                    .iter()
+                    .zip(given)
+                    .for_each(|(&input, &value)| values[input] = value);
+                values
+            };
+            // A fault is left for the search to report.
+            let Ok(labels) = self.labels(&assignment.iter().enumerate().map(state).collect())
+            else {
+                return true;
+            };
+            let mut census = Census::new(assumption);
+            (0..self.n).for_each(|p| census.add(self.view(p).map(|place| &labels[place])));
+            let range = |(term, &count)| {
+                if is_fixed(term) {
+                    (count, count)
+                } else {
+                    (0, self.n as u32)
+                }
+            };
+            let (low, high): (Vec<_>, Vec<_>) = assumption
+                .terms()
+                .iter()
+                .zip(&census.counts)
+                .map(range)
+                .unzip();
+            assumption.decide(&low, &high) != Some(false)
+        }
     }
 
     /// The part of this ring in which each process has these values of the [`inputs`](Self::inputs).

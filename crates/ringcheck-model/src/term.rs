@@ -39,7 +39,7 @@ impl NeighbourTest {
 #[derive(Clone, Debug)]
 pub struct Census<'a> {
     condition: &'a RingCondition,
-    counts: SmallVec<[u32; 8]>,
+    pub(crate) counts: SmallVec<[u32; 8]>,
     /// For a [`Term::Different`] and a value, how many processes have it.
     holders: HashMap<(usize, i64), u32>,
 }

@@ -2,7 +2,7 @@
 
 use crate::ledger::Ledger;
 use crate::reduce::{self, Effort};
-use crate::{Engine, Halt, Job, Steps, Undecided, explicit};
+use crate::{Engine, Halt, Job, Undecided, explicit};
 use ringcheck_base::Limit;
 use ringcheck_explore::MAX_ACTORS;
 use ringcheck_model::Table;
@@ -59,10 +59,12 @@ pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<Reduction>, H
     let views = tables.protocol().kinds().iter().map(Table::views);
     let large = worth > TINY.max(views.fold(0, usize::max) as u64 * CONFIGURATIONS_PER_VIEW);
     let mut evidence = None;
-    // Rules with coins nearly always have a loop, of which the reduction can make nothing.
+    // Only for single moves does the reduction make a certificate.
+    let certifies = options.certificate && !options.daemon.steps().several;
+    // Rules with coins nearly always have a loop, of which it can make nothing.
     if reduces.is_ok()
         && !instance.spec().coins
-        && (options.engine == Engine::Auto && large || options.certificate)
+        && (options.engine == Engine::Auto && large || certifies)
     {
         let effort = Effort::less_than_explicit(worth);
         let reduced = match options.engine {
@@ -75,9 +77,7 @@ pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<Reduction>, H
             other => other?,
         };
     }
-    let measures = matches!(ledger.report.steps, Some(Steps::Unknown(_)))
-        || ledger.report.chances.open().next().is_some();
-    if !ledger.is_complete() || measures {
+    if !ledger.is_complete() || ledger.report.open_measures().next().is_some() {
         explicit::run(job, tables, layout, ledger)?;
     }
     Ok(evidence)

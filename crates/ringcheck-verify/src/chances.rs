@@ -12,7 +12,7 @@ pub struct Chances {
     pub expected: Option<ExpectedSteps>,
     /// The probability of getting there [`within`](crate::Options::within) so many steps.
     pub within: Option<Result<Interval, Limit>>,
-    /// The same after 0, 1, 2, ... steps, if that or the distances were asked for.
+    /// The same after 0, 1, 2, ... steps, if that or the curve was asked for.
     pub curve: Vec<Interval>,
 }
 

@@ -1,7 +1,7 @@
 //! Hands a model's obligations to the engines, and turns their answers into verdicts.
 
-use crate::{Chances, Coverage, Engine, ExpectedSteps, Job, Report, Steps, Undecided};
-use ringcheck_base::{Finding, Limit, Verdict};
+use crate::{Chances, Coverage, Engine, ExpectedSteps, Job, Measure, Report, Undecided, WorstCase};
+use ringcheck_base::{Fairness, Finding, Limit, Verdict};
 use ringcheck_model::{Count, Counterexample, Forbidden, Obligation, Property, Region, Selection};
 use ringcheck_proof::ring::Elimination;
 
@@ -30,17 +30,21 @@ pub(crate) fn sparing_memory<T: Send>(
     }
 }
 
-struct Entry {
+/// What is known of one obligation.
+#[derive(Clone)]
+pub(crate) struct Entry {
     property: Property,
-    obligation: Obligation,
-    finding: Finding<Counterexample>,
+    pub obligation: Obligation,
+    pub finding: Finding<Counterexample>,
+    /// The obligation that a counterexample breaks, which may be a narrower one.
+    pub broken: Obligation,
 }
 
 /// What is known so far.
 pub(crate) struct Ledger<'a> {
     job: &'a Job<'a>,
     /// In the order in which they are decided.
-    entries: Vec<Entry>,
+    pub entries: Vec<Entry>,
     /// Its findings follow from the entries. The engines fill in the rest.
     pub report: Report,
     /// For a certificate, why sets with loops hold no fair end component.
@@ -59,6 +63,7 @@ impl<'a> Ledger<'a> {
                 property,
                 obligation,
                 finding: Finding::Unknown(open.clone()),
+                broken: obligation,
             }));
         }
         // The quickest come first, so that a timeout leaves as many decided as it can.
@@ -68,6 +73,12 @@ impl<'a> Ledger<'a> {
             Obligation::NoLoop(_) => 2,
         });
         let unknown = |property| (property, Finding::Unknown(open.clone()));
+        let options = job.options;
+        let asked = [
+            (Measure::Steps, options.steps),
+            (Measure::Moves, options.moves),
+            (Measure::Rounds, options.rounds),
+        ];
         let report = Report {
             engine: match job.options.engine {
                 Engine::Auto => Engine::Explicit,
@@ -77,7 +88,12 @@ impl<'a> Ledger<'a> {
             legitimate: None,
             findings: spec.properties().into_iter().map(unknown).collect(),
             coverage: Coverage::Nothing,
-            steps: (job.options.steps && !job.by_chance()).then(|| Steps::Unknown(open.clone())),
+            measures: (asked
+                .into_iter()
+                .filter(|&(_, asked)| asked && !job.by_chance()))
+            .map(|(measure, _)| (measure, WorstCase::Unknown(open.clone())))
+            .collect(),
+            assignments: None,
             chances: Chances::unknown(job, &open),
             certificate: None,
         };
@@ -116,6 +132,7 @@ impl<'a> Ledger<'a> {
                 property,
                 obligation,
                 ref finding,
+                ..
             } = self.entries[index];
             let failed = self.report.finding(property).map(Finding::verdict) == Some(Verdict::Fail);
             if failed || *finding == Finding::Pass {
@@ -148,9 +165,23 @@ impl<'a> Ledger<'a> {
                 self.job.confirm(property, counterexample);
                 self.bound_measures_by(broken);
             }
-            self.entries[index].finding = answer.into();
+            (self.entries[index].finding, self.entries[index].broken) = (answer.into(), broken);
             self.publish();
         }
+    }
+
+    /// Takes over, entry by entry, what another ledger of the same model has found.
+    pub fn adopt<'e>(&mut self, entries: impl Iterator<Item = Option<&'e Entry>>) {
+        for (index, entry) in entries
+            .enumerate()
+            .filter_map(|(i, entry)| Some((i, entry?)))
+        {
+            self.entries[index] = entry.clone();
+            if entry.finding.verdict() == Verdict::Fail {
+                self.bound_measures_by(entry.broken);
+            }
+        }
+        self.publish();
     }
 
     /// Takes down that `property` holds, or a counterexample to it.
@@ -174,10 +205,7 @@ impl<'a> Ledger<'a> {
 
     /// Changes the reason of each question that is still open.
     pub fn explain(&mut self, reason: impl Fn(&Limit) -> Limit) {
-        if let Some(Steps::Unknown(why)) = &mut self.report.steps {
-            *why = reason(why);
-        }
-        self.report.chances.explain(&reason);
+        self.report.explain_measures(&reason);
         self.explain_properties(reason);
     }
 
@@ -200,14 +228,19 @@ impl<'a> Ledger<'a> {
     fn bound_measures_by(&mut self, broken: Obligation) {
         let stuck = Forbidden::Configurations(Region::Illegitimate.with(Count::TERMINAL));
         let endless = Obligation::NoLoop(Region::Illegitimate.whole());
-        if [Obligation::Empty(stuck), endless].contains(&broken) {
-            let report = &mut self.report;
-            report
-                .steps
-                .iter_mut()
-                .for_each(|steps| *steps = Steps::Unbounded);
-            (report.chances.expected.iter_mut())
-                .for_each(|steps| *steps = ExpectedSteps::Unbounded);
+        let (options, report) = (self.job.options, &mut self.report);
+        // After faults, it may be out of every start's reach.
+        if options.faults.is_some() || ![Obligation::Empty(stuck), endless].contains(&broken) {
+            return;
         }
+        // A loop that is fair, or in which nobody waits, completes rounds.
+        let completes_rounds =
+            options.fairness != Fairness::Unfair || !options.daemon.steps().waiting;
+        for (measure, worst) in &mut report.measures {
+            if *measure != Measure::Rounds || broken != endless || completes_rounds {
+                *worst = WorstCase::Unbounded;
+            }
+        }
+        (report.chances.expected.iter_mut()).for_each(|steps| *steps = ExpectedSteps::Unbounded);
     }
 }

@@ -7,22 +7,27 @@
 mod auto;
 mod certificate;
 mod chances;
+mod dependence;
 mod explicit;
+mod inputs;
 mod ledger;
 mod listed;
+mod measure;
 mod options;
 mod reason;
 mod reduce;
 mod report;
 mod sizes;
+mod split;
 mod transitions;
 mod witness;
 
 pub use certificate::NoCertificate;
 pub use chances::Chances;
+pub use measure::{Distances, Measure, WorstCase};
 pub use options::{Engine, Options};
 pub use reason::Undecided;
-pub use report::{Coverage, Distances, Reduction, Report, Steps};
+pub use report::{Coverage, Reduction, Report};
 pub use ringcheck_chance::{Estimate, ExpectedSteps, Interval, MAX_HORIZON};
 pub use sizes::{Failure, SizesFinding, SizesReport, screen_all_sizes, verify_all_sizes};
 
@@ -115,6 +120,21 @@ impl From<TabulateError> for Halt {
 
 impl Job<'_> {
     fn run(&self, watch: &(dyn Fn(&Report) + Sync)) -> Result<Report, InstanceError> {
+        let Options {
+            moves,
+            rounds,
+            faults,
+            within,
+            ..
+        } = *self.options;
+        if self.by_chance() && (moves || rounds || faults.is_some()) {
+            let refusal = "with coins or the random daemon, only the expected steps from all starts \
+                           are measured: there are no worst-case moves, rounds or faults";
+            return Err(InstanceError::Argument(refusal.into()));
+        } else if within.is_some() && faults.is_some() {
+            let refusal = "the chance of having stabilized is from all starts, not after faults";
+            return Err(InstanceError::Argument(refusal.into()));
+        }
         // From outside the pool, each of many short parallel steps would wake a thread and wait for it.
         rayon::scope(|_| {
             let mut ledger = Ledger::new(self, watch);
@@ -138,7 +158,11 @@ impl Job<'_> {
     fn decide(&self, ledger: &mut Ledger) -> Result<Certified, Halt> {
         let searched = match self.options.engine {
             Engine::AllSizes => Err(Limit::from(Undecided::Measure).into()),
-            _ => auto::run(self, ledger),
+            _ => match inputs::assignments(self) {
+                Ok(Some(each)) => inputs::run(self, &each, ledger).map(|()| None),
+                Ok(None) => auto::run(self, ledger),
+                Err(limit) => Err(limit.into()),
+            },
         };
         let evidence = searched.or_else(|halt| match halt {
             Halt::Limit(limit) => {

@@ -1,6 +1,7 @@
 //! Decides obligations on a region that is small enough to list.
 
 use crate::ledger::Answer;
+use crate::split::Cut;
 use crate::transitions::Transitions;
 use hashbrown::HashSet;
 use rayon::prelude::*;
@@ -11,11 +12,13 @@ use ringcheck_state::Encoding;
 /// The configurations that one thread takes in one go.
 const CHUNK: usize = 256;
 
-/// Decides `obligation`, whose region consists of `members`, with all steps.
+/// Decides `obligation`, whose region consists of `members`. It is `sound` to split the steps of
+/// a loop where no step leaves L or the assumption.
 pub(crate) fn decide<E: Encoding>(
     ring: &Transitions<'_, E>,
     members: &[E::Code],
     obligation: Obligation,
+    sound: bool,
 ) -> Answer {
     let set: HashSet<E::Code> = members.iter().copied().collect();
     let first = |test: &(dyn Fn(E::Code) -> Answer + Sync)| {
@@ -36,9 +39,9 @@ pub(crate) fn decide<E: Encoding>(
         }),
         Obligation::Empty(Forbidden::StepsOutOf(region)) => first(&|code| {
             let leaves = |next, _| !set.contains(&next) && ring.leaving_counts(region, next);
-            Ok(step_where(ring, code, leaves).map(|(next, _)| ring.lone_step(code, next)))
+            Ok(step_where(&ring.reaching(), code, leaves).map(|step| ring.lone_step(code, step)))
         }),
-        Obligation::NoLoop(selection) => fair_loop(ring, members, &set, selection),
+        Obligation::NoLoop(selection) => fair_loop(ring, members, &set, selection, sound),
     }
 }
 
@@ -47,8 +50,9 @@ fn fair_loop<E: Encoding>(
     members: &[E::Code],
     set: &HashSet<E::Code>,
     selection: Selection,
+    sound: bool,
 ) -> Answer {
-    let (fairness, budget) = (ring.job.options.fairness, ring.job.budget);
+    let (chunks, budget) = (members.len().div_ceil(CHUNK), ring.job.budget);
     for process in ring.suspects(selection) {
         let keep = |code| {
             set.contains(&code)
@@ -59,14 +63,21 @@ fn fair_loop<E: Encoding>(
             let chunk = members[chunk * CHUNK..].iter().take(CHUNK);
             chunk.copied().filter(|&code| keep(code))
         };
-        let system = Within {
-            system: ring,
-            keep: &keep,
+        let mut search = |cut, fairness| {
+            let (system, keep) = (&ring.cut(cut), &keep);
+            let clean = SparseMarks::default();
+            find_fair_component(
+                &Within { system, keep },
+                fairness,
+                chunks,
+                roots,
+                &clean,
+                budget,
+            )
         };
-        let (chunks, clean) = (members.len().div_ceil(CHUNK), SparseMarks::default());
-        if let Some(found) = find_fair_component(&system, fairness, chunks, roots, &clean, budget)?
-        {
-            let found = ring.short_loop(ring, &found, &keep)?;
+        let cut = Cut::for_loops(sound && selection.count.is_none(), process);
+        if let Some(found) = ring.find_loop(cut, &mut search)? {
+            let found = ring.short_loop(&found, &keep)?;
             return ring.endless(&found, selection, process).map(Some);
         }
     }

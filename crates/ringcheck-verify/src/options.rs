@@ -39,8 +39,17 @@ pub struct Options {
     pub engine: Engine,
     /// Also find the worst-case steps to the legitimate set.
     pub steps: bool,
-    /// With `steps`, also find the [`Distances`](crate::Distances). This takes more time and memory.
+    /// Also find the worst-case moves.
+    pub moves: bool,
+    /// Also find the worst-case rounds.
+    pub rounds: bool,
+    /// Take the measures only from the configurations that differ from a legitimate one in at most
+    /// so many processes, and in no input.
+    pub faults: Option<usize>,
+    /// For each measure, also find the [`Distances`](crate::Distances). This takes more time and memory.
     pub distances: bool,
+    /// With expected steps, also find the [curve](crate::Chances::curve).
+    pub curve: bool,
     /// Also find the least probability of reaching the legitimate set within so many steps.
     pub within: Option<usize>,
     /// Also give a [certificate](crate::Report::certificate).
@@ -55,6 +64,10 @@ impl Options {
             fairness: model.fairness(),
             engine: Engine::Auto,
             steps: false,
+            moves: false,
+            rounds: false,
+            faults: None,
+            curve: false,
             distances: false,
             within: None,
             certificate: false,

@@ -21,8 +21,10 @@ pub enum Undecided {
     Sweeps,
     #[error("the reduction needs at least three processes")]
     RingOfTwo,
-    #[error("the reduction works only for the central daemon")]
+    #[error("the reduction does not work for the synchronous daemon")]
     Daemon,
+    #[error("the reduction knows single moves, and some steps here cannot be split into those")]
+    JointSteps,
     #[error("a configuration has more than 1,024 bits")]
     Bits,
     #[error("there are too many pairs of states to number")]
@@ -37,7 +39,7 @@ pub enum Undecided {
     Frozen,
     #[error("the reduction leaves too many configurations to search")]
     Residual,
-    #[error("steps are counted only by the explicit engine")]
+    #[error("only the explicit engine takes measures")]
     Measure,
     #[error(
         "a loop is possible, and only the explicit engine can tell whether a coin would end it"

@@ -1,9 +1,9 @@
 //! What a run found.
 
-use crate::{Chances, Engine, NoCertificate};
+use crate::{Chances, Engine, Measure, NoCertificate, WorstCase};
 use num_bigint::BigUint;
 use ringcheck_base::{Finding, Limit, Verdict};
-use ringcheck_model::{Counterexample, Property, Trace};
+use ringcheck_model::{Counterexample, Property};
 use ringcheck_proof::Certificate;
 
 /// The result of [`verify`](crate::verify).
@@ -11,7 +11,7 @@ use ringcheck_proof::Certificate;
 pub struct Report {
     /// The engine that was used.
     pub engine: Engine,
-    /// The number of configurations.
+    /// The number of configurations: of those that meet the assumption, if they could be counted.
     pub configurations: BigUint,
     /// The number of legitimate ones, if they were enumerated.
     pub legitimate: Option<BigUint>,
@@ -19,8 +19,10 @@ pub struct Report {
     pub findings: Vec<(Property, Finding<Counterexample>)>,
     /// How the configurations were covered.
     pub coverage: Coverage,
-    /// The worst-case steps, if they were asked for.
-    pub steps: Option<Steps>,
+    /// The measures that were asked for.
+    pub measures: Vec<(Measure, WorstCase)>,
+    /// How many assignments of the inputs were searched, if they were taken one at a time.
+    pub assignments: Option<usize>,
     /// The expected steps and the chance of having stabilized, if they were asked for.
     pub chances: Chances,
     /// The certificate of the verdict, if one was asked for. The checker has accepted it.
@@ -31,6 +33,38 @@ impl Report {
     /// The verdict on all properties together.
     pub fn verdict(&self) -> Verdict {
         Verdict::overall(self.findings.iter().map(|(_, finding)| finding.verdict()))
+    }
+
+    /// The worst case of `measure`, if it was asked for.
+    pub fn measure(&self, measure: Measure) -> Option<&WorstCase> {
+        let found = self.measures.iter().find(|(other, _)| *other == measure);
+        found.map(|(_, worst)| worst)
+    }
+
+    /// Each measure that is unknown, in words, and why it is.
+    pub fn open_measures(&self) -> impl Iterator<Item = (String, &Limit)> {
+        let worst_cases = self
+            .measures
+            .iter()
+            .filter_map(|(measure, worst)| match worst {
+                WorstCase::Unknown(limit) => Some((format!("worst-case {measure}"), limit)),
+                _ => None,
+            });
+        worst_cases.chain(
+            self.chances
+                .open()
+                .map(|(name, limit)| (name.to_owned(), limit)),
+        )
+    }
+
+    /// Changes the reason of each measure that is unknown.
+    pub fn explain_measures(&mut self, reason: impl Fn(&Limit) -> Limit) {
+        for (_, worst) in &mut self.measures {
+            if let WorstCase::Unknown(why) = worst {
+                *why = reason(why);
+            }
+        }
+        self.chances.explain(reason);
     }
 
     /// The answer for `property`, if the model has it.
@@ -73,29 +107,4 @@ pub struct Reduction {
     /// Whether that search went through all that the reduction left. It does not if it finds a
     /// livelock or meets a limit, nor start if stutters alone make a livelock.
     pub exhausted: bool,
-}
-
-/// The most steps that an execution takes to reach the legitimate set, with fairness ignored.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Steps {
-    /// Every execution gets there.
-    Bounded {
-        /// The most steps that it takes.
-        worst_case: usize,
-        /// The details, if they were asked for.
-        distances: Option<Distances>,
-    },
-    /// A deadlock or a cycle lies outside the legitimate set.
-    Unbounded,
-    /// A limit was met.
-    Unknown(Limit),
-}
-
-/// How far the configurations are from the legitimate set, in the worst case.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Distances {
-    /// The number of configurations with each worst case, from 0 steps up to the greatest.
-    pub histogram: Vec<u64>,
-    /// An execution of the greatest length, unless that is 0 or there was no memory to find one.
-    pub execution: Option<Trace>,
 }

@@ -84,7 +84,7 @@ impl<'a, E: Encoding> Transitions<'a, E> {
 
     /// The states, between a copy of the last and a copy of the first.
     #[inline]
-    fn wrapped(&self, code: E::Code) -> [Local; MAX_ACTORS + 2] {
+    pub fn wrapped(&self, code: E::Code) -> [Local; MAX_ACTORS + 2] {
         let n = self.n();
         let mut states = [0; MAX_ACTORS + 2];
         self.encoding.decode(code, &mut states[1..=n]);

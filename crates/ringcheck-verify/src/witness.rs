@@ -1,18 +1,16 @@
 //! Turns what a search found into counterexamples in the model's own terms.
 
+use crate::split::{Cut, FoundLoop};
 use crate::transitions::Transitions;
 use ringcheck_base::Limit;
-use ringcheck_explore::{Actors, Bfs, Component, FairSystem, Loop, Within, shorten, steps_along};
+use ringcheck_explore::{Actors, Bfs, FairSystem, Loop, Within, shorten, steps_along};
 use ringcheck_model::{Counterexample, Firing, Local, Region, Selection, Trace};
 use ringcheck_state::Encoding;
 
-impl<E: Encoding> Transitions<'_, E> {
-    /// The execution through the configurations of `path`.
-    pub fn path_trace(&self, path: &[E::Code]) -> Trace {
-        let steps: Vec<(E::Code, Actors)> = steps_along(self, path).collect();
-        self.trace(&steps, path[path.len() - 1], None)
-    }
+/// So many privileged processes have about a thousand steps between them.
+const FEW_PRIVILEGED: u32 = 10;
 
+impl<E: Encoding> Transitions<'_, E> {
     /// The counterexample that is one configuration of `selection`.
     pub fn lone_configuration(
         &self,
@@ -28,9 +26,9 @@ impl<E: Encoding> Transitions<'_, E> {
     }
 
     /// The counterexample that is one step.
-    pub fn lone_step(&self, from: E::Code, to: E::Code) -> Counterexample {
+    pub fn lone_step(&self, from: E::Code, (to, movers): (E::Code, Actors)) -> Counterexample {
         Counterexample {
-            trace: self.path_trace(&[from, to]),
+            trace: self.trace(&[(from, movers)], to, None),
             process: None,
             escape: None,
             end_component: Vec::new(),
@@ -53,20 +51,24 @@ impl<E: Encoding> Transitions<'_, E> {
         })
     }
 
-    /// A short fair loop of `steps` among the configurations to `keep`, which hold `component`.
+    /// A short fair loop among the configurations to `keep`, which hold the component.
     pub fn short_loop(
         &self,
-        steps: &impl FairSystem<State = E::Code>,
-        component: &Component<E::Code>,
+        (component, cut): &FoundLoop<E::Code>,
         keep: &(dyn Fn(E::Code) -> bool + Sync),
     ) -> Result<Loop<E::Code>, Limit> {
         let (job, fairness) = (self.job, self.job.options.fairness);
         job.budget.phase("shortening a counterexample", None);
-        let system = Within {
-            system: steps,
-            keep,
-        };
-        let found = Loop::through(&system, fairness, component, job.budget)?;
+        let system = &self.cut(*cut);
+        let found = Loop::through(&Within { system, keep }, fairness, component, job.budget)?;
+        // Whole steps make for a shorter loop, if there are not too many of them to try.
+        let narrow = |step: &(E::Code, Actors)| self.enabled(step.0).count_ones() <= FEW_PRIVILEGED;
+        let system = &self.cut(if found.steps.iter().all(narrow) {
+            Cut::Whole
+        } else {
+            *cut
+        });
+        let system = Within { system, keep };
         Ok(shorten(
             &system,
             fairness,
@@ -88,13 +90,15 @@ impl<E: Encoding> Transitions<'_, E> {
         }
         let exists: &(dyn Fn(E::Code) -> bool + Sync) = &|code| self.exists(code);
         let system = Within {
-            system: self,
+            system: &self.reaching(),
             keep: exists,
         };
         let mut search = Bfs::new(&system, starts, self.job.budget)?;
         let end = search.run_until(|code| !self.meets_target(code))?;
         let end = end.expect("what is outside an inferred L leads out of the target");
-        Ok(Some(self.path_trace(&search.path(end))))
+        let path = search.path(end);
+        let steps: Vec<(E::Code, Actors)> = steps_along(&system, &path).collect();
+        Ok(Some(self.trace(&steps, path[path.len() - 1], None)))
     }
 
     pub fn trace(

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use ringcheck_base::{Budget, Fairness, Verdict};
 use ringcheck_export::{Target, export};
 use ringcheck_model::{Daemon, Instance};
-use ringcheck_verify::{ExpectedSteps, Options, Steps, verify};
+use ringcheck_verify::{ExpectedSteps, Measure, Options, WorstCase, verify};
 use serde_json::Value;
 use std::collections::HashSet;
 use std::io::Write;
@@ -116,9 +116,12 @@ fn storm_agrees_on_known_and_random_models_under_every_daemon_and_fairness() {
                 seen.insert((*property, passes));
             }
         }
-        let ours = match (report.steps, report.chances.expected) {
+        let ours = match (
+            report.measure(Measure::Steps).cloned(),
+            report.chances.expected,
+        ) {
             _ if theirs("assumption") == Some(false) => continue,
-            (Some(Steps::Bounded { worst_case, .. }), _) => Some(worst_case as f64),
+            (Some(WorstCase::Bounded { worst_case, .. }), _) => Some(worst_case as f64),
             (_, Some(ExpectedSteps::Bounded(steps))) => Some(steps.worst.low),
             _ => None,
         };

@@ -9,9 +9,25 @@ use crate::Rejection;
 use hashbrown::HashMap;
 use ringcheck_base::Budget;
 use ringcheck_model::{Instance, Local, Tables};
+use std::hash::{Hash, Hasher};
 
-/// For each view (left, own, right) of one process, the other states that it may move to.
-pub(super) type Moves = HashMap<[Local; 3], Vec<Local>>;
+/// The left, own and right state.
+#[derive(PartialEq, Eq)]
+pub(super) struct View(pub [Local; 3]);
+
+/// As one number, which is much quicker to hash than a list.
+impl Hash for View {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(
+            self.0
+                .iter()
+                .fold(0, |all, &state| all << 16 | u64::from(state)),
+        );
+    }
+}
+
+/// For each view of one process, the other states that it may move to.
+pub(super) type Moves = HashMap<View, Vec<Local>>;
 
 /// The moves that survive every step.
 pub(super) struct Core {
@@ -26,7 +42,7 @@ impl Core {
     }
 
     pub fn at(&self, process: usize) -> &Moves {
-        &self.moves[process % self.moves.len()]
+        &self.moves[if self.is_uniform() { 0 } else { process }]
     }
 }
 
@@ -62,48 +78,67 @@ pub(super) fn core(
                 steps.push((number, step.rule, behind, ahead));
             }
         }
-        let survives = |[a, b, c]: [Local; 3], next: Local| {
+        // Of the moves from `b` to `next` after `a`, keeps those before the `rights` that survive.
+        let sift = |[a, b, next]: [Local; 3], rights: &mut Vec<Local>| {
             for (number, rule, behind, ahead) in &steps {
-                let first = behind.as_ref().map_or(0, |t| t.at(a, next) - t.at(a, b));
-                let second = ahead.as_ref().map_or(0, |t| t.at(next, c) - t.at(b, c));
-                let (raised, what) = match rule {
-                    Rule::Cycle => (first > 0 || second > 0, "a rank"),
-                    Rule::Weight => (first + second > 0, "the total weight"),
-                };
-                if raised {
+                let first = behind.as_ref().map_or(0, |t| t.row(a)(next) - t.row(a)(b));
+                let ahead = ahead.as_ref().map(|t| (t.row(next), t.row(b)));
+                let mut raised = None;
+                rights.retain(|&c| {
+                    let second = ahead.as_ref().map_or(0, |(new, old)| new(c) - old(c));
+                    let raises = match rule {
+                        Rule::Cycle => first > 0 || second > 0,
+                        Rule::Weight => first + second > 0,
+                    };
+                    raised = raised.or(raises.then_some(c));
+                    first + second == 0
+                });
+                if let Some(c) = raised {
                     let view = [(left, a), (process, b), (right, c)];
                     return invalid(format!(
-                        "in step {number}, process {process} raises {what} when it moves to {:?} \
+                        "in step {number}, process {process} raises {} when it moves to {:?} \
                          from the view {:?}",
+                        if *rule == Rule::Cycle {
+                            "a rank"
+                        } else {
+                            "the total weight"
+                        },
                         instance.values(process, next),
                         view.map(|(position, state)| instance.values(position, state)),
                     ));
-                }
-                if first + second < 0 {
-                    return Ok(false);
+                } else if rights.is_empty() {
+                    break;
                 }
             }
-            Ok(true)
+            Ok(())
         };
-        let mut kept = Moves::new();
+        let table = tables.at(process);
+        let mut members = vec![Vec::new(); table.right_class_count()];
+        for (c, &class) in (0..).zip(table.right_classes()) {
+            members[usize::from(class)].push(c);
+        }
+        let (mut kept, mut rights) = (Moves::new(), vec![Vec::new(); table.states()]);
+        let mut targets = Vec::new();
         for (a, b) in itertools::iproduct!(states(tables, left), states(tables, process)) {
             budget.check()?;
-            for c in states(tables, right) {
-                for next in tables
-                    .at(process)
-                    .outcome(a, b, c)
-                    .moves
-                    .iter()
-                    .map(|m| m.next)
+            for (&id, members) in table
+                .row(table.left_classes()[usize::from(a)], b)
+                .iter()
+                .zip(&members)
+            {
+                for next in table.outcomes()[id as usize]
+                    .next_states()
+                    .filter(|&next| next != b)
                 {
-                    if next == b || !survives([a, b, c], next)? {
-                        continue;
-                    }
-                    let targets = kept.entry([a, b, c]).or_default();
-                    if !targets.contains(&next) {
-                        targets.push(next);
-                        count += copies;
-                    }
+                    targets.extend(rights[usize::from(next)].is_empty().then_some(next));
+                    rights[usize::from(next)].extend_from_slice(members);
+                }
+            }
+            for next in targets.drain(..) {
+                sift([a, b, next], &mut rights[usize::from(next)])?;
+                for c in rights[usize::from(next)].drain(..) {
+                    kept.entry(View([a, b, c])).or_default().push(next);
+                    count += copies;
                 }
             }
             if count > reduction.moves_left {
@@ -171,9 +206,10 @@ impl<'a> Numbers<'a> {
         }))
     }
 
-    /// In 128 bits, so that no sum of four can overflow.
-    fn at(&self, left: Local, right: Local) -> i128 {
-        self.rows[self.row_of[usize::from(left)]][self.column_of[usize::from(right)]].into()
+    /// The number of `left` and each right state. In 128 bits, so that no sum of four can overflow.
+    fn row(&self, left: Local) -> impl Fn(Local) -> i128 {
+        let row = &self.rows[self.row_of[usize::from(left)]][..];
+        move |right| row[self.column_of[usize::from(right)]].into()
     }
 }
 

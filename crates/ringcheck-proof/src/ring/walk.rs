@@ -3,7 +3,7 @@
 use super::steps::states;
 use crate::Rejection;
 use hashbrown::{HashMap, HashSet};
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 use ringcheck_base::Budget;
 use ringcheck_model::{Local, Outcome, Tables};
 
@@ -78,73 +78,71 @@ impl CentralRing<'_> {
 
     /// Visits every configuration that is wanted.
     pub fn each(&self, wanted: &Wanted, visit: Visit) -> Result<(), Rejection> {
+        let kinds = (0..self.n).unique_by(|&process| self.tables.kind(process));
+        let possible: Vec<_> = kinds
+            .map(|process| self.possible(process, wanted))
+            .try_collect()?;
         // In a model without stutters, this saves a walk through every view in search of one.
-        let passes_somewhere = |process: usize| {
-            let table = self.tables.at(process);
-            iproduct!(states(self.tables, process), 0..table.left_class_count()).any(
-                |(own, left)| {
-                    let mut row = table.row(left as Local, own).iter();
-                    row.any(|&id| (wanted.some)(&table.outcomes()[id as usize], own))
-                },
-            )
-        };
-        if !(0..self.n)
-            .unique_by(|&process| self.tables.kind(process))
-            .any(passes_somewhere)
-        {
+        if !possible.iter().any(|kind| kind.witnesses) {
             return Ok(());
         }
-        let rights = self.rights(wanted)?;
         let mut walk = Walk {
             ring: self,
             wanted,
-            rights: &rights,
+            possible: &possible,
             visit,
             x: vec![0; self.n],
             listed: 0,
             dead_ends: HashSet::new(),
         };
-        for start in iproduct!(states(self.tables, 0), states(self.tables, 1)) {
-            (walk.x[0], walk.x[1]) = start;
-            walk.dead_ends = HashSet::new();
-            walk.extend(1, Progress::start())?;
+        for first in states(self.tables, 0) {
+            for &second in walk.after(1, first) {
+                (walk.x[0], walk.x[1]) = (first, second);
+                walk.dead_ends.clear();
+                walk.extend(1, Progress::start())?;
+            }
         }
         Ok(())
     }
 
-    /// The views that are not unwanted on their own.
-    fn rights(&self, wanted: &Wanted) -> Result<Rights, Rejection> {
-        let (n, tables) = (self.n, self.tables);
-        let mut rights = Rights::new();
-        for process in (0..n).unique_by(|&process| tables.kind(process)) {
-            let table = tables.at(process);
-            let mut by_own = Vec::new();
-            for own in states(tables, process) {
-                let mut allowed = HashMap::new();
-                let mut by_left = Vec::new();
-                for left in states(tables, (process + n - 1) % n) {
-                    let mut list: Vec<Local> = states(tables, (process + 1) % n).collect();
-                    list.retain(|&right| {
-                        let id = table.outcome_id(left, own, right);
-                        *allowed.entry(id).or_insert_with(|| {
-                            let outcome = table.outcome(left, own, right);
-                            Progress::start().add(wanted, outcome, own, n - 1).is_some()
+    fn possible(&self, process: usize, wanted: &Wanted) -> Result<Possible, Rejection> {
+        let table = self.tables.at(process);
+        let mut possible = Possible {
+            views: Vec::with_capacity(table.views()),
+            states: vec![Vec::new(); table.left_class_count()],
+            witnesses: false,
+        };
+        for own in states(self.tables, process) {
+            self.budget.check()?;
+            let mut known = HashMap::new();
+            for (left, states) in (0..).zip(&mut possible.states) {
+                let before = possible.views.len();
+                possible
+                    .views
+                    .extend(table.row(left, own).iter().map(|&id| {
+                        *known.entry(id).or_insert_with(|| {
+                            let outcome = &table.outcomes()[id as usize];
+                            let alone = Progress::start().add(wanted, outcome, own, self.n - 1);
+                            possible.witnesses |= alone.is_some_and(|alone| alone.witnessed);
+                            alone.is_some()
                         })
-                    });
-                    list.shrink_to_fit();
-                    by_left.push(list);
-                }
-                self.budget.check()?;
-                by_own.push(by_left);
+                    }));
+                states.extend(possible.views[before..].contains(&true).then_some(own));
             }
-            rights.push(by_own);
         }
-        Ok(rights)
+        Ok(possible)
     }
 }
 
-/// By kind of process, own state and left state: some right states.
-type Rights = Vec<Vec<Vec<Vec<Local>>>>;
+/// The views of one kind of process that are not unwanted on their own.
+struct Possible {
+    /// By own state, class of left neighbour and class of right neighbour.
+    views: Vec<bool>,
+    /// By class of left neighbour: the own states that have such a view.
+    states: Vec<Vec<Local>>,
+    /// Whether one of them passes the test that some process must.
+    witnesses: bool,
+}
 
 /// What matters of the views that a walk has passed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -183,7 +181,8 @@ impl Progress {
 struct Walk<'a, 'v> {
     ring: &'a CentralRing<'a>,
     wanted: &'a Wanted<'a>,
-    rights: &'a Rights,
+    /// By kind of process.
+    possible: &'a [Possible],
     visit: Visit<'v>,
     x: Vec<Local>,
     listed: usize,
@@ -191,16 +190,19 @@ struct Walk<'a, 'v> {
     dead_ends: HashSet<(usize, Local, Local, Progress)>,
 }
 
-impl Walk<'_, '_> {
+impl<'a> Walk<'a, '_> {
+    /// The states that `process` may have beside this left neighbour.
+    fn after(&self, process: usize, left: Local) -> &'a [Local] {
+        let tables = self.ring.tables;
+        let class = tables.at(process).left_classes()[usize::from(left)];
+        &self.possible[tables.kind(process)].states[usize::from(class)]
+    }
+
     /// Completes `x[..=last]` in every way, and says whether there was one. `progress` covers the
     /// processes `1..last`. The depth is at most n, which the caller has bounded.
     fn extend(&mut self, last: usize, progress: Progress) -> Result<bool, Rejection> {
         let (n, tables) = (self.ring.n, self.ring.tables);
         let (left, own) = (self.x[last - 1], self.x[last]);
-        let rights = &self.rights[tables.kind(last)][usize::from(own)][usize::from(left)];
-        if rights.is_empty() {
-            return Ok(false);
-        }
         if last == n - 1 {
             let whole = self
                 .add(progress, last, 1)
@@ -208,6 +210,7 @@ impl Walk<'_, '_> {
             let found = whole.is_some_and(|whole| whole.witnessed);
             if found {
                 self.listed += 1;
+                self.ring.budget.check()?;
                 super::check_listed(self.listed)?;
                 (self.visit)(&self.x)?;
             }
@@ -217,16 +220,28 @@ impl Walk<'_, '_> {
         if self.dead_ends.contains(&key) {
             return Ok(false);
         }
-        self.ring.budget.check()?;
-        let mut found = false;
-        let outcome = |&right: &Local| tables.at(last).outcome_id(left, own, right);
-        for alike in rights.chunk_by(|a, b| outcome(a) == outcome(b)) {
-            self.x[last + 1] = alike[0];
-            if let Some(progress) = self.add(progress, last, n - last) {
-                for &right in alike {
-                    self.x[last + 1] = right;
-                    found |= self.extend(last + 1, progress)?;
-                }
+        if self.dead_ends.len().is_multiple_of(64) {
+            self.ring.budget.check()?;
+        }
+        let table = tables.at(last);
+        let class = table.left_classes()[usize::from(left)];
+        let (ids, rights) = (table.row(class, own), table.right_classes());
+        let row = usize::from(own) * table.left_class_count() + usize::from(class);
+        let possible = &self.possible[tables.kind(last)].views[row * ids.len()..];
+        let (mut found, mut latest) = (false, None);
+        for &right in self.after(last + 1, own) {
+            let class = usize::from(rights[usize::from(right)]);
+            if !possible[class] {
+                continue;
+            }
+            self.x[last + 1] = right;
+            let sum = match latest {
+                Some((id, sum)) if id == ids[class] => sum,
+                _ => self.add(progress, last, n - last),
+            };
+            latest = Some((ids[class], sum));
+            if let Some(progress) = sum {
+                found |= self.extend(last + 1, progress)?;
             }
         }
         if !found {

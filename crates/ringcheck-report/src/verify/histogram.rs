@@ -2,12 +2,13 @@
 
 use crate::format::{counted, grouped};
 use maud::{Markup, html};
+use ringcheck_verify::Measure;
 
 const MOST_BARS: usize = 200;
 /// The plot's left edge, top, width and height.
 pub const PLOT: [f64; 4] = [100.0, 24.0, 640.0, 180.0];
 
-pub fn chart(histogram: &[u64]) -> Markup {
+pub fn chart(histogram: &[u64], measure: Measure) -> Markup {
     let [left, top, width, height] = PLOT;
     let span = histogram.len().div_ceil(MOST_BARS);
     let bars: Vec<u64> = histogram
@@ -20,7 +21,7 @@ pub fn chart(histogram: &[u64]) -> Markup {
     let x = |bar: usize| left + pitch * bar as f64;
     let round = |length: f64| format!("{length:.1}");
     html! {
-        svg.chart viewBox="0 0 760 248" role="img" aria-label="Configurations by steps" {
+        svg.chart viewBox="0 0 760 248" role="img" aria-label={ "Configurations by " (measure) } {
             text x=(left - 8.0) y="10" text-anchor="end" { "configurations" }
             @for count in (0..=tallest).step_by(tick(tallest, 4)) {
                 line x1=(left) x2=(left + width) y1=(round(y(count))) y2=(round(y(count))) {}
@@ -33,7 +34,7 @@ pub fn chart(histogram: &[u64]) -> Markup {
                     width=(round(0.84 * pitch)) height=(round(rise)) {
                     title {
                         @if span > 1 { (grouped(bar * span)) " to " }
-                        (counted((bar * span + span).min(histogram.len()) - 1, "step"))
+                        (super::measures::amount((bar * span + span).min(histogram.len()) - 1, measure))
                         ": " (counted(count, "configuration"))
                     }
                 }
@@ -43,7 +44,7 @@ pub fn chart(histogram: &[u64]) -> Markup {
                     (grouped(bar * span))
                 }
             }
-            text x=(left + width / 2.0) y=(top + height + 38.0) text-anchor="middle" { "steps" }
+            text x=(left + width / 2.0) y=(top + height + 38.0) text-anchor="middle" { (measure) }
         }
     }
 }

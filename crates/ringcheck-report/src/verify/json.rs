@@ -4,7 +4,7 @@ use super::sizes;
 use ringcheck_base::Finding;
 use ringcheck_jobs::{Outcome, Row, Run};
 use ringcheck_model::Counterexample;
-use ringcheck_verify::{Coverage, Steps};
+use ringcheck_verify::Coverage;
 use serde_json::{Map, Value, json};
 
 /// The object that `--json` prints for one case.
@@ -63,16 +63,10 @@ fn verified(run: &Run) -> Value {
             "exhausted": reduction.exhausted,
         });
     }
-    match &report.steps {
-        None => {}
-        Some(Steps::Bounded { worst_case, .. }) => line["worst_case_steps"] = json!(worst_case),
-        Some(Steps::Unbounded) => line["worst_case_steps"] = Value::Null,
-        // Null means unbounded, and many readers take a missing field for null.
-        Some(Steps::Unknown(limit)) => {
-            line["worst_case_steps"] = json!("unknown");
-            line["steps_reason"] = json!(limit.to_string());
-        }
+    if let Some(assignments) = report.assignments {
+        line["input_assignments"] = json!(assignments);
     }
+    super::measures::fields(run, &mut line);
     super::chances::fields(run, &mut line);
     line["notes"] = json!(instance.model().notes());
     let findings = report.findings.iter();

@@ -3,6 +3,7 @@
 mod chances;
 mod histogram;
 mod json;
+mod measures;
 mod overview;
 mod page;
 mod sizes;

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use ringcheck_base::Verdict;
 use ringcheck_jobs::{Case, Outcome, Row, Run, Sweep};
 use ringcheck_model::Model;
-use ringcheck_verify::{Coverage, Steps};
+use ringcheck_verify::Coverage;
 
 pub enum Line {
     /// The titles, which come again wherever a case has other properties than the one before.
@@ -190,14 +190,7 @@ fn results(run: &Run) -> Vec<(Column, Text)> {
             finding.verdict().into(),
         )
     }));
-    cells.extend(report.steps.iter().map(|steps| {
-        let cell = match steps {
-            Steps::Bounded { worst_case, .. } => grouped(*worst_case).into(),
-            Steps::Unbounded => "unbounded".into(),
-            Steps::Unknown(_) => Verdict::Unknown.into(),
-        };
-        (Column::right("steps").at_least("unbounded".len()), cell)
-    }));
+    cells.extend(super::measures::cells(run));
     cells.extend(super::chances::cells(run));
     let visited = match &report.coverage {
         Coverage::Nothing | Coverage::AllSizes => None,

@@ -2,13 +2,12 @@
 
 use super::overview::{Line, Overview};
 use super::violation::{Violation, violations};
-use super::{chances, histogram, sizes, words};
+use super::{chances, histogram, measures, sizes, words};
 use crate::execution::Execution;
-use crate::format::{counted, seconds};
+use crate::format::seconds;
 use crate::html;
 use maud::{Markup, html};
 use ringcheck_jobs::{Outcome, Result, Row, Run};
-use ringcheck_verify::Steps;
 
 /// The sections of the runs so far.
 #[derive(Default)]
@@ -78,7 +77,7 @@ fn sections(run: &Run) -> Result<Markup> {
         .into_iter()
         .chain(words::inference(run))
         .chain(chances::meaning(run))
-        .chain(words::steps(run))
+        .chain(measures::sentences(run))
         .chain(chances::sentences(run));
     Ok(html! {
         section {
@@ -94,15 +93,15 @@ fn sections(run: &Run) -> Result<Markup> {
         }
         @for violation in violations(run)? { (counterexample(&violation)) }
         (chances::section(run))
-        @if let Some(Steps::Bounded { distances: Some(distances), .. }) = &run.report.steps {
+        @for (measure, worst_case, distances) in measures::details(run) {
             section {
-                h2 { "Distance to the legitimate set" }
-                p { "Each configuration is counted at the most steps that an execution from it can take." }
-                (histogram::chart(&distances.histogram))
+                h2 { "Distance to the legitimate set, in " (measure) }
+                p { "Each start is counted at the most " (measure) " that an execution from it can take." }
+                (histogram::chart(&distances.histogram, measure))
                 @if let Some(trace) = &distances.execution {
-                    h3 { "A worst execution, of " (counted(trace.steps.len(), "step")) }
+                    h3 { "A worst execution, of " (measures::amount(worst_case, measure)) }
                     (html::viewer(&Execution::of(&run.instance, trace)?))
-                } @else {
+                } @else if worst_case > 0 {
                     p { "A worst execution did not fit in the limits on memory and time." }
                 }
             }

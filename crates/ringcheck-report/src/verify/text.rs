@@ -1,8 +1,8 @@
 //! The terminal report on one size.
 
-use super::chances;
 use super::violation::{Violation, violations};
 use super::words::{self, note};
+use super::{chances, measures};
 use crate::format::seconds;
 use crate::table::{Column, Table};
 use crate::text::{Text, Tone, paint};
@@ -24,9 +24,10 @@ pub fn text(run: &Run) -> Result<Text> {
         Table::new([""; 3].map(Column::left))
             .indented()
             .render(verdicts),
-        Text::lines(words::steps(run)) + Text::lines(chances::sentences(run)),
+        Text::lines(measures::sentences(run)) + Text::lines(chances::sentences(run)),
     ];
     paragraphs.extend(violations(run)?.into_iter().flat_map(counterexample));
+    paragraphs.extend(measures::paragraphs(run)?);
     let remarks = Text::lines(words::limits(run)) + Text::lines(words::inevitable(run));
     let conclusion = format!(": {} ({})\n", words::conclusion(run), seconds(run.time));
     paragraphs.push(text![remarks, run.verdict(), conclusion]);

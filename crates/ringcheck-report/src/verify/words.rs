@@ -7,7 +7,7 @@ use itertools::Itertools;
 use ringcheck_base::{Finding, Limit, Verdict};
 use ringcheck_jobs::Run;
 use ringcheck_model::{Property, Spec};
-use ringcheck_verify::{Coverage, Engine, Steps};
+use ringcheck_verify::{Coverage, Engine};
 
 /// A property's name in reports, where exclusion carries its k.
 pub fn label(property: Property, spec: Spec) -> String {
@@ -64,6 +64,14 @@ pub fn space(run: &Run) -> Vec<String> {
         Some(legitimate) => format!("{total} {noun}, {} legitimate.", magnitude(legitimate)),
         None => format!("{total} {noun}."),
     }];
+    if run.instance.spec().assumes {
+        let whole = run.instance.configurations();
+        let counted = whole != report.configurations || report.coverage == Coverage::Explicit;
+        sentences[0] = match counted {
+            true => sentences[0].replacen(noun, &format!("{noun} that `assume` allows"), 1),
+            false => sentences[0].replacen(noun, &format!("{noun} before `assume`"), 1),
+        };
+    }
     let complete = is_decided(run);
     match &report.coverage {
         Coverage::Explicit if complete => sentences[0] += " The explicit engine visited them all.",
@@ -102,6 +110,17 @@ pub fn space(run: &Run) -> Vec<String> {
             }
         }
     }
+    sentences.extend(report.assignments.map(|searches| {
+        let rotation = if run.instance.is_uniform() {
+            ", up to rotation"
+        } else {
+            ""
+        };
+        format!(
+            "The inputs were taken one assignment at a time: {}{rotation}.",
+            grouped(searches)
+        )
+    }));
     sentences
 }
 
@@ -144,20 +163,6 @@ pub fn inference_of(spec: Spec, empty: bool) -> Option<String> {
     })
 }
 
-/// The worst-case steps, if they were asked for.
-pub fn steps(run: &Run) -> Option<String> {
-    let steps = match run.report.steps.as_ref()? {
-        Steps::Bounded { worst_case, .. } => grouped(*worst_case),
-        Steps::Unbounded => {
-            "unbounded, as a deadlock or a cycle (fair or not) lies outside it".to_owned()
-        }
-        Steps::Unknown(_) => "unknown".to_owned(),
-    };
-    Some(format!(
-        "Worst-case steps to reach the legitimate set: {steps}."
-    ))
-}
-
 /// For each limit that was met, what it left undecided and what to try.
 pub fn limits(run: &Run) -> Vec<String> {
     let mut undecided = Vec::new();
@@ -166,15 +171,7 @@ pub fn limits(run: &Run) -> Vec<String> {
             undecided.push((label(*property, run.instance.spec()), limit));
         }
     }
-    if let Some(Steps::Unknown(limit)) = &run.report.steps {
-        undecided.push(("worst-case steps".to_owned(), limit));
-    }
-    undecided.extend(
-        run.report
-            .chances
-            .open()
-            .map(|(name, limit)| (name.to_owned(), limit)),
-    );
+    undecided.extend(run.report.open_measures());
     let sentence = |same: &[(String, &Limit)]| {
         let what = match same.len() < run.report.findings.len() {
             true => format!(" ({})", same.iter().map(|(name, _)| name).join(", ")),
@@ -201,7 +198,10 @@ fn cures(run: &Run, limit: &Limit) -> String {
             "--engine auto",
         ),
         (run.options.engine == Engine::Reduce, "--engine auto"),
-        (!central, "--daemon central (the reduction then applies)"),
+        (
+            !central,
+            "--daemon central (which suits the reduction best)",
+        ),
         (true, "a smaller --n"),
     ];
     let cures = cures
@@ -241,7 +241,7 @@ pub fn conclusion(run: &Run) -> String {
         (Verdict::Fail, [one]) => format!("{one} does not hold"),
         (Verdict::Fail, several) => format!("{} do not hold", several.join(", ")),
         (Verdict::Unknown, _) if with(Verdict::Unknown).is_empty() => {
-            "the properties hold, but a limit was met in counting steps".to_owned()
+            "the properties hold, but a limit was met in measuring".to_owned()
         }
         (Verdict::Unknown, _) => "a limit was met, and nothing failed before it".to_owned(),
     }

@@ -94,7 +94,7 @@ impl<'a> Coins<'a> {
         let chances = &mut ledger.report.chances;
         let horizon = match (options.within, &chances.expected) {
             (Some(horizon), _) => horizon,
-            (None, Some(ExpectedSteps::Bounded(steps))) if options.distances => {
+            (None, Some(ExpectedSteps::Bounded(steps))) if options.curve => {
                 (CURVE_FACTOR * steps.worst.high).clamp(1.0, CURVE_STEPS) as usize
             }
             _ => return,

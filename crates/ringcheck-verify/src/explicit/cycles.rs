@@ -4,58 +4,43 @@
 //! is exact by itself, has the last word on whatever they leave.
 
 use super::Explicit;
-use super::arcs::Arcs;
 use super::bits::{BlockMoves, Direction, Query, Set, Test};
+use super::joint::JointStarts;
+use crate::split::Cut;
 use ringcheck_base::{Fairness, Limit};
 use ringcheck_explore::{
     Component, DenseMarks, Loop, Probe, SparseMarks, Within, find_fair_component,
     probe_fair_component,
 };
-use ringcheck_model::Outcome;
+use ringcheck_model::{Flag, Local, Outcome};
 
 impl<'a> Explicit<'a> {
-    /// A short loop within `region` that the fairness permits, if there is any. `no_way_back` says
-    /// that no step leads into `region` from outside it.
+    /// A short loop within `region` that the fairness permits, if there is any. `cut` keeps such
+    /// loops, and if it is around a process, `region` is where that lacks the `starving` flag.
     pub(super) fn fair_loop(
         &self,
         mut region: Set<'a>,
-        no_way_back: bool,
+        cut: Cut,
+        starving: Option<Flag>,
     ) -> Result<Option<Loop<u64>>, Limit> {
-        let (arcs, fairness) = (
-            self.arcs(no_way_back && self.all_steps_exist),
-            self.ring.job.options.fairness,
-        );
-        self.ring
-            .job
-            .budget
-            .phase("looking for loops", Some(region.count()));
-        let found = if self.sweeps() {
-            self.narrow_down(&mut region)?
-        } else if arcs.split && fairness == Fairness::Strong {
-            // A strongly fair loop is weakly fair, and arcs keep those. Where they find one of those
-            // and none of these, only all steps can tell.
-            match self.search(&arcs, Fairness::Weak, &region)? {
-                None => None,
-                Some(_) => match self.search(&arcs, fairness, &region)? {
-                    None => self.search(&self.arcs(false), fairness, &region)?,
-                    found => found,
-                },
+        let split = self.ring.cut(cut).cut;
+        let mut search = |cut, fairness| {
+            (self.ring.job.budget).phase("looking for loops", Some(region.count()));
+            match self.sweeps() && cut == split {
+                true => self.narrow_down(&mut region, (cut, starving), fairness),
+                false => self.search(cut, fairness, &region),
             }
-        } else {
-            self.search(&arcs, fairness, &region)?
         };
+        let found = self.ring.find_loop(cut, &mut search)?;
         found
-            .map(|found| {
-                self.ring
-                    .short_loop(&self.ring, &found, &|code| region.contains(code))
-            })
+            .map(|found| self.ring.short_loop(&found, &|code| region.contains(code)))
             .transpose()
     }
 
-    /// The configurations that the central daemon can keep for ever, by stutters, under `fairness`.
+    /// The configurations that single stutters can keep for ever under `fairness`.
     pub(super) fn standstills(&self, fairness: Fairness) -> Result<Query<'a>, Limit> {
-        let may_stay = |_, own, outcome: &Outcome| outcome.stutters(own);
-        let must_go = |_, own, outcome: &Outcome| {
+        let may_stay = |_, [_, own, _]: [Local; 3], outcome: &Outcome| outcome.stutters(own);
+        let must_go = |_, [_, own, _]: [Local; 3], outcome: &Outcome| {
             fairness != Fairness::Unfair && outcome.privileged() && !outcome.stutters(own)
         };
         Query::new(
@@ -70,9 +55,16 @@ impl<'a> Explicit<'a> {
         )
     }
 
-    fn narrow_down(&self, region: &mut Set<'a>) -> Result<Option<Component<u64>>, Limit> {
-        let (fairness, budget) = (self.ring.job.options.fairness, self.ring.job.budget);
-        if let Some(code) = self.standstills(fairness)?.first(Some(region))? {
+    fn narrow_down(
+        &self,
+        region: &mut Set<'a>,
+        (cut, starving): (Cut, Option<Flag>),
+        fairness: Fairness,
+    ) -> Result<Option<Component<u64>>, Limit> {
+        let (steps, budget) = (self.ring.steps, self.ring.job.budget);
+        if steps.waiting
+            && let Some(code) = self.standstills(fairness)?.first(Some(region))?
+        {
             return Ok(Some(Component { states: vec![code] }));
         }
         // Every other fair loop has two configurations or more, and each of them has a real move
@@ -80,55 +72,84 @@ impl<'a> Explicit<'a> {
         let mut effort = self.shortcut_effort();
         let mut probe = |region: &Set<'a>| {
             let system = Within {
-                system: &self.ring,
+                system: &self.ring.cut(cut),
                 keep: |code| region.contains(code),
             };
             let clean = SparseMarks::default();
             let probe =
                 probe_fair_component(&system, fairness, region.members(), effort, &clean, budget)?;
             effort += effort / 2;
-            Ok::<_, Limit>(match probe {
-                Probe::Found(component) => Some(Some(component)),
-                Probe::Clean => Some(None),
-                Probe::GaveUp => None,
-            })
+            Ok::<_, Limit>(probe)
         };
-        if let Some(answer) = probe(region)? {
-            return Ok(answer);
+        match probe(region)? {
+            Probe::GaveUp => {}
+            ended => return Ok(ended.found()),
+        }
+        if steps.several && !self.has_room() {
+            return self.search(cut, fairness, region);
+        } else if !steps.waiting {
+            self.trim_by_synchronous_steps(region)?;
+            return self.search(cut, fairness, region);
         }
         // Backwards first: in a ring that converges, most configurations are far from the end of
         // their longest execution, but close to the start of the longest one that leads to them.
         let backward = self.moves(Direction::Backward)?;
-        backward.trim(region)?;
+        if steps.several && cut == Cut::Whole {
+            // Cut up, a loop may leave the region. But it is still a loop.
+            let (mut all, starts) = (Set::full(self.space)?, self.joint_starts(Cut::Split, None)?);
+            self.trim_backward(&backward, &mut all, starts.as_ref(), Cut::Split)?;
+            region.combine(&all, |region, all| region & all);
+            drop(all);
+            return self.search(cut, fairness, region);
+        }
+        let starts = self.joint_starts(cut, starving)?;
+        self.trim_backward(&backward, region, starts.as_ref(), cut)?;
         if region.first().is_none() {
             return Ok(None);
         }
         let forward = self.moves(Direction::Forward)?;
-        forward.trim(region)?;
+        // A cut keeps only weakly fair loops, and the search with all steps is still to come.
+        let kept = if steps.several && fairness == Fairness::Strong {
+            Fairness::Weak
+        } else {
+            fairness
+        };
+        forward.trim(region, self.among(region, starts.as_ref())?.as_ref())?;
         loop {
-            if let Some(answer) = probe(region)? {
-                return Ok(answer);
+            match probe(region)? {
+                Probe::GaveUp => {}
+                ended => return Ok(ended.found()),
             }
             budget.phase("looking for loops", Some(region.count()));
-            if fairness == Fairness::Unfair || !self.drop_unfair(&forward, region)? {
-                return self.search(&self.arcs(false), fairness, region);
+            if kept == Fairness::Unfair
+                || !self.drop_unfair(&forward, region, starts.as_ref(), kept)?
+            {
+                return self.search(cut, fairness, region);
             }
-            backward.trim(region)?;
+            self.trim_backward(&backward, region, starts.as_ref(), cut)?;
         }
     }
 
     /// One round of Emerson and Lei's fixpoint: takes out the configurations from which some
     /// process cannot be given its due within `region`. Says whether it took any.
-    fn drop_unfair(&self, moves: &BlockMoves<'a>, region: &mut Set<'a>) -> Result<bool, Limit> {
-        if self.ring.job.budget.free_memory() < 3 * self.space.layout.set_bytes() {
+    fn drop_unfair(
+        &self,
+        moves: &BlockMoves<'a>,
+        region: &mut Set<'a>,
+        joint_starts: Option<&JointStarts<'a>>,
+        fairness: Fairness,
+    ) -> Result<bool, Limit> {
+        if !self.has_room() {
             return Ok(false);
         }
         let before = region.count();
-        let strong = self.ring.job.options.fairness == Fairness::Strong;
+        let strong = fairness == Fairness::Strong;
+        // The sweeps do not see where a joint step leads, so it counts as giving everyone their due.
+        let joint = self.among(region, joint_starts)?;
         for process in 0..self.ring.n() {
             let add = |set: &mut Set<'a>, test: Test<'_>| {
-                let here = |position, own, outcome: &Outcome| {
-                    position == process && test(position, own, outcome)
+                let here = |position, view, outcome: &Outcome| {
+                    position == process && test(position, view, outcome)
                 };
                 let mut more = region.copy()?;
                 Query::any(self.space, &here)?.retain(&mut more)?;
@@ -140,9 +161,13 @@ impl<'a> Explicit<'a> {
             let mut served = region.copy()?;
             BlockMoves::new(self.space, Direction::Forward, |mover| mover == process)?
                 .retain_predecessors(&mut served, region)?;
-            add(&mut served, &|_, own, outcome| {
+            add(&mut served, &|_, [_, own, _], outcome| {
                 outcome.stutters(own) || !(strong || outcome.privileged())
             })?;
+            if let Some(joint) = &joint {
+                served.combine(joint, |served, joint| served | joint);
+                served.combine(region, |served, region| served & region);
+            }
             moves.grow(&mut served, Some(region))?;
             if strong {
                 add(&mut served, &|_, _, outcome| !outcome.privileged())?;
@@ -150,7 +175,7 @@ impl<'a> Explicit<'a> {
             let lost = region.count() - served.count();
             *region = served;
             if lost > 0 {
-                moves.trim(region)?;
+                moves.trim(region, joint.as_ref())?;
             }
         }
         Ok(region.count() < before)
@@ -158,7 +183,7 @@ impl<'a> Explicit<'a> {
 
     fn search(
         &self,
-        steps: &Arcs<'_, 'a>,
+        cut: Cut,
         fairness: Fairness,
         region: &Set<'a>,
     ) -> Result<Option<Component<u64>>, Limit> {
@@ -170,6 +195,7 @@ impl<'a> Explicit<'a> {
             ring.job.budget,
         )?;
         let roots = |block| region.members_of(block);
+        let steps = &ring.cut(cut);
         find_fair_component(
             steps,
             fairness,

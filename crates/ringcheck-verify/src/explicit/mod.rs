@@ -4,17 +4,17 @@
 //! sets, hundreds of configurations to an instruction ([`bits`]). The explorer takes over for what
 //! those leave open, and for every counterexample.
 
-mod arcs;
 mod bits;
 mod chance;
 mod cycles;
+mod joint;
+mod measures;
 mod regions;
-mod steps;
 
 use crate::ledger::{Answer, Ledger, sparing_memory};
+use crate::split::Cut;
 use crate::transitions::Transitions;
-use crate::{Coverage, Engine, Halt, Job, Steps, Undecided, listed};
-use arcs::Arcs;
+use crate::{Coverage, Engine, Halt, Job, Undecided, WorstCase, listed};
 pub(crate) use bits::Layout;
 use bits::{BlockMoves, Direction, Query, Set, Space};
 use ringcheck_base::Limit;
@@ -48,15 +48,21 @@ pub(crate) fn run(
     if !ledger.is_complete() {
         (ledger.report.engine, ledger.report.coverage) = (Engine::Explicit, Coverage::Explicit);
     }
+    if let Some(existing) = &engine.existing {
+        ledger.report.configurations = existing.count().into();
+    }
     ledger.report.legitimate = Some(engine.legitimate.count().into());
     let mut coins = chance::Coins::new(&engine);
     ledger.decide(&mut |obligation, closed| coins.decide(obligation, closed));
     coins.measure(ledger);
     ledger.eliminations.append(&mut coins.eliminations);
-    if let Some(Steps::Unknown(_)) = ledger.report.steps {
-        let closed = ledger.is_closed();
-        let steps = sparing_memory(|| engine.steps(closed));
-        ledger.report.steps = Some(steps.unwrap_or_else(Steps::Unknown));
+    let closed = ledger.is_closed();
+    for index in 0..ledger.report.measures.len() {
+        if let (measure, WorstCase::Unknown(_)) = ledger.report.measures[index] {
+            let worst = sparing_memory(|| engine.measure(measure, closed));
+            ledger.report.measures[index].1 = worst.unwrap_or_else(WorstCase::Unknown);
+            ledger.publish();
+        }
     }
     Ok(())
 }
@@ -74,11 +80,12 @@ struct Explicit<'a> {
 
 impl<'a> Explicit<'a> {
     fn decide(&self, obligation: Obligation, closed: bool) -> Answer {
+        let sound = closed && self.all_steps_exist;
         if obligation.region() == Region::Legitimate
             && self.legitimate.count() < self.shortcut_effort()
         {
             let members: Vec<u64> = self.legitimate.members().collect();
-            return listed::decide(&self.ring, &members, obligation);
+            return listed::decide(&self.ring, &members, obligation, sound);
         }
         match obligation {
             Obligation::Empty(Forbidden::Configurations(selection)) => self
@@ -87,13 +94,13 @@ impl<'a> Explicit<'a> {
                 .transpose(),
             Obligation::Empty(Forbidden::StepsOutOf(region)) => self.step_out_of(region),
             Obligation::NoLoop(selection) => {
-                let no_way_back = closed && selection == Region::Illegitimate.whole();
                 for process in self.ring.suspects(selection) {
                     let mut set = self.region(selection.region)?;
                     if selection != selection.region.whole() {
                         Query::selecting(self.space, selection, process)?.retain(&mut set)?;
                     }
-                    if let Some(found) = self.fair_loop(set, no_way_back)? {
+                    let cut = Cut::for_loops(sound && selection.count.is_none(), process);
+                    if let Some(found) = self.fair_loop(set, cut, selection.starving)? {
                         return self.ring.endless(&found, selection, process).map(Some);
                     }
                 }
@@ -120,30 +127,26 @@ impl<'a> Explicit<'a> {
         };
         let leaves = |next, _| !set.contains(next) && self.ring.leaving_counts(region, next);
         Ok(self.leavers(&set, beyond)?.first().map(|code| {
-            let step = step_where(&self.ring, code, leaves);
+            let step = step_where(&self.ring.cut(self.cut_within(beyond)), code, leaves);
             self.ring
-                .lone_step(code, step.expect("a leaver has a way out").0)
+                .lone_step(code, step.expect("a leaver has a way out"))
         }))
     }
 
-    /// Whether to sweep the steps. Those of several processes at once cannot be. And compiling the
-    /// moves reads every view, which on a ring of two or three costs more than a plain search.
+    /// Whether to work on whole sets. Compiling the moves reads every view, which on a ring of two
+    /// or three costs more than a plain search.
     fn sweeps(&self) -> bool {
         let worthwhile = self.space.layout.radix.bound() / 4 > self.space.view_count();
-        !self.ring.steps.several && (worthwhile || !self.ring.job.tuning.shortcuts)
+        worthwhile || !self.ring.job.tuning.shortcuts
+    }
+
+    /// Whether there are three more sets' worth of memory, for work that only saves time.
+    fn has_room(&self) -> bool {
+        self.ring.job.budget.free_memory() >= 3 * self.space.layout.set_bytes()
     }
 
     fn moves(&self, direction: Direction) -> Result<BlockMoves<'a>, Limit> {
         BlockMoves::new(self.space, direction, |_| true)
-    }
-
-    /// The steps for the explorer, cut down to arcs where `sound` allows it and the daemon gains.
-    fn arcs(&self, sound: bool) -> Arcs<'_, 'a> {
-        let steps = self.ring.steps;
-        Arcs {
-            ring: &self.ring,
-            split: sound && steps.several && steps.waiting,
-        }
     }
 
     /// How many steps a search of single configurations may take before sweeps are the better buy.

@@ -3,6 +3,7 @@
 use super::Explicit;
 use super::bits::{Direction, Query, Set, Space};
 use crate::Halt;
+use crate::split::Cut;
 use crate::transitions::Transitions;
 use ringcheck_base::Limit;
 use ringcheck_explore::step_where;
@@ -48,16 +49,19 @@ impl<'a> Explicit<'a> {
 
     /// Takes out of the legitimate set all that can leave it.
     fn keep_closed_part(&mut self) -> Result<(), Limit> {
-        let existing = self.existing.as_ref();
-        if self.sweeps() {
-            let mut outside = self.legitimate.complement(existing)?;
-            self.moves(Direction::Forward)?
-                .grow(&mut outside, existing)?;
-            self.legitimate
-                .combine(&outside, |set, outside| set & !outside);
-            return Ok(());
-        }
+        let (existing, steps) = (self.existing.as_ref(), self.ring.steps);
+        let singles = (self.sweeps() && steps.waiting).then(|| self.moves(Direction::Forward));
+        let singles = singles.transpose()?;
         loop {
+            if let Some(moves) = &singles {
+                let mut outside = self.legitimate.complement(existing)?;
+                moves.grow(&mut outside, existing)?;
+                self.legitimate
+                    .combine(&outside, |set, outside| set & !outside);
+                if !steps.several {
+                    return Ok(());
+                }
+            }
             let leavers = self.leavers(&self.legitimate, existing)?;
             if leavers.first().is_none() {
                 return Ok(());
@@ -67,20 +71,36 @@ impl<'a> Explicit<'a> {
         }
     }
 
+    /// The cut for steps that count only if they end `among` these. Taken in parts, one might pass
+    /// a configuration that does not exist.
+    pub(super) fn cut_within(&self, among: Option<&Set<'a>>) -> Cut {
+        Cut::for_loops(among.is_none() || self.all_steps_exist, None)
+    }
+
     /// Members of `set` with a step to another configuration, of all or `among` these. There are
     /// none only if there is no such step.
     pub(super) fn leavers(&self, set: &Set<'a>, among: Option<&Set<'a>>) -> Result<Set<'a>, Limit> {
-        let mut leavers = set.copy()?;
-        if self.sweeps() {
-            self.moves(Direction::Forward)?
-                .retain_predecessors(&mut leavers, &set.complement(among)?)?;
-        } else {
-            // A step that is taken in parts might pass a configuration that does not exist.
-            let steps = self.arcs(among.is_none() || self.all_steps_exist);
-            let leaves =
-                |next, _| !set.contains(next) && among.is_none_or(|all| all.contains(next));
-            leavers.retain(|code| step_where(&steps, code, leaves).is_some())?;
+        let (others, steps) = (
+            set.complement(among)?,
+            self.ring.cut(self.cut_within(among)),
+        );
+        if others.first().is_none() {
+            return Ok(others);
         }
+        let mut leavers = set.copy()?;
+        if self.sweeps() && (steps.cut != Cut::Whole || !self.ring.steps.several) {
+            (self.moves(Direction::Forward)?).retain_predecessors(&mut leavers, &others)?;
+            // Joint steps are looked at only once no single move is left.
+            match self.joint_starts(Cut::Split, None)? {
+                Some(starts) if leavers.first().is_none() => {
+                    leavers.combine(set, |_, set| set);
+                    starts.condition.retain(&mut leavers)?;
+                }
+                _ => return Ok(leavers),
+            }
+        }
+        let leaves = |next, _| others.contains(next);
+        leavers.retain(|code| step_where(&steps, code, leaves).is_some())?;
         Ok(leavers)
     }
 }

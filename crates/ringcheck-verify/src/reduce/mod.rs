@@ -3,12 +3,14 @@
 //! It first proves that almost no move lies on any cycle ([`cycle_rule`], [`weight_rule`]). A cycle
 //! then either makes no real move, or stays within a small residual that is searched in full
 //! ([`livelock`]). What concerns single configurations is decided on a [`diagram`]. All of this
-//! is for the central daemon, where a step changes two pairs of neighbours, and so for n >= 3.
+//! is for single moves, which change two pairs of neighbours, and so for n >= 3. Steps of several
+//! processes are brought down to those where they can be ([`joint`]).
 
 mod counting;
 mod cycle_rule;
 mod diagram;
 mod effort;
+mod joint;
 mod livelock;
 mod moves;
 mod obligations;
@@ -27,13 +29,14 @@ use crate::ledger::{Answer, Ledger, either};
 use crate::transitions::Transitions;
 use crate::{Coverage, Engine, Halt, Job, Reduction, Undecided};
 use counting::ViewQuery;
+use joint::Serial;
 use livelock::{LivelockSearch, SearchEnd};
 use reducer::Reducer;
 use regions::Regions;
 use remainder::Remainder;
 use residual::Residual;
-use ringcheck_base::Limit;
-use ringcheck_model::{Forbidden, Obligation, Region, Tables};
+use ringcheck_base::{Fairness, Limit};
+use ringcheck_model::{Forbidden, Obligation, Region, Selection, Tables};
 use ringcheck_proof::ring::{self as proof, MAX_SEARCHED};
 use ringcheck_state::{Packing, U1024, Word};
 use system::Mode;
@@ -41,10 +44,10 @@ use weight_rule::ProgramSize;
 
 /// Fails unless the method applies.
 pub(crate) fn applies(job: &Job) -> Result<(), Limit> {
-    match (job.options.daemon.steps().several, job.instance.n()) {
-        (false, 3..) => Ok(()),
-        (false, _) => Err(Undecided::RingOfTwo.into()),
-        (true, _) => Err(Undecided::Daemon.into()),
+    match (job.options.daemon.steps().waiting, job.instance.n()) {
+        (true, 3..) => Ok(()),
+        (true, _) => Err(Undecided::RingOfTwo.into()),
+        (false, _) => Err(Undecided::Daemon.into()),
     }
 }
 
@@ -84,17 +87,14 @@ fn decide<W: Word>(
     }
     ledger.report.engine = Engine::Reduce;
     let mut cycles = None;
-    ledger.decide(&mut |obligation, _| match obligation {
+    ledger.decide(&mut |obligation, closed| match obligation {
         Obligation::Empty(Forbidden::Configurations(set)) => regions.configuration_in(set),
         Obligation::Empty(Forbidden::StepsOutOf(region)) => regions.step_out_of(region),
         Obligation::NoLoop(set) => {
             let standstill = regions.standstill(set);
             match cycles.get_or_insert_with(|| Cycles::new(regions)) {
                 Err(limit) => either(standstill, || Err(limit.clone())),
-                Ok(cycles) if set == Region::Illegitimate.whole() => {
-                    either(standstill, || cycles.livelock())
-                }
-                Ok(cycles) => either(standstill, || regions.listed_loop(set, &cycles.remainder)),
+                Ok(cycles) => either(standstill, || cycles.real_loop(set, closed)),
             }
         }
     });
@@ -106,7 +106,12 @@ fn decide<W: Word>(
     regions
         .budget
         .phase("counting the legitimate configurations", None);
-    ledger.report.legitimate = regions.count();
+    ledger.report.legitimate = regions.count(Region::Legitimate);
+    if regions.tables.spec().assumes
+        && let Some(existing) = regions.count(Region::Anywhere)
+    {
+        ledger.report.configurations = existing;
+    }
     Ok(cycles.and_then(|cycles| cycles.evidence().ok()?))
 }
 
@@ -115,6 +120,7 @@ struct Cycles<'a, W> {
     regions: &'a Regions<'a, W>,
     reducer: Reducer<'a>,
     remainder: Remainder,
+    serial: Serial,
     moves_before: u64,
     visited: u64,
     exhausted: bool,
@@ -126,18 +132,16 @@ impl<'a, W: Word> Cycles<'a, W> {
             .budget
             .phase("dropping moves that lie on no cycle", None);
         let job = regions.ring.job;
-        let mut reducer = Reducer::new(
-            job.instance,
-            regions.tables,
-            job.options.certificate,
-            job.budget,
-        )?;
+        let (serial, several) = (regions.serial()?, regions.ring.steps.several);
+        let record = job.options.certificate && !several;
+        let mut reducer = Reducer::new(job.instance, regions.tables, serial, record, job.budget)?;
         let moves_before = reducer.moves.count();
         reducer.run(ProgramSize::SMALL)?;
         Ok(Self {
             regions,
-            remainder: Remainder::new(regions.tables, &reducer.moves, regions.budget)?,
+            remainder: Remainder::new(&reducer.moves, regions.budget)?,
             reducer,
+            serial,
             moves_before,
             visited: 0,
             exhausted: false,
@@ -160,6 +164,34 @@ impl<'a, W: Word> Cycles<'a, W> {
             regions: self.regions,
             remainder: &self.remainder,
         }
+    }
+
+    /// A loop in `set` that makes a real move.
+    fn real_loop(&mut self, set: Selection, closed: bool) -> Answer {
+        let ring = &self.regions.ring;
+        let sound = closed && !ring.tables.spec().assumes;
+        // Where steps can be split into single moves, the loops outside a closed L are those of the
+        // central daemon. They are as fair, unless fairness is strong and someone may be frozen.
+        let as_fair =
+            ring.job.options.fairness != Fairness::Strong || self.remainder.frozen.is_none();
+        let as_central = !ring.steps.several || self.serial == Serial::Itself && sound && as_fair;
+        if set != Region::Illegitimate.whole() {
+            return self.regions.listed_loop(set, &self.remainder, sound);
+        } else if as_central {
+            return self.livelock();
+        }
+        let size = Residual::count(
+            self.remainder.pairs(),
+            false,
+            self.regions.effort.searched,
+            self.regions.budget,
+        )?;
+        let listed = either(self.make_searchable(size).map(|()| None), || {
+            self.regions.listed_loop(set, &self.remainder, sound)
+        });
+        (self.visited, self.exhausted) = (self.size()?.unwrap_or(0), listed == Ok(None));
+        self.visited *= u64::from(self.exhausted);
+        listed
     }
 
     fn livelock(&mut self) -> Answer {
@@ -203,10 +235,10 @@ impl<'a, W: Word> Cycles<'a, W> {
     }
 
     fn drop_more(&mut self) -> Result<(), Limit> {
-        let Regions { tables, budget, .. } = self.regions;
+        let budget = self.regions.budget;
         budget.phase("dropping more moves", None);
         self.reducer.run(ProgramSize::LARGE)?;
-        self.remainder = Remainder::new(tables, &self.reducer.moves, budget)?;
+        self.remainder = Remainder::new(&self.reducer.moves, budget)?;
         Ok(())
     }
 
@@ -230,15 +262,12 @@ impl<'a, W: Word> Cycles<'a, W> {
 
     fn figures(&self) -> Reduction {
         let tables = self.regions.tables;
-        let copies = if tables.is_uniform() {
-            tables.n() as u64
-        } else {
-            1
-        };
+        let shared_moves = self.reducer.moves.sites.len() == 1;
+        let copies = if shared_moves { tables.n() as u64 } else { 1 };
         Reduction {
             moves_before: self.moves_before / copies,
             moves_after: self.reducer.moves.count() / copies,
-            shared_moves: tables.is_uniform(),
+            shared_moves,
             visited: self.visited,
             up_to_rotation: self.remainder.mode == Mode::Rotating,
             exhausted: self.exhausted,

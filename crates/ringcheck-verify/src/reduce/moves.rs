@@ -4,8 +4,9 @@
 //! set of moves and one numbering of pairs. That is sound, because a numbering that suits several
 //! links at once suits each of them; it is only weaker than numbering each link on its own.
 
+use super::joint::Serial;
 use hashbrown::HashMap;
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use ringcheck_base::{Budget, Limit};
 use ringcheck_model::{Local, Table, Tables};
 use std::hash::Hash;
@@ -39,6 +40,8 @@ impl ProcessClass {
 /// The links that share a numbering.
 pub(super) struct LinkClass {
     pub links: Vec<usize>,
+    /// The processes whose states the two ends of the first have.
+    pub ends: [usize; 2],
     /// The number of states on the left of each.
     pub height: usize,
     /// The number of states on the right of each.
@@ -51,31 +54,52 @@ pub(super) struct CandidateMoves {
     /// The site of each process.
     pub site_of: Vec<usize>,
     pub classes: Vec<LinkClass>,
+    /// The processes of the real ring. A relay comes after them.
+    pub n: usize,
 }
 
 impl CandidateMoves {
     /// Every move of `tables` that changes a state.
-    pub fn new(tables: &Tables, budget: &Budget) -> Result<Self, Limit> {
+    pub fn new(tables: &Tables, serial: Serial, budget: &Budget) -> Result<Self, Limit> {
         let n = tables.n();
-        let class_of = number((0..n).map(|i| (tables.kind(i), tables.kind((i + 1) % n))));
-        let ends = |i: usize| (class_of[(i + n - 1) % n], class_of[i]);
+        let length = n + usize::from(serial == Serial::WithRelay);
+        let relay_of = |place: usize| (length > n && place + 1 >= n).then_some(place);
+        let kind = |place: usize| (tables.kind(place.min(n - 1)), relay_of(place));
+        let class_of = number((0..length).map(|i| (kind(i), kind((i + 1) % length))));
+        let ends = |i: usize| (class_of[(i + length - 1) % length], class_of[i]);
         let mut moves = Self {
             sites: Vec::new(),
-            site_of: number((0..n).map(ends)),
+            site_of: number((0..length).map(ends)),
             classes: link_classes(tables, &class_of),
+            n,
         };
-        for process in 0..n {
-            if moves.site_of[process] < moves.sites.len() {
+        for place in 0..length {
+            if moves.site_of[place] < moves.sites.len() {
                 continue;
             }
+            let (behind, ahead) = ends(place);
+            let states = 0..moves.classes[ahead].height as Local;
             let mut groups = Vec::new();
-            let grouper = Grouper::new(tables.at(process));
-            for own in 0..tables.states(process) {
-                let more = grouper.groups(own as Local);
-                budget.check()?;
-                groups.extend(more);
+            if place < n {
+                let grouper = Grouper::new(tables.at(place));
+                for own in states {
+                    budget.check()?;
+                    groups.extend(grouper.groups(own));
+                }
+            } else {
+                let copies = iproduct!(states.clone(), states).filter(|(own, next)| own != next);
+                groups.extend(copies.map(|(own, next)| Group {
+                    own,
+                    next,
+                    lefts: vec![next],
+                    rights: Vec::new(),
+                }));
             }
-            let (behind, ahead) = ends(process);
+            // Neither the relay nor the process before it reads its right neighbour.
+            for group in groups.iter_mut().filter(|_| relay_of(place).is_some()) {
+                budget.check()?;
+                group.rights = (0..moves.classes[ahead].width as Local).collect();
+            }
             moves.sites.push(ProcessClass {
                 behind,
                 ahead,
@@ -87,14 +111,14 @@ impl CandidateMoves {
 
     /// Gives each process its own moves and each link its own numbering.
     pub fn unshare(&mut self, tables: &Tables) {
-        let n = tables.n();
-        let own_site = |process| ProcessClass {
-            behind: (process + n - 1) % n,
-            ahead: process,
-            groups: self.at(process).groups.clone(),
+        let length = self.site_of.len();
+        let own_site = |place| ProcessClass {
+            behind: (place + length - 1) % length,
+            ahead: place,
+            groups: self.at(place).groups.clone(),
         };
-        self.sites = (0..n).map(own_site).collect();
-        self.site_of = (0..n).collect();
+        self.sites = (0..length).map(own_site).collect();
+        self.site_of = (0..length).collect();
         self.classes = link_classes(tables, &self.site_of);
     }
 
@@ -147,10 +171,12 @@ fn link_classes(tables: &Tables, class_of: &[usize]) -> Vec<LinkClass> {
     let mut classes = Vec::new();
     for (link, &class) in class_of.iter().enumerate() {
         if class == classes.len() {
+            let ends = [link, (link + 1) % class_of.len()].map(|place| place.min(tables.n() - 1));
             classes.push(LinkClass {
                 links: Vec::new(),
-                height: tables.states(link),
-                width: tables.states((link + 1) % tables.n()),
+                ends,
+                height: tables.states(ends[0]),
+                width: tables.states(ends[1]),
             });
         }
         classes[class].links.push(link);

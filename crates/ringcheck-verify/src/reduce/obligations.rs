@@ -52,8 +52,8 @@ impl<W: Word> Regions<'_, W> {
             // A limit ends the search as a way out does, and is met again below.
             let stays = |next| self.contains(region, &ring.states(next));
             let leaves = |next, _| stays(next) != Ok(true) && ring.leaving_counts(region, next);
-            let step = step_where(ring, code, leaves);
-            step.map(|(next, _)| stays(next).map(|_| ring.lone_step(code, next)))
+            let step = step_where(&ring.reaching(), code, leaves);
+            step.map(|step| stays(step.0).map(|_| ring.lone_step(code, step)))
                 .transpose()
         })
     }
@@ -86,7 +86,7 @@ impl<W: Word> Regions<'_, W> {
     }
 
     /// A loop with a real move, in a set whose part in the residual can be listed.
-    pub fn listed_loop(&self, selection: Selection, remainder: &Remainder) -> Answer {
+    pub fn listed_loop(&self, selection: Selection, remainder: &Remainder, sound: bool) -> Answer {
         // With no process frozen, every process moves on such a loop, and is privileged then.
         let comes_with_moving =
             |flag| flag == Flag::Privileged || flag == Flag::Token && !self.tables.spec().has_token;
@@ -106,7 +106,7 @@ impl<W: Word> Regions<'_, W> {
             Ok(None)
         });
         either(listing, || {
-            listed::decide(&self.ring, &members, Obligation::NoLoop(selection))
+            listed::decide(&self.ring, &members, Obligation::NoLoop(selection), sound)
         })
     }
 }

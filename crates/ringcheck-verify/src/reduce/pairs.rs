@@ -45,9 +45,10 @@ impl Pairs {
             };
             rights.push(present.chunks(class.width).map(list).collect());
         }
-        let n = moves.site_of.len();
+        // Once a relay has caught up, the link from it is the link from the last process.
+        let class_of = |link: usize| moves.at((link + 1) % moves.n).behind;
         Ok(Self {
-            class_of: (0..n).map(|link| moves.at(link).ahead).collect(),
+            class_of: (0..moves.n).map(class_of).collect(),
             rights,
         })
     }

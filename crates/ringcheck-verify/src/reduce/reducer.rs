@@ -1,6 +1,7 @@
 //! Applies the two rules in turn, and writes down the steps for a certificate.
 
 use super::cycle_rule;
+use super::joint::Serial;
 use super::moves::{CandidateMoves, LinkClass};
 use super::weight_rule::{ProgramSize, Projection, Weights};
 use ringcheck_base::{Budget, Limit};
@@ -21,6 +22,7 @@ impl<'a> Reducer<'a> {
     pub fn new(
         instance: &'a Instance,
         tables: &'a Tables,
+        serial: Serial,
         record: bool,
         budget: &'a Budget,
     ) -> Result<Self, Limit> {
@@ -28,7 +30,7 @@ impl<'a> Reducer<'a> {
             instance,
             tables,
             budget,
-            moves: CandidateMoves::new(tables, budget)?,
+            moves: CandidateMoves::new(tables, serial, budget)?,
             record: record.then(Vec::new),
         })
     }
@@ -40,9 +42,9 @@ impl<'a> Reducer<'a> {
             self.apply_weight_rule(Projection::Difference(variable), size)?;
         }
         self.settle(size)?;
-        let shared = self.moves.classes.len() < self.tables.n();
+        let shared = self.moves.classes.len() < self.moves.site_of.len();
         // On a uniform ring the rules would find the same for each link on its own.
-        if shared && !self.tables.is_uniform() {
+        if shared && self.moves.classes.len() > 1 {
             self.moves.unshare(self.tables);
             self.settle(size)?;
         }

@@ -56,11 +56,18 @@ impl<'a, W: Word> Regions<'a, W> {
         }
     }
 
-    /// The size of L, if it is declared and a diagram can count it.
-    pub fn count(&self) -> Option<BigUint> {
-        (self.tables.spec().declared_legitimate && self.is_exact(Target::Met)).then_some(())?;
-        let all = self.diagram(Target::Met, ViewQuery::default(), false);
-        Some(all.ok()?.count())
+    /// The size of `region`, if a diagram can count it.
+    pub fn count(&self, region: Region) -> Option<BigUint> {
+        let target = match (region, self.tables.spec().declared_legitimate) {
+            (Region::Anywhere, _) => Target::Either,
+            (Region::Legitimate, true) => Target::Met,
+            (Region::Illegitimate, true) => Target::Missed,
+            _ => return None,
+        };
+        let all = self
+            .is_exact(target)
+            .then(|| self.diagram(target, ViewQuery::default(), false));
+        Some(all?.ok()?.count())
     }
 
     /// Some configuration of `region` that matches `query`.
@@ -207,7 +214,7 @@ impl<'a, W: Word> Regions<'a, W> {
             }
             if membership.is_none() {
                 known.spend(self.ring.n(), self.budget)?;
-                self.ring.successors(code, |target, _| {
+                self.ring.reaching().successors(code, |target, _| {
                     if seen.insert(target) && self.ring.exists(target) {
                         reached.push((target, next));
                     }

@@ -18,7 +18,7 @@ pub(super) struct Remainder {
 }
 
 impl Remainder {
-    pub fn new(tables: &Tables, moves: &CandidateMoves, budget: &Budget) -> Result<Self, Limit> {
+    pub fn new(moves: &CandidateMoves, budget: &Budget) -> Result<Self, Limit> {
         let frozen = may_freeze(moves, budget)?
             .then(|| Pairs::all(moves, budget))
             .transpose()?;
@@ -26,7 +26,7 @@ impl Remainder {
             core: CoreMoves::new(moves),
             changing: Pairs::changed_by(moves, budget)?,
             // With no process frozen, all really move, so the cycle is fair without its stutters.
-            mode: match (&frozen, tables.is_uniform()) {
+            mode: match (&frozen, moves.sites.len() == 1) {
                 (Some(_), _) => Mode::Stuttering,
                 (None, true) => Mode::Rotating,
                 (None, false) => Mode::Real,

@@ -72,7 +72,7 @@ struct ProjectedLink {
 }
 
 impl ProjectedLink {
-    fn new(projection: Projection, link: usize, instance: &Instance, tables: &Tables) -> Self {
+    fn new(projection: Projection, ends: [usize; 2], instance: &Instance, tables: &Tables) -> Self {
         let project = |process: usize| -> (Vec<usize>, usize) {
             let states = tables.states(process);
             let Some(variable) = projection.variable() else {
@@ -84,7 +84,7 @@ impl ProjectedLink {
             let values = size(variable);
             ((0..states).map(|s| s / unit % values).collect(), values)
         };
-        let ((left, height), (right, width)) = (project(link), project((link + 1) % tables.n()));
+        let [(left, height), (right, width)] = ends.map(project);
         Self {
             left,
             right,
@@ -129,11 +129,14 @@ impl Weights {
     ) -> Result<Option<Self>, Limit> {
         let classes = moves.classes.iter();
         let links: Vec<_> = classes
-            .map(|c| ProjectedLink::new(projection, c.links[0], instance, tables))
+            .map(|c| ProjectedLink::new(projection, c.ends, instance, tables))
             .collect();
         let Some(changes) = changes(moves, projection, &links, size.rows) else {
             return Ok(None);
         };
+        if matches!(projection, Projection::Values(_)) && is_shift_invariant(&changes, &links) {
+            return Ok(None);
+        }
         let Some(solution) = solve(&changes, size.cells, budget)? else {
             return Ok(None);
         };
@@ -240,6 +243,27 @@ fn changes(
     Some(changes.into_iter().sorted_unstable().collect())
 }
 
+/// Whether adding 1 to every value maps the changes to themselves. Then weights that work can be
+/// summed over all such shifts, so those that look only at differences have already done as well.
+fn is_shift_invariant(changes: &[Change], links: &[ProjectedLink]) -> bool {
+    let values = links[0].width;
+    let shifted = |(class, key): Unknown| {
+        (
+            class,
+            (key / values + 1) % values * values + (key + 1) % values,
+        )
+    };
+    links
+        .iter()
+        .all(|link| (link.height, link.width) == (values, values))
+        && changes.iter().all(|change| {
+            let [a, b, c, d] = change.map(shifted);
+            changes
+                .binary_search(&[a.min(b), a.max(b), c.min(d), c.max(d)])
+                .is_ok()
+        })
+}
+
 /// Fills `keys` with the distinct keys of `states`.
 fn distinct(
     keys: &mut Vec<[usize; 2]>,
@@ -340,6 +364,7 @@ fn integers(reals: &[f64]) -> Option<Vec<i64>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::reduce::joint::Serial;
     use ringcheck_model::Model;
 
     #[test]
@@ -358,11 +383,11 @@ mod tests {
             .unwrap();
         let budget = Budget::default();
         let tables = instance.tabulate(&budget).unwrap();
-        let mut moves = CandidateMoves::new(&tables, &budget).unwrap();
+        let mut moves = CandidateMoves::new(&tables, Serial::Itself, &budget).unwrap();
         let weigh = |rows: [[i64; 2]; 2]| Weights {
             links: vec![ProjectedLink::new(
                 Projection::States,
-                0,
+                [0, 1],
                 &instance,
                 &tables,
             )],

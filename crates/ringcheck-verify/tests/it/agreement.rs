@@ -6,8 +6,7 @@ use crate::{as_if_large, explicit, failing, instance};
 use ringcheck_base::{Budget, Fairness};
 use ringcheck_model::{Daemon, Property};
 use ringcheck_proof::Certificate;
-use ringcheck_proof::ring::replay;
-use ringcheck_verify::{Engine, Options, Steps};
+use ringcheck_verify::{Engine, Options};
 use serde_json::json;
 use std::collections::BTreeMap;
 
@@ -20,7 +19,6 @@ fn the_engine_agrees_for_all_daemons_fairnesses_and_threads() {
             .unwrap()
     });
     let mut seen = BTreeMap::<_, u32>::new();
-    let mut bounded = 0;
     for seed in 0..400 {
         let model = RandomModel::new(seed, 2, 100);
         let source = model.source();
@@ -37,8 +35,6 @@ fn the_engine_agrees_for_all_daemons_fairnesses_and_threads() {
                     daemon,
                     fairness,
                     engine: Engine::Explicit,
-                    steps: fairness != Fairness::Unfair && seed.is_multiple_of(2),
-                    distances: fairness == Fairness::Weak,
                     ..Options::for_model(instance.model())
                 };
                 let [report, again] = (pools.each_ref())
@@ -59,31 +55,6 @@ fn the_engine_agrees_for_all_daemons_fairnesses_and_threads() {
                         .entry((property, daemon.name(), fairness.name(), holds))
                         .or_default() += 1;
                 }
-                match report.steps {
-                    Some(Steps::Bounded {
-                        worst_case,
-                        distances,
-                    }) => {
-                        let histogram = naive.histogram().expect(&context);
-                        assert_eq!(worst_case, histogram.len() - 1, "{context}");
-                        assert_eq!(distances.is_some(), fairness == Fairness::Weak);
-                        if let Some(distances) = distances {
-                            assert_eq!(distances.histogram, histogram, "{context}");
-                            let steps = distances.execution.map_or(0, |execution| {
-                                replay(&instance, &execution, daemon).unwrap();
-                                execution.steps.len()
-                            });
-                            assert_eq!(steps, worst_case, "{context}");
-                        }
-                        bounded += 1;
-                    }
-                    Some(steps) => assert_eq!(
-                        (steps, None),
-                        (Steps::Unbounded, naive.histogram()),
-                        "{context}"
-                    ),
-                    None => {}
-                }
             }
         }
     }
@@ -92,7 +63,6 @@ fn the_engine_agrees_for_all_daemons_fairnesses_and_threads() {
         Property::ALL.len() * (Daemon::ALL.len() - 1) * 3 * 2,
         "every property passes and fails in every setting: {seen:?}"
     );
-    assert!(bounded > 50);
 }
 
 #[test]
@@ -131,7 +101,7 @@ fn the_engine_agrees_on_rings_of_several_blocks() {
 fn the_exhaustive_checker_accepts_just_the_passes() {
     let (mut passes, mut alone) = (BTreeMap::<_, u32>::new(), BTreeMap::<_, u32>::new());
     for seed in 0..3000 {
-        let model = crate::soundness::random_model(seed);
+        let model = crate::soundness::random_model_of(seed, 3, 256);
         let (source, daemon) = (model.source(), Daemon::ALL[seed as usize / 6 % 4]);
         let (fairness, naive) = (
             Fairness::ALL[seed as usize / 24 % 3],

@@ -3,7 +3,7 @@
 use crate::{as_if_large, explicit, failing, instance};
 use ringcheck_base::{Budget, Fairness, Finding, Limit, Verdict};
 use ringcheck_model::{Daemon, Property};
-use ringcheck_verify::{Engine, Options, Steps, verify};
+use ringcheck_verify::{Engine, Measure, Options, WorstCase, verify};
 use std::time::Duration;
 
 /// Checks that `property` alone fails, with a trace of this many steps.
@@ -125,7 +125,10 @@ fn a_limit_is_never_a_pass() {
         };
         let report = verify(&instance, &options, &budget).unwrap();
         assert_eq!(report.verdict(), Verdict::Unknown);
-        assert!(matches!(report.steps, Some(Steps::Unknown(_))));
+        assert!(matches!(
+            report.measure(Measure::Steps).cloned(),
+            Some(WorstCase::Unknown(_))
+        ));
         report.finding(Property::NoLivelock).unwrap().clone()
     };
     assert!(matches!(

@@ -249,7 +249,7 @@ fn a_verdict_without_a_certificate_says_why() {
             |options: &mut Options| (options.daemon, options.fairness) = (daemon, Fairness::Unfair);
         try_certificate(model, n, settings).unwrap_err().to_string()
     };
-    assert!(why("dijkstra-3-state", 16, Daemon::Central).contains("lists at most"));
+    assert!(why("dijkstra-k-state", 9, Daemon::Distributed).contains("lists at most"));
     assert!(why("dijkstra-k-state", 200, Daemon::Central).contains("unknown"));
 }
 

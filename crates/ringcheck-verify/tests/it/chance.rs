@@ -17,7 +17,7 @@ fn expected(ring: &Instance, daemon: Daemon) -> ExpectedSteps {
     let report = explicit(ring, |options| {
         (options.daemon, options.steps) = (daemon, true)
     });
-    assert_eq!(report.steps, None);
+    assert_eq!(report.measures, []);
     report.chances.expected.unwrap()
 }
 

@@ -4,7 +4,7 @@ use crate::{explicit, failing, instance};
 use ringcheck_base::{Budget, Fairness};
 use ringcheck_model::{Daemon, Property, builtin};
 use ringcheck_state::{Encoding, Radix};
-use ringcheck_verify::Steps;
+use ringcheck_verify::{Measure, WorstCase};
 use std::collections::HashMap;
 
 const LIVELOCK: [Property; 1] = [Property::NoLivelock];
@@ -14,8 +14,8 @@ fn worst_case(model: &str, n: usize, daemon: Daemon) -> usize {
         (options.daemon, options.steps) = (daemon, true)
     });
     assert_eq!(failing(&report), []);
-    match report.steps {
-        Some(Steps::Bounded { worst_case, .. }) => worst_case,
+    match report.measure(Measure::Steps).cloned() {
+        Some(WorstCase::Bounded { worst_case, .. }) => worst_case,
         other => panic!("{other:?}"),
     }
 }

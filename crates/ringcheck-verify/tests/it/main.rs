@@ -5,6 +5,8 @@ mod broken;
 mod certificates;
 mod chance;
 mod figures;
+mod joint;
+mod measures;
 mod naive;
 mod random;
 mod reduction;

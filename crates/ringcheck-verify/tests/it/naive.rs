@@ -222,24 +222,4 @@ impl<'a> Naive<'a> {
             Property::Assumption => self.keeps_assumption,
         }
     }
-
-    /// The number of configurations with each worst case, unless one is unbounded.
-    pub fn histogram(&self) -> Option<Vec<u64>> {
-        let (mut done, mut histogram) = (
-            self.legitimate.clone(),
-            vec![self.legitimate_count() as u64],
-        );
-        while done.contains(&false) {
-            let ready = |&c: &usize| {
-                !done[c] && !self.steps[c].is_empty() && self.steps[c].iter().all(|s| done[s.0])
-            };
-            let layer: Vec<usize> = (0..done.len()).filter(ready).collect();
-            if layer.is_empty() {
-                return None;
-            }
-            histogram.push(layer.len() as u64);
-            layer.into_iter().for_each(|c| done[c] = true);
-        }
-        Some(histogram)
-    }
 }

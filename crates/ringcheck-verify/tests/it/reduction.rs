@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use ringcheck_base::{Budget, Fairness, Finding, Limit, Verdict};
 use ringcheck_model::Property::{self, Closure, NoDeadlock, NoLivelock};
 use ringcheck_model::{Daemon, Instance};
-use ringcheck_verify::{Coverage, Engine, Options, Reduction, Report, Steps, verify};
+use ringcheck_verify::{Coverage, Engine, Measure, Options, Reduction, Report, WorstCase, verify};
 use std::time::Duration;
 
 const PUBLISHED: &str = "kakugawa-yamashita";
@@ -149,7 +149,7 @@ fn a_huge_silent_set_is_counted_without_being_listed() {
 #[test]
 fn a_huge_set_with_moves_leaves_closure_unknown_and_the_rest_decided() {
     let model = "model drain var x: 0..2 rule Down: x == 2 -> x := 1 legitimate all(x > 0)";
-    let report = auto(model, 60);
+    let report = reduce(model, 60, |_| {});
     is_unknown(&report, Closure, "too many legitimate configurations");
     assert_eq!(report.finding(NoDeadlock).unwrap().verdict(), Verdict::Fail);
     assert_eq!(report.finding(NoLivelock), Some(&Finding::Pass));
@@ -160,32 +160,41 @@ fn frozen_processes_leave_a_large_ring_undecided_unless_a_loop_turns_up() {
     // Process 0 blinks for ever while all others come to rest.
     let rules = "model blink var x: 0..1 rule Blink at 0: true -> x := 1 - x
         rule Rest at 1..n-1: x == 1 -> x := 0 daemon central weak";
-    let report = auto(&format!("{rules} legitimate all(x == 0)"), 60);
+    let report = reduce(&format!("{rules} legitimate all(x == 0)"), 60, |_| {});
     is_unknown(&report, NoLivelock, "freeze");
-    let report = auto(&format!("{rules} legitimate all(x == 1)"), 60);
+    let report = reduce(&format!("{rules} legitimate all(x == 1)"), 60, |_| {});
     assert_eq!(report.finding(NoLivelock).unwrap().verdict(), Verdict::Fail);
 }
 
 #[test]
 fn what_the_method_does_not_cover_is_unknown() {
     let report = reduce(REPAIRED, 5, |options| options.daemon = Daemon::Distributed);
-    is_unknown(&report, NoDeadlock, "central daemon");
+    is_unknown(&report, NoLivelock, "cannot be split");
     is_unknown(
         &reduce("independent-set", 2, |_| {}),
         Closure,
         "three processes",
     );
     let report = reduce(REPAIRED, 5, |options| options.steps = true);
-    assert!(matches!(report.steps, Some(Steps::Unknown(_))));
+    assert!(matches!(
+        report.measure(Measure::Steps).cloned(),
+        Some(WorstCase::Unknown(_))
+    ));
 
-    let report = auto("dijkstra-3-state", 30);
+    let report = run(
+        &instance("dijkstra-k-state", 30, &[]),
+        &Budget::default(),
+        |options| options.daemon = Daemon::Synchronous,
+    );
     is_unknown(&report, NoLivelock, "the explicit engine cannot take over");
+    let report = reduce("dijkstra-3-state", 30, |_| {});
+    is_unknown(&report, NoLivelock, "too many configurations");
     assert_eq!(report.finding(NoDeadlock), Some(&Finding::Pass));
     let instance = instance(REPAIRED, 11, &[]);
     let report = run(&instance, &Budget::default(), |options| {
         options.daemon = Daemon::Synchronous
     });
-    is_unknown(&report, NoLivelock, "central daemon");
+    is_unknown(&report, NoLivelock, "synchronous daemon");
 }
 
 #[test]
@@ -230,8 +239,8 @@ fn auto_takes_the_engine_that_suits() {
     let report = with(7, |options| options.steps = true);
     assert_eq!(report.verdict(), Verdict::Pass);
     assert!(matches!(
-        report.steps,
-        Some(Steps::Unknown(Limit::Memory { .. }))
+        report.measure(Measure::Steps).cloned(),
+        Some(WorstCase::Unknown(Limit::Memory { .. }))
     ));
 }
 

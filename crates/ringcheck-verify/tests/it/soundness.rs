@@ -127,8 +127,8 @@ fn freezes_some(trace: &Trace) -> bool {
 
 /// A random model. Most fail several properties at once, which would hide a check that is missing,
 /// so some get a legitimate set that leaves only the cycles to decide.
-pub fn random_model(seed: u64) -> RandomModel {
-    let mut model = RandomModel::new(seed, 3, 256);
+pub fn random_model_of(seed: u64, least_n: usize, most: usize) -> RandomModel {
+    let mut model = RandomModel::new(seed, least_n, most);
     if seed % 6 < 3 {
         model.token = model.token.filter(|_| seed % 6 == 1);
     }
@@ -172,7 +172,7 @@ pub fn random_model(seed: u64) -> RandomModel {
 fn random_models() {
     let mut census = Census::default();
     for seed in 0..2400 {
-        let model = random_model(seed);
+        let model = random_model_of(seed, 3, 256);
         let fairness = Fairness::ALL[seed as usize / 6 % 3];
         census.compare(&instance(&model.source(), model.n, &[]), fairness);
     }

@@ -47,6 +47,18 @@ pub struct Args {
     #[arg(long)]
     steps: bool,
 
+    /// Also find the most moves, summed over the steps
+    #[arg(long)]
+    moves: bool,
+
+    /// Also find the most rounds
+    #[arg(long)]
+    rounds: bool,
+
+    /// Measure only from starts that differ from a legitimate one in at most F processes
+    #[arg(long, value_name = "F")]
+    faults: Option<usize>,
+
     /// Also find the least probability of reaching one within K steps
     #[arg(long, value_name = "K")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(..=MAX_HORIZON as u64))]
@@ -74,12 +86,18 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let budget = args.limits.start()?;
     let model = args.model.as_deref().map(flags::model).transpose()?;
+    let single = args.n.numbers.len() == 1;
     let sweep = Sweep {
         overrides: args.overrides.into(),
         engine: args.engine,
         steps: args.steps,
         within: args.within,
-        distances: args.steps && args.html.is_some(),
+        moves: args.moves,
+        rounds: args.rounds,
+        faults: args.faults,
+        // A table of several sizes has no room for them.
+        distances: args.json || args.html.is_some() || single,
+        curve: args.html.is_some(),
         certificate: args.certificate.is_some(),
         onwards: args.n.onwards,
         ..Sweep::new(model, args.n.numbers)

@@ -34,8 +34,8 @@ pub(super) fn select(half: &mut [Tile], part: &[Tile], plane: &[Tile], set: bool
 /// What [`update`] does with a block of the target set, the set that the moves should lead to.
 #[derive(Clone, Copy)]
 pub(super) enum Update<'a> {
-    /// Takes out the members with no move to a member, and so on.
-    Trim,
+    /// Takes out the members with no move to a member, and so on, but for any that are spared.
+    Trim(Option<&'a [Tile]>),
     /// Adds the configurations among these that have a move to a member, and so on.
     Grow(&'a [Tile]),
     /// Keeps those among these that have a move to a member.
@@ -122,7 +122,8 @@ pub(super) fn update(
     let words = &mut *scratch.words;
     for index in 0..tiles {
         (block[index], doubtful[index]) = match how {
-            Update::Trim => (own[index], own[index]),
+            Update::Trim(None) => (own[index], own[index]),
+            Update::Trim(Some(spared)) => (own[index], own[index] & !spared[index]),
             Update::Grow(among) => (own[index] | among[index], among[index] & !own[index]),
             Update::Once(among) => (among[index], among[index]),
         };
@@ -133,7 +134,7 @@ pub(super) fn update(
             *doubtful = *doubtful & !(target & mask);
         }
     }
-    for _ in 0..if matches!(how, Update::Trim) {
+    for _ in 0..if matches!(how, Update::Trim(_)) {
         TRIM_PASSES
     } else {
         1
@@ -169,7 +170,7 @@ pub(super) fn update(
     let (mut members, mut open, mut changed) = (Tile::EMPTY, Tile::EMPTY, 0);
     for index in 0..tiles {
         let (before, undecided) = match how {
-            Update::Trim => (own[index], block[index]),
+            Update::Trim(_) => (own[index], block[index]),
             Update::Grow(among) => (own[index], among[index] & !block[index]),
             Update::Once(among) => (among[index], block[index]),
         };

@@ -78,7 +78,7 @@ impl Layout {
 
     /// The code of the first configuration of `block`.
     #[inline]
-    pub(super) fn base(&self, block: usize) -> u64 {
+    pub fn base(&self, block: usize) -> u64 {
         block as u64 * self.radix.weight(self.low)
     }
 

@@ -14,10 +14,12 @@ mod query;
 mod set;
 mod space;
 mod sweep;
+mod synchronous;
 mod tile;
 
 pub(crate) use layout::Layout;
 pub(super) use moves::{BlockMoves, Direction};
-pub(super) use query::{Query, Test};
+pub(super) use query::{Counter, Query, QueryBuilder, Test};
 pub(super) use set::Set;
 pub(super) use space::Space;
+pub(super) use synchronous::SynchronousStep;

@@ -119,7 +119,8 @@ impl<'a> BlockMoves<'a> {
         let site = &self.space.sites[position];
         let mut changes: Changes = vec![Vec::new(); site.contexts];
         for context in 0..site.contexts {
-            for (pattern, (own, outcome)) in self.space.views(position, context).enumerate() {
+            for (pattern, ([_, own, _], outcome)) in self.space.views(position, context).enumerate()
+            {
                 for step in outcome.moves.iter().filter(|step| step.next != own) {
                     let change = i32::from(step.next) - i32::from(own);
                     let after = |number: usize, weight: usize| {

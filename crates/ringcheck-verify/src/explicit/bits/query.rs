@@ -12,8 +12,8 @@ use rayon::prelude::*;
 use ringcheck_base::Limit;
 use ringcheck_model::{Local, Outcome};
 
-/// A test of a process, given its position, its state and its outcome.
-pub(in crate::explicit) type Test<'a> = &'a (dyn Fn(usize, Local, &Outcome) -> bool + Sync);
+/// A test of a process, given its position, its view and its outcome.
+pub(in crate::explicit) type Test<'a> = &'a (dyn Fn(usize, [Local; 3], &Outcome) -> bool + Sync);
 
 /// Given the least and the greatest count for each test, the answer if all between agree on it.
 type Decide<'a> = Box<dyn Fn(&[u32], &[u32]) -> Option<bool> + Sync + 'a>;
@@ -34,6 +34,13 @@ pub(in crate::explicit) struct Query<'a> {
 /// A test of one process: its position, and where it passes in each context.
 pub(in crate::explicit) struct Atom(usize, Vec<MaskId>);
 
+impl Atom {
+    /// Whether it passes anywhere.
+    pub fn is_possible(&self) -> bool {
+        self.1.iter().any(|&mask| mask != MaskId::EMPTY)
+    }
+}
+
 /// A number of a configuration, as a sum of addends that are each 0 or 1.
 #[derive(Default)]
 pub(in crate::explicit) struct Counter {
@@ -44,8 +51,15 @@ pub(in crate::explicit) struct Counter {
 
 impl Counter {
     /// Adds 1 where all the atoms of one of these `products` pass.
-    pub fn add_any(&mut self, products: Vec<Vec<Atom>>) {
-        self.compound.push(products);
+    pub fn add_any(&mut self, mut products: Vec<Vec<Atom>>) {
+        products.retain(|atoms| atoms.iter().all(Atom::is_possible));
+        self.compound
+            .extend((!products.is_empty()).then_some(products));
+    }
+
+    /// Whether it is 0 everywhere, by its very form.
+    pub fn is_zero(&self) -> bool {
+        self.atoms.is_empty() && self.compound.is_empty()
     }
 }
 
@@ -66,8 +80,8 @@ impl<'a> QueryBuilder<'a> {
         let (space, site) = (self.space, &self.space.sites[position]);
         let passing = |context| {
             let mut patterns = Vec::new();
-            for (pattern, (own, outcome)) in space.views(position, context).enumerate() {
-                if test(position, own, outcome) {
+            for (pattern, (view, outcome)) in space.views(position, context).enumerate() {
+                if test(position, view, outcome) {
                     patterns.push(pattern as u32);
                 }
             }
@@ -90,7 +104,7 @@ impl<'a> QueryBuilder<'a> {
         let mut counter = Counter::default();
         for position in 0..self.space.sites.len() {
             let atom = self.atom(position, test)?;
-            if atom.1.iter().any(|&mask| mask != MaskId::EMPTY) {
+            if atom.is_possible() {
                 counter.atoms.push(atom);
             }
         }

@@ -5,6 +5,7 @@ use super::tile::{Tile, ones};
 use multiversion::multiversion;
 use rayon::prelude::*;
 use ringcheck_base::Limit;
+use ringcheck_explore::DenseMarks;
 
 /// The fewest tiles that are worth a thread of their own.
 const GRAIN: usize = 1024;
@@ -61,6 +62,31 @@ impl<'a> Set<'a> {
             .zip(&other.tiles)
             .with_min_len(GRAIN);
         pairs.for_each(|(tile, &other)| *tile = operation(*tile, other));
+    }
+
+    /// Makes the set those of `among`, or of its own members, that `each` marks. It is called for every block in which the
+    /// set has members, with the block's number and those members.
+    pub fn replace_by_image(
+        &mut self,
+        among: Option<&Self>,
+        each: &(dyn Fn(usize, &mut dyn Iterator<Item = usize>, &DenseMarks) + Sync),
+    ) -> Result<(), Limit> {
+        let (layout, budget) = (&self.space.layout, self.space.budget);
+        let marks = DenseMarks::new(layout.radix.bound(), budget)?;
+        let blocks = self.tiles.par_chunks(layout.tiles).enumerate();
+        blocks.try_for_each(|(number, block)| {
+            if block.iter().all(|tile| tile.is_empty()) {
+                return Ok(());
+            }
+            each(number, &mut ones(block), &marks);
+            budget.check()
+        })?;
+        let tiles = self.tiles.par_iter_mut().enumerate().with_min_len(GRAIN);
+        tiles.for_each(|(index, tile)| {
+            let marked = Tile::from_fn(|word| marks.word(index * Tile::WORDS + word));
+            *tile = marked & among.map_or(*tile, |among| among.tiles[index]);
+        });
+        Ok(())
     }
 
     /// Keeps the members that pass `test`, which is asked about each in turn.

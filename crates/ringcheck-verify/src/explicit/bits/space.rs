@@ -110,13 +110,13 @@ impl<'a> Space<'a> {
         self.sites.iter().map(views).sum()
     }
 
-    /// The own state and the outcome of the process at `position`, for each pattern of a context.
+    /// The view and the outcome of the process at `position`, for each pattern of a context.
     #[inline]
     pub(super) fn views(
         &self,
         position: usize,
         context: usize,
-    ) -> impl Iterator<Item = (Local, &'a Outcome)> {
+    ) -> impl Iterator<Item = ([Local; 3], &'a Outcome)> {
         let site = &self.sites[position];
         let Context { view, weights } = site.context;
         let mut high = [0, 1, 2].map(|side| match weights[side] {
@@ -128,8 +128,8 @@ impl<'a> Space<'a> {
         }
         let table = self.tables.at(position);
         site.patterns.iter().map(move |(low, _)| {
-            let own = low[1] + high[1];
-            (own, table.outcome(low[0] + high[0], own, low[2] + high[2]))
+            let view = [0, 1, 2].map(|side| low[side] + high[side]);
+            (view, table.outcome(view[0], view[1], view[2]))
         })
     }
 }

@@ -100,11 +100,13 @@ impl Done {
 }
 
 impl<'a> BlockMoves<'a> {
-    /// Takes out of `set` configurations from which no infinite path of real moves stays in it.
+    /// Takes out of `set` configurations from which no infinite path of real moves stays in it,
+    /// nor any leads to one that is `spared`.
     /// It takes them all, unless the paths are so long that a depth-first search is faster.
-    pub fn trim(&self, set: &mut Set<'a>) -> Result<(), Limit> {
+    pub fn trim(&self, set: &mut Set<'a>, spared: Option<&Set<'a>>) -> Result<(), Limit> {
         let updates = (1 << 16) + 8 * set.count() / self.space.layout.tiles as u64;
-        self.settle(set, &|_| Update::Trim, updates)
+        let how = |block| Update::Trim(spared.map(|spared| spared.block(block)));
+        self.settle(set, &how, updates)
     }
 
     /// Adds to `set` every configuration that can reach it, among all or `among` these.

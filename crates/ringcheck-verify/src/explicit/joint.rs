@@ -1,0 +1,134 @@
+//! Sweeps under the daemons that move several processes at once.
+//!
+//! Single moves are swept as for the central daemon. The steps that are not made of those are taken
+//! one configuration at a time, and their ends are spared by the sweeps.
+
+use super::Explicit;
+use super::bits::{BlockMoves, Counter, Query, QueryBuilder, Set, SynchronousStep};
+use crate::dependence::NeighbourMoves;
+use crate::split::Cut;
+use ringcheck_base::Limit;
+use ringcheck_explore::{Marks, System};
+use ringcheck_model::Flag;
+
+/// A round that takes out less than one part in this many is the last. The explorer does the rest.
+const LEAST_GAIN: u64 = 16;
+
+/// Where joint steps are needed.
+pub(super) struct JointStarts<'a> {
+    pub condition: Query<'a>,
+    /// In each of them, all processes move.
+    all_move: bool,
+}
+
+impl<'a> Explicit<'a> {
+    /// Configurations that include all where `cut` needs a joint step, unless none ever is. A cut
+    /// around a process is for loops on which that lacks the `starving` flag.
+    pub(super) fn joint_starts(
+        &self,
+        cut: Cut,
+        starving: Option<Flag>,
+    ) -> Result<Option<JointStarts<'a>>, Limit> {
+        let (ring, n) = (&self.ring, self.ring.n());
+        let beside = |process| NeighbourMoves::new(ring.tables, process, ring.job.budget);
+        let (mut builder, mut products) = (QueryBuilder::new(self.space), Vec::new());
+        let mut everyone = Vec::new();
+        if ring.steps.neighbours {
+            let moves: Vec<_> = (0..n).map(beside).collect::<Result<_, _>>()?;
+            for (p, q) in (0..n).map(|p| (p, (p + 1) % n)) {
+                products.push(vec![
+                    builder.atom(p, &|_, view, _| moves[p].may_lose(1, view))?,
+                    builder.atom(q, &|_, view, _| moves[q].may_lose(0, view))?,
+                ]);
+                everyone.push(builder.atom(p, &|_, _, outcome| outcome.privileged())?);
+            }
+        }
+        // Where no part of a step gives the flag, the movers round that process may be parted.
+        if let (true, Cut::SplitAround(p), Some(flag)) = (ring.steps.several, cut, starving) {
+            let moves = beside(p)?;
+            products.push(vec![builder.atom(p, &|_, view, outcome| {
+                !outcome.labels.has(flag) && moves.may_skip(flag, view)
+            })?]);
+        }
+        let mut counter = Counter::default();
+        counter.add_any(products);
+        let all_move = counter.is_zero();
+        counter.add_any(Vec::from_iter(ring.steps.neighbours.then_some(everyone)));
+        Ok((!counter.is_zero()).then(|| JointStarts {
+            condition: builder.finish(vec![counter], Query::positive),
+            all_move,
+        }))
+    }
+
+    /// The members of `set` that are among `starts`, if there are any such.
+    pub(super) fn among(
+        &self,
+        set: &Set<'a>,
+        starts: Option<&JointStarts<'a>>,
+    ) -> Result<Option<Set<'a>>, Limit> {
+        let Some(starts) = starts else {
+            return Ok(None);
+        };
+        let mut part = set.copy()?;
+        starts.condition.retain(&mut part)?;
+        Ok(Some(part))
+    }
+
+    /// Takes out of `region` configurations that no infinite path within it leads to.
+    pub(super) fn trim_backward(
+        &self,
+        backward: &BlockMoves<'a>,
+        region: &mut Set<'a>,
+        joint_starts: Option<&JointStarts<'a>>,
+        cut: Cut,
+    ) -> Result<(), Limit> {
+        let (steps, layout) = (self.ring.cut(cut), &self.space.layout);
+        let all_move = joint_starts.filter(|starts| starts.all_move);
+        let all_move = all_move
+            .map(|_| SynchronousStep::new(self.space))
+            .transpose()?;
+        loop {
+            let Some(mut ends) = self.among(region, joint_starts)? else {
+                return backward.trim(region, None);
+            };
+            ends.replace_by_image(Some(region), &|block, bits, marks| {
+                let one_by_one =
+                    |code| steps.split_steps(code, false, &mut |next, _| marks.insert(next));
+                match &all_move {
+                    Some(step) => step.each(block, bits, |code, next| match next {
+                        Some(next) => marks.insert(next),
+                        None => one_by_one(code),
+                    }),
+                    None => bits.for_each(|bit| one_by_one(layout.base(block) + bit as u64)),
+                }
+            })?;
+            let before = region.count();
+            backward.trim(region, Some(&ends))?;
+            if self.is_last_round(before, region) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The same where nobody may wait, so that no step is made of single moves.
+    pub(super) fn trim_by_synchronous_steps(&self, region: &mut Set<'a>) -> Result<(), Limit> {
+        let step = SynchronousStep::new(self.space)?;
+        loop {
+            let before = region.count();
+            region.replace_by_image(None, &|block, bits, marks| {
+                step.each(block, bits, |code, next| match next {
+                    Some(next) => marks.insert(next),
+                    None => self.ring.successors(code, |next, _| marks.insert(next)),
+                });
+            })?;
+            if self.is_last_round(before, region) {
+                return Ok(());
+            }
+        }
+    }
+
+    fn is_last_round(&self, before: u64, region: &Set<'a>) -> bool {
+        let left = region.count();
+        before - left <= before / LEAST_GAIN || left <= self.shortcut_effort()
+    }
+}

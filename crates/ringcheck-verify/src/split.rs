@@ -1,0 +1,271 @@
+//! Cuts the steps of several processes down to those that cannot be taken in parts.
+//!
+//! Where the daemon may leave out whom it likes, a step has the effect of its stutters and then of
+//! its arcs of adjacent real movers, one after another, as no arc sees another. An arc can be cut
+//! again at a link whose second mover, in one order or the other, still has its move after the
+//! first. What is left are single moves and *joint* steps, which are few in most algorithms.
+//!
+//! - These reach what all steps reach, so a set is closed under all exactly when it is under these.
+//! - If L is closed, a step that ends outside L passes only configurations outside it, and one that
+//!   starts in L stays there. So each path becomes one on the same side of L that is at least as
+//!   long, and each cycle a cycle.
+//! - That cycle has the same movers and more configurations, so it stays weakly fair. It may not
+//!   stay strongly fair, as a configuration in between may privilege a process that never moves.
+//! - Nor need a process that starves on it still starve. So the movers in that process's view are
+//!   kept together, and it has no view that it did not have before.
+//!
+//! Moves and rounds are not kept, and a step that is cut may pass outside an assumption.
+
+use crate::transitions::Transitions;
+use ringcheck_base::{Fairness, Limit};
+use ringcheck_explore::{Actors, Component, FairSystem, System};
+use ringcheck_model::{Local, Outcome};
+use ringcheck_state::Encoding;
+use smallvec::SmallVec;
+
+/// Which steps are listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cut {
+    /// All of them.
+    Whole,
+    /// Single moves and joint steps.
+    Split,
+    /// Likewise, but the movers in the view of this process stay together.
+    SplitAround(usize),
+}
+
+impl Cut {
+    /// The cut for loops on which `starving` starves, if it is `sound` to split at all.
+    pub fn for_loops(sound: bool, starving: Option<usize>) -> Self {
+        match (sound, starving) {
+            (false, _) => Self::Whole,
+            (true, None) => Self::Split,
+            (true, Some(process)) => Self::SplitAround(process),
+        }
+    }
+}
+
+/// Some of the steps of a ring.
+pub(crate) struct CutSteps<'r, 'a, E> {
+    pub ring: &'r Transitions<'a, E>,
+    pub cut: Cut,
+}
+
+/// A component that holds a fair loop, and the steps that it was found with.
+pub(crate) type FoundLoop<Code> = (Component<Code>, Cut);
+
+impl<'a, E: Encoding> Transitions<'a, E> {
+    /// Its steps, with this cut where the daemon has steps to cut.
+    pub fn cut(&self, cut: Cut) -> CutSteps<'_, 'a, E> {
+        let gains = self.steps.several && self.steps.waiting;
+        CutSteps {
+            ring: self,
+            cut: if gains { cut } else { Cut::Whole },
+        }
+    }
+
+    /// Enough of its steps to reach all that they reach without leaving the assumption.
+    pub fn reaching(&self) -> CutSteps<'_, 'a, E> {
+        self.cut(Cut::for_loops(!self.tables.spec().assumes, None))
+    }
+
+    /// Has `search` look for a loop that the fairness in force permits, with as few steps as tell.
+    pub fn find_loop(
+        &self,
+        cut: Cut,
+        search: &mut dyn FnMut(Cut, Fairness) -> Result<Option<Component<E::Code>>, Limit>,
+    ) -> Result<Option<FoundLoop<E::Code>>, Limit> {
+        let (cut, fairness) = (self.cut(cut).cut, self.job.options.fairness);
+        // A strongly fair loop is weakly fair, and a cut keeps those. Where it leaves one of those
+        // and none of these, only all steps can tell.
+        let lossy = cut != Cut::Whole && fairness == Fairness::Strong;
+        if lossy && search(cut, Fairness::Weak)?.is_none() {
+            return Ok(None);
+        }
+        Ok(match search(cut, fairness)? {
+            None if lossy => search(Cut::Whole, fairness)?.map(|found| (found, Cut::Whole)),
+            found => found.map(|found| (found, cut)),
+        })
+    }
+}
+
+/// The moves of an arc of processes, as far as they have been chosen.
+#[derive(Clone, Copy)]
+struct Span<Code> {
+    after: Code,
+    movers: Actors,
+    length: usize,
+    /// The last process, and its new state.
+    last: (usize, Local),
+}
+
+/// One configuration, about to take a step.
+struct Start<'s, 'r, 'a, E> {
+    steps: &'s CutSteps<'r, 'a, E>,
+    /// The states, between a copy of the last and a copy of the first.
+    wrapped: &'s [Local],
+    outcomes: &'s [&'a Outcome],
+}
+
+impl<E: Encoding> Start<'_, '_, '_, E> {
+    fn after(&self, p: usize) -> usize {
+        if p + 1 == self.outcomes.len() {
+            0
+        } else {
+            p + 1
+        }
+    }
+
+    fn watches(&self, p: usize) -> bool {
+        self.steps.cut == Cut::SplitAround(p)
+    }
+
+    fn real_moves(&self, p: usize) -> impl Iterator<Item = Local> {
+        let own = self.wrapped[p + 1];
+        self.outcomes[p]
+            .next_states()
+            .filter(move |&next| next != own)
+    }
+
+    /// `span`, and then the process `p` going to `next`.
+    fn extended(&self, span: Span<E::Code>, p: usize, next: Local) -> Span<E::Code> {
+        let own = self.wrapped[p + 1];
+        Span {
+            after: self.steps.ring.encoding.replace(span.after, p, own, next),
+            movers: span.movers | Actors::from(next != own) << p,
+            length: span.length + 1,
+            last: (p, next),
+        }
+    }
+
+    /// Whether the moves of `p` to `own` and of its right neighbour to `right` can be made left
+    /// first, and whether right first.
+    fn orders(&self, (p, own): (usize, Local), right: Local) -> [bool; 2] {
+        let (q, x) = (self.after(p), self.wrapped);
+        let offers = |p: usize, left, right, next| {
+            let outcome = self.steps.ring.tables.at(p).outcome(left, x[p + 1], right);
+            outcome.moves.iter().any(|step| step.next == next)
+        };
+        let free = !self.watches(p) && !self.watches(q);
+        [
+            free && offers(q, own, x[q + 2], right),
+            free && offers(p, x[p], right, own),
+        ]
+    }
+
+    /// Visits the arcs that grow out of `span`, leave some process out, and can be cut nowhere.
+    fn arcs(&self, span: Span<E::Code>, visit: &mut dyn FnMut(E::Code, Actors)) {
+        let (q, moved) = (self.after(span.last.0), span.movers >> span.last.0 & 1 == 1);
+        if moved && span.length > 1 {
+            visit(span.after, span.movers);
+        }
+        if span.length + 1 == self.outcomes.len() {
+            return;
+        }
+        if self.watches(q) {
+            self.arcs(self.extended(span, q, self.wrapped[q + 1]), visit);
+        }
+        if self.steps.ring.steps.neighbours || !moved {
+            for next in self.real_moves(q) {
+                if self.orders(span.last, next) == [false; 2] {
+                    self.arcs(self.extended(span, q, next), visit);
+                }
+            }
+        }
+    }
+
+    /// Visits the steps that grow out of `span` and go all the way round, but for those with an arc
+    /// that can go first. That takes two cuts, with at least two processes left between them.
+    fn circles(
+        &self,
+        (span, first): (Span<E::Code>, Local),
+        cuts: [Actors; 2],
+        visit: &mut dyn FnMut(E::Code, Actors),
+    ) {
+        let (n, p) = (self.outcomes.len(), span.length);
+        let with =
+            |orders: [bool; 2]| [0, 1].map(|i| cuts[i] | Actors::from(orders[i]) << span.last.0);
+        if p < n {
+            let rest = self.watches(p).then_some(self.wrapped[p + 1]);
+            for next in self.real_moves(p).chain(rest) {
+                let (first, cuts) = match p {
+                    0 => (next, cuts),
+                    _ => (first, with(self.orders(span.last, next))),
+                };
+                self.circles((self.extended(span, p, next), first), cuts, visit);
+            }
+            return;
+        }
+        let [left_first, right_first] = with(self.orders(span.last, first));
+        let ends_an_arc = |link: usize| {
+            left_first >> link & 1 == 1 && right_first & !(1 << link | 1 << self.after(link)) != 0
+        };
+        if !(0..n).any(ends_an_arc) {
+            visit(span.after, span.movers);
+        }
+    }
+}
+
+impl<E: Encoding> CutSteps<'_, '_, E> {
+    /// Visits the joint steps from `code`, and the single moves too if `singles` is set.
+    pub fn split_steps(
+        &self,
+        code: E::Code,
+        singles: bool,
+        visit: &mut dyn FnMut(E::Code, Actors),
+    ) {
+        let (ring, n) = (self.ring, self.ring.n());
+        let wrapped = &ring.wrapped(code)[..n + 2];
+        let outcomes = (wrapped.windows(3).enumerate())
+            .map(|(p, view)| ring.tables.at(p).outcome(view[0], view[1], view[2]));
+        let outcomes: &[&Outcome] = &SmallVec::<[_; 32]>::from_iter(outcomes);
+        let start = Start {
+            steps: self,
+            wrapped,
+            outcomes,
+        };
+        let empty = Span {
+            after: code,
+            movers: 0,
+            length: 0,
+            last: (0, 0),
+        };
+        let mut all_round = ring.steps.neighbours;
+        for (p, outcome) in outcomes.iter().enumerate() {
+            let q = start.after(p);
+            let may_grow = outcomes[q].privileged() || start.watches(q);
+            all_round &= outcome.privileged() || start.watches(p);
+            for next in outcome.next_states() {
+                let single = start.extended(empty, p, next);
+                if singles {
+                    visit(single.after, 1 << p);
+                }
+                if may_grow && single.movers != 0 {
+                    start.arcs(single, visit);
+                }
+            }
+        }
+        if all_round {
+            start.circles((empty, 0), [0; 2], visit);
+        }
+    }
+}
+
+impl<E: Encoding> System for CutSteps<'_, '_, E> {
+    type State = E::Code;
+
+    #[inline]
+    fn successors(&self, code: E::Code, mut visit: impl FnMut(E::Code, Actors)) {
+        match self.cut {
+            Cut::Whole => self.ring.successors(code, visit),
+            _ => self.split_steps(code, true, &mut visit),
+        }
+    }
+}
+
+impl<E: Encoding> FairSystem for CutSteps<'_, '_, E> {
+    #[inline]
+    fn enabled(&self, code: E::Code) -> Actors {
+        self.ring.enabled(code)
+    }
+}
