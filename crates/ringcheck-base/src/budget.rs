@@ -3,7 +3,7 @@
 use crate::allocator::{self, Usage};
 use crate::{Limit, available_memory};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// How late a job may be before the backstop ends it. Commands promise to end within a second, and
@@ -43,6 +43,15 @@ pub struct Budget {
     /// The longest grace of any clone, in milliseconds.
     longest_grace: Arc<AtomicU64>,
     progress: Option<Arc<dyn Progress>>,
+    trial: Option<Arc<Trial>>,
+}
+
+/// The terms on which a job runs beside others.
+struct Trial {
+    jobs: u64,
+    /// The most bytes that may be in use, by all of them.
+    ceiling: u64,
+    void: AtomicBool,
 }
 
 impl Budget {
@@ -59,6 +68,7 @@ impl Budget {
             grace: Duration::ZERO,
             longest_grace: Arc::default(),
             progress: None,
+            trial: None,
         }
     }
 
@@ -92,6 +102,33 @@ impl Budget {
         longer
     }
 
+    /// The budget of one of `jobs` that run side by side, and may have `ceiling` bytes in use
+    /// among them. When it lacks memory that it might have had alone, the trial is void: every
+    /// check fails from then on, and the job's result must be thrown away.
+    pub fn on_trial(&self, jobs: usize, ceiling: u64) -> Self {
+        let trial = Trial {
+            jobs: jobs as u64,
+            ceiling,
+            void: AtomicBool::new(false),
+        };
+        Self {
+            trial: Some(Arc::new(trial)),
+            ..self.clone()
+        }
+    }
+
+    /// Makes the trial void, if this is one.
+    pub fn void_trial(&self) {
+        if let Some(trial) = &self.trial {
+            trial.void.store(true, Relaxed);
+        }
+    }
+
+    /// Whether this is a trial, and void.
+    pub fn is_void(&self) -> bool {
+        (self.trial.as_ref()).is_some_and(|trial| trial.void.load(Relaxed))
+    }
+
     /// Fails while a limit is met: memory that is freed counts as free again. It reads the clock,
     /// so call it every few thousand steps.
     pub fn check(&self) -> Result<(), Limit> {
@@ -116,7 +153,9 @@ impl Budget {
         self.check()?;
         match allocator::allocated() {
             0 => Ok(()),
-            _ => self.fits(allocator::resident().saturating_sub(self.before.resident)),
+            _ => self
+                .fits(allocator::resident().saturating_sub(self.before.resident))
+                .inspect_err(|_| self.void_trial()),
         }
     }
 
@@ -134,18 +173,32 @@ impl Budget {
     /// Fails unless `bytes` more would fit. It turns down, before the work starts, an allocation
     /// whose size is known.
     pub fn admit(&self, bytes: u64) -> Result<(), Limit> {
-        self.fits(self.in_use().saturating_add(bytes))?;
+        let needed = self.in_use().saturating_add(bytes);
+        // What is larger than the whole limit is turned down in the same way when the job is alone.
+        if let Some(trial) = self.trial.as_ref().filter(|_| bytes <= self.memory) {
+            // Each of the jobs may be about to take as much.
+            let by_all = bytes.saturating_mul(trial.jobs);
+            if self.is_void() || self.in_use().saturating_add(by_all) > trial.ceiling {
+                self.void_trial();
+                return Err(self.lacks(needed));
+            }
+        }
+        self.fits(needed)?;
         // Gaps in the heap can bring the backstop near while the count still fits. A job that gives
         // up a little before can make its own report.
         let margin = LEAST_MARGIN + self.memory / 64;
         let most = allocator::ceiling().map(|ceiling| ceiling.saturating_sub(margin));
         match most.and_then(|most| allocator::exceeds(bytes, most)) {
-            Some(_) => Err(self.lacks(self.memory.saturating_add(1))),
+            Some(_) => {
+                self.void_trial();
+                Err(self.lacks(self.memory.saturating_add(1)))
+            }
             None => Ok(()),
         }
     }
 
-    fn in_use(&self) -> u64 {
+    /// The bytes that count against the limit.
+    pub fn in_use(&self) -> u64 {
         allocator::allocated().saturating_sub(self.before.allocated)
     }
 
@@ -198,7 +251,8 @@ impl Budget {
     /// Announces a phase of `total` units.
     pub fn phase(&self, name: &str, total: Option<u64>) {
         if let Some(progress) = &self.progress {
-            progress.phase(name, total);
+            // Jobs that run side by side add to one count, of which no total is known.
+            progress.phase(name, total.filter(|_| self.trial.is_none()));
         }
     }
 
@@ -233,6 +287,16 @@ mod tests {
         let (needed, allowed) = (101, 100);
         assert_eq!(budget.admit(101), Err(Limit::Memory { needed, allowed }));
         assert!(Budget::new(u64::MAX, None).admit(u64::MAX).is_err());
+    }
+
+    #[test]
+    fn a_trial_is_void_once_it_lacks_what_it_might_have_had_alone() {
+        let whole = Budget::new(100, None);
+        let trial = whole.on_trial(2, 20);
+        assert_eq!(trial.admit(101), whole.admit(101));
+        assert!(trial.admit(10).is_ok() && !trial.is_void());
+        assert!(trial.admit(11).is_err() && trial.is_void());
+        assert!(trial.check().is_err() && whole.check().is_ok());
     }
 
     #[test]

@@ -26,19 +26,18 @@ enum Place {
 
 /// Checks a tree whose names are resolved, and returns what each node reads.
 pub(crate) fn check(tree: &Tree) -> Result<Vec<Reads>, Problem> {
-    let mut checker = Checker {
-        tree,
-        types: vec![Type::Number; tree.expressions.len()],
-        reads: vec![Reads::default(); tree.expressions.len()],
-    };
     let expected = tree.expects.iter().flat_map(|expect| expect.nodes.clone());
-    for id in tree.order.iter().copied().chain(expected) {
-        checker.types[id] = checker.kind(id)?;
-        checker.reads[id] = checker.reads(id);
-    }
+    let checker = Checker::of(tree, tree.order.iter().copied().chain(expected))?;
     checker.statements()?;
     complete(tree)?;
     Ok(checker.reads)
+}
+
+/// Checks a tree that has no names, and holds only `set`.
+pub(crate) fn numbers(tree: &Tree, set: &Set) -> Result<(), Problem> {
+    let checker = Checker::of(tree, 0..tree.expressions.len())?;
+    let mut ends = set.ranges.iter().flat_map(|&(low, high)| [low, high]);
+    ends.try_for_each(|end| checker.has(end, Type::Number))
 }
 
 fn complete(tree: &Tree) -> Result<(), Problem> {
@@ -75,7 +74,21 @@ struct Checker<'a> {
     reads: Vec<Reads>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    /// Checks `nodes`, of which each follows its operands.
+    fn of(tree: &'a Tree, nodes: impl Iterator<Item = Id>) -> Result<Self, Problem> {
+        let mut checker = Self {
+            tree,
+            types: vec![Type::Number; tree.expressions.len()],
+            reads: vec![Reads::default(); tree.expressions.len()],
+        };
+        for id in nodes {
+            checker.types[id] = checker.kind(id)?;
+            checker.reads[id] = checker.reads(id);
+        }
+        Ok(checker)
+    }
+
     fn reads(&self, id: Id) -> Reads {
         let mut reads = Reads::default();
         for operand in self.tree.operands(id) {

@@ -93,8 +93,7 @@ pub(crate) fn expectations(
 }
 
 fn failing(tree: &Tree, expect: &Expect) -> Result<Vec<Property>, Problem> {
-    // The k may depend on n, so any that is not 0 stands for it.
-    let mut reported = Spec::of(tree, tree.privileges.map(|_| 1)).properties();
+    let mut reported = Spec::at_any_size(tree).properties();
     if let Some(&(property, span)) = expect.failing.iter().find(|(p, _)| !reported.contains(p)) {
         let needed = match property {
             Property::Silence => "silent",

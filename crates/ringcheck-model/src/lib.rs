@@ -38,6 +38,7 @@ mod parser;
 mod probability;
 mod program;
 mod protocol;
+mod setting;
 mod sketch;
 mod spec;
 pub mod syntax;
@@ -61,6 +62,7 @@ pub use model::Model;
 pub use obligation::{Count, Forbidden, Obligation, Region, Selection};
 pub use probability::Probability;
 pub use protocol::{Move, Outcome, Protocol, Table};
+pub use setting::Setting;
 pub use sketch::{
     Choice, ChoiceId, Entry, EntryId, Filling, OpenTable, Placement, Purpose, Renaming, Row, RowId,
     Sketch, SketchError,

@@ -76,6 +76,11 @@ impl Spec {
         }
     }
 
+    /// The k of `privileges` may depend on n, so here 1 stands for it. That leaves no property out.
+    pub fn at_any_size(tree: &Tree) -> Self {
+        Self::of(tree, tree.privileges.map(|_| 1))
+    }
+
     /// What the [`target`](crate::Conditions::target) asks beside the condition that is written.
     pub(crate) fn count_in_target(&self) -> Option<Count> {
         if self.declared_legitimate {

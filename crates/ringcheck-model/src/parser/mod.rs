@@ -7,7 +7,7 @@ mod statement;
 
 use crate::diagnostic::Problem;
 use crate::lexer::{self, Kind, Token};
-use crate::syntax::{Name, Span, Tree};
+use crate::syntax::{Name, Set, Span, Tree};
 
 type Parsed<T> = Result<T, Problem>;
 
@@ -24,20 +24,38 @@ const RESERVED: [&str; 26] = [
 
 /// The tree of `text`, with its names not yet resolved.
 pub(crate) fn parse(text: &str) -> Parsed<Tree> {
-    let mut parser = Parser {
-        text,
-        tokens: lexer::tokens(text)?,
-        next: 0,
-        nesting: 0,
-        may_draw: false,
-        tree: Tree::default(),
-    };
+    let mut parser = Parser::new(text, "the end of the file")?;
     parser.statements()?;
     Ok(parser.tree)
 }
 
+/// The parts of `K=2..n`, and the tree that holds their expressions.
+pub(crate) fn setting(text: &str) -> Parsed<(Name, Set, Tree)> {
+    const EXAMPLES: &str = "write a name and its values, such as K=4, K=n+1, K=2..n or K=2,4";
+    let mut parser = Parser::new(text, "nothing more")?;
+    if parser.token().kind == Kind::End {
+        return Err(parser.unexpected("a const").help(EXAMPLES));
+    }
+    let name = parser.name("a const")?;
+    (parser.expect("=", "and a value")).map_err(|problem| problem.help(EXAMPLES))?;
+    let start = parser.token().span;
+    let sets = parser.separated(Parser::set)?;
+    if parser.token().kind != Kind::End {
+        let help = match parser.peek() {
+            "=" => "write one --set for each const",
+            _ => EXAMPLES,
+        };
+        return Err(parser.unexpected("an operator, `..` or `,`").help(help));
+    }
+    let ranges = sets.into_iter().flat_map(|set| set.ranges).collect();
+    let span = start.to(parser.last());
+    Ok((name, Set { ranges, span }, parser.tree))
+}
+
 struct Parser<'a> {
     text: &'a str,
+    /// What messages call the end of the text.
+    end: &'static str,
     tokens: Vec<Token>,
     next: usize,
     nesting: usize,
@@ -47,6 +65,18 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str, end: &'static str) -> Parsed<Self> {
+        Ok(Self {
+            text,
+            end,
+            tokens: lexer::tokens(text)?,
+            next: 0,
+            nesting: 0,
+            may_draw: false,
+            tree: Tree::default(),
+        })
+    }
+
     fn token(&self) -> Token {
         self.tokens[self.next]
     }
@@ -92,7 +122,7 @@ impl<'a> Parser<'a> {
     fn unexpected(&self, wanted: &str) -> Problem {
         let token = self.token();
         let found = match token.kind {
-            Kind::End => "the end of the file".to_owned(),
+            Kind::End => self.end.to_owned(),
             Kind::Text => "text in quotes".to_owned(),
             _ => format!("`{}`", self.peek()),
         };

@@ -7,6 +7,7 @@ mod family;
 mod hostile;
 mod language;
 mod random;
+mod settings;
 
 use ringcheck_base::Budget;
 use ringcheck_model::{Instance, Model, Tables};
