@@ -162,6 +162,10 @@ impl<'a, S: System> Bfs<'a, S> {
                 share.try_for_each(|arrivals| shard.insert(arrivals, self.budget))
             })?;
             self.budget.advance(batch.len() as u64)?;
+            // Tables that grow leave gaps in the heap, which the allocator's count does not show.
+            if batch.len() > CHUNK {
+                self.budget.check_resident()?;
+            }
         }
         self.close_level();
         self.depth += 1;

@@ -4,7 +4,7 @@
 # that they describe, and a gap of size -1 waits at label 0 while a gap of size 0 is ahead of it.
 model kakugawa-yamashita-repaired
 note "This is ringcheck's repair, not the published algorithm."
-     "It passes at n = 5, 7, 11 and 13; nothing is claimed for larger rings."
+     "It passes at n = 5, 7, 11, 13 and 17; nothing is claimed for larger rings."
 
 require n >= 5
 const M = n - 3                      # the largest label; labels count modulo M + 1

@@ -76,3 +76,13 @@ fn the_time_limit_ends_a_command_that_waits_for_ever() {
     let run = stalled("verify /dev/stdin --n 3 --timeout 10ms");
     assert!(run.stderr.contains(reason), "{run:?}");
 }
+
+#[test]
+fn more_threads_cost_no_verdict() {
+    let job = "verify independent-set --n 16 --daemon distributed --memory 64MiB --json --threads";
+    for threads in [1, 8] {
+        let run = Scratch::new().run(&format!("{job} {threads}"));
+        let line = run.exits(1).json();
+        assert_eq!(line["properties"]["no-livelock"]["verdict"], "fail");
+    }
+}
