@@ -67,6 +67,12 @@ impl Critic {
         let mut found = Vec::new();
         let mut rows: Vec<usize> = (0..self.uses.len()).collect();
         if self.strategy == Strategy::Focused {
+            // Of several rings most have no loop, and one search of the whole table shows that.
+            turns.know(rows.iter().copied());
+            let several = turns.candidate.sketch.rings().len() > 1;
+            if several && turns.component_from(&mut roots.iter().copied())?.is_none() {
+                return Ok(found);
+            }
             rows.sort_by_key(|&row| Reverse(self.uses[row]));
         }
         while found.len() < BROAD_LOOPS

@@ -11,8 +11,11 @@ use std::cmp::Reverse;
 /// About how many rows, times comparisons, the choice of one command may look at.
 const EFFORT: usize = 1 << 18;
 
-/// The most values of one variable that are compared with, or added, as a constant.
+/// A variable with more values than this is not shifted.
 const SHIFTS: i64 = 16;
+
+/// How hard one more conjunction is to read, beside the [cost](Term::cost) of its terms.
+const CASE_COST: usize = 6;
 
 /// The effects that are tried for one row.
 const EFFECTS: usize = 6;
@@ -74,10 +77,10 @@ impl Term {
 
     /// How hard it is to read.
     fn cost(self) -> usize {
-        if matches!(self, Self::Shifted(..)) {
-            3
-        } else {
-            2
+        match self {
+            Self::Number(_) => 2,
+            Self::Input(_) => 3,
+            Self::Shifted(..) => 6,
         }
     }
 }
@@ -117,16 +120,11 @@ impl Demand<'_> {
                     .map(move |effect| (seed, effect))
             });
             let grown = starts.map(|(seed, effect)| self.grow(seed, effect, &open, &comparisons));
+            // The most rows for the words that it takes.
             let best = grown.min_by_key(|case| {
-                let cost = case
-                    .comparisons
-                    .iter()
-                    .map(|c| c.cost)
-                    .chain(case.effect.iter().map(|term| term.cost()));
-                (
-                    Reverse(common(&case.rows, &open, &open)),
-                    cost.sum::<usize>(),
-                )
+                let assigned = self.assigned(&case.effect).map(|(_, term)| term.cost());
+                let cost: usize = case.comparisons.iter().map(|c| c.cost).chain(assigned).sum();
+                Reverse(1000 * common(&case.rows, &open, &open) as usize / (cost + CASE_COST))
             });
             let best = best.expect("a row can always be given its own numbers");
             open &= !best.rows.clone();
@@ -149,15 +147,16 @@ impl Demand<'_> {
         effects.map(|effect| self.command(effect, &cases)).collect()
     }
 
+    /// The own inputs that `effect` does not keep, with their new values.
+    fn assigned(&self, effect: &[Term]) -> impl Iterator<Item = (usize, Term)> {
+        let all = self.own.iter().copied().zip(effect.iter().copied());
+        all.filter(|&(own, term)| term != Term::Input(own))
+    }
+
     fn command(&self, effect: &[Term], cases: &[Case]) -> Command {
         let cases = cases.iter().filter(|case| case.effect == effect);
-        let assigned = self
-            .own
-            .iter()
-            .zip(effect)
-            .filter(|&(&own, &term)| term != Term::Input(own));
-        let assignments = assigned
-            .map(|(&own, term)| format!("{} := {}", self.inputs[own].name, term.text(&self.inputs)))
+        let assignments = self.assigned(effect)
+            .map(|(own, term)| format!("{} := {}", self.inputs[own].name, term.text(&self.inputs)))
             .join(", ");
         Command {
             cases: cases
@@ -230,7 +229,7 @@ impl Demand<'_> {
                 });
             for term in numbers.chain(others) {
                 let usable = if matches!(term, Term::Shifted(..)) {
-                    2
+1
                 } else {
                     operators.len()
                 };
@@ -240,7 +239,7 @@ impl Demand<'_> {
                         .enumerate()
                         .map(|(rank, (sign, holds))| Comparison {
                             text: format!("{} {sign} {}", input.name, term.text(&self.inputs)),
-                            cost: 2 * term.cost() + rank.min(2),
+                            cost: term.cost() + rank.min(2),
                             rows: self.select(|row, _| holds(&row[index], &term.value(row))),
                         }),
                 );
