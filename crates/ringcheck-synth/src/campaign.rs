@@ -6,13 +6,14 @@
 use crate::inspect::{Encoded, Inspector};
 use crate::lessons::{Experience, Lessons};
 use crate::race::{Decision, Finish, race};
+use crate::rules::Wording;
 use crate::specification::Specification;
 use crate::{Algorithm, GRACE, Request, RingSizes, Synthesis, rules};
 use itertools::Itertools;
 use ringcheck_base::{Budget, Finding, Limit, Verdict};
 use ringcheck_cnf::{Fact, Scope};
 use ringcheck_model::{
-    ChoiceId, Filling, InstanceError, Irregular, Model, Purpose, Renaming, SketchError,
+    ChoiceId, Daemon, Filling, InstanceError, Irregular, Model, Purpose, Renaming, SketchError,
 };
 use ringcheck_proof::{Part, Rejection, Unrealizable};
 use ringcheck_verify::{Options, SizesFinding, screen_all_sizes};
@@ -21,7 +22,7 @@ use ringcheck_verify::{Options, SizesFinding, screen_all_sizes};
 const RENAMINGS: usize = 120;
 
 /// A ring with more configurations than this goes to the verifier.
-const LISTED: u64 = 4096;
+const LISTED: u64 = 20_000;
 
 /// The work that the first searches of a repair get. It doubles whenever it is not enough.
 const FIRST_EFFORT: u64 = 4_000_000;
@@ -47,6 +48,9 @@ pub enum SynthesisError {
     /// A repair needs a whole algorithm.
     #[error("--repair takes a model without `synthesize` statements, and {0} has one")]
     Holes(String),
+    /// Its loops would refute nothing.
+    #[error("synthesis does not cover rules that toss coins, or the random daemon")]
+    Chance,
     /// No size is given, or no configuration meets the assumption at any.
     #[error("{0} has no ring of any of these sizes")]
     NoRing(String),
@@ -77,6 +81,9 @@ pub fn synthesize(
     request: &Request,
     budget: &Budget,
 ) -> Result<Synthesis, SynthesisError> {
+    if model.tree().has_coins() || request.daemon == Daemon::Random {
+        return Err(SynthesisError::Chance);
+    }
     match (model.tree().holes.is_empty(), request.repair) {
         (true, false) => return Err(SynthesisError::NoHoles(model.name().into())),
         (false, true) => return Err(SynthesisError::Holes(model.name().into())),
@@ -285,7 +292,7 @@ impl<'a> Campaign<'a> {
                 Err(ending) => return Ok(ending),
             };
             let specification = &self.setup.inspector.specification;
-            let model = specification.model(&filling);
+            let model = specification.model(&filling, Wording::Merged(self.budget));
             let judgement = match self.result.request.sizes {
                 RingSizes::Listed(_) => self.verify(&model)?,
                 RingSizes::From(first) => self.prove(&model, first)?,

@@ -1,6 +1,6 @@
 //! A model with holes, and the terms on which it is to pass.
 
-use crate::rules;
+use crate::rules::{self, Wording};
 use ringcheck_base::{Budget, Fairness};
 use ringcheck_model::{Daemon, Filling, InstanceError, Model, Sketch};
 use ringcheck_verify::{Options, Report};
@@ -17,8 +17,8 @@ pub struct Specification {
 
 impl Specification {
     /// The model that has the rules of `filling` in place of its holes, and that states these terms.
-    pub fn model(&self, filling: &Filling) -> Model {
-        let text = rules::write(self, filling);
+    pub fn model(&self, filling: &Filling, wording: Wording) -> Model {
+        let text = rules::write(self, filling, wording);
         Model::parse("the synthesized model", &text).unwrap_or_else(|fault| panic!("{fault}"))
     }
 

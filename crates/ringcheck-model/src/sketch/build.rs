@@ -13,10 +13,15 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The most views of one kind of process, times its states.
 const MOST_MOVES: u128 = 1 << 26;
 
+/// The most processes of all the rings together.
+const MOST_PROCESSES: u128 = 1_000_000;
+
 #[derive(Debug, thiserror::Error)]
 enum TooLarge {
     #[error("synthesis takes at most 67 million combinations of a view and a next state")]
     Table,
+    #[error("synthesis takes at most a million processes, over all the sizes")]
+    Rings,
 }
 
 /// A statement, and the values that it reads.
@@ -57,6 +62,9 @@ impl Model {
         purpose: Purpose,
         budget: &Budget,
     ) -> Result<Sketch, SketchError> {
+        if sizes.iter().map(|&n| n as u128).sum::<u128>() > MOST_PROCESSES {
+            return Err(Limit::method(TooLarge::Rings).into());
+        }
         let mut drafts = Drafts {
             purpose,
             rows: BTreeMap::new(),

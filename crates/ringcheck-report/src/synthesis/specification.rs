@@ -167,7 +167,7 @@ fn refuted(result: &Synthesis, refutation: &Unrealizable) -> String {
     };
     let rows = counted(result.rows, "row");
     let tables = match refutation.scope.most_changes {
-        Some(0) => "The model as it is fails".to_owned(),
+        Some(0) if !refutation.scope.self_disabling => "The model as it is fails".to_owned(),
         Some(most) => format!("Every {sort} change to at most {most} of the {rows} fails"),
         None => format!("Every {sort} table for the {rows} fails"),
     };

@@ -12,6 +12,7 @@ mod turns;
 pub use critic::{Critic, Strategy};
 pub use flaw::Flaw;
 
+use crate::rules::Wording;
 use crate::specification::Specification;
 use candidate::{Candidate, Decided};
 use configurations::Configurations;
@@ -234,7 +235,7 @@ impl Inspector {
         let size = candidate.map_or(u64::MAX, |candidate| candidate.configurations.radix.bound());
         critic.work += VERIFIER_WORK + size.min(1 << 40) / CONFIGURATIONS_A_UNIT;
         let Some(report) = self.specification.verify(
-            &self.specification.model(filling),
+            &self.specification.model(filling, Wording::ByRows),
             ring.n(),
             false,
             &self.budget,

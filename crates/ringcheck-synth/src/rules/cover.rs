@@ -5,6 +5,7 @@
 
 use bitvec::vec::BitVec;
 use itertools::{Itertools, iproduct};
+use ringcheck_base::{Budget, Limit};
 use ringcheck_model::Values;
 use std::cmp::Reverse;
 
@@ -107,12 +108,13 @@ fn common(a: &RowSet, b: &RowSet, c: &RowSet) -> u32 {
 impl Demand<'_> {
     /// Commands of which each is enabled only in rows that call for its effect, and that together
     /// are enabled in every row that moves.
-    pub fn commands(&self) -> Vec<Command> {
+    pub fn merged(&self, budget: &Budget) -> Result<Vec<Command>, Limit> {
         let comparisons = self.comparisons();
         let seeds = (EFFORT / (self.rows.len() * comparisons.len()).max(1)).max(1);
         let mut open = self.select(|_, next| next.is_some());
         let mut cases: Vec<Case> = Vec::new();
         while open.any() {
+            budget.check()?;
             let spread = open.iter_ones().step_by(open.count_ones().div_ceil(seeds));
             let starts = spread.flat_map(|seed| {
                 self.effects(seed, &open)
@@ -123,7 +125,12 @@ impl Demand<'_> {
             // The most rows for the words that it takes.
             let best = grown.min_by_key(|case| {
                 let assigned = self.assigned(&case.effect).map(|(_, term)| term.cost());
-                let cost: usize = case.comparisons.iter().map(|c| c.cost).chain(assigned).sum();
+                let cost: usize = case
+                    .comparisons
+                    .iter()
+                    .map(|c| c.cost)
+                    .chain(assigned)
+                    .sum();
                 Reverse(1000 * common(&case.rows, &open, &open) as usize / (cost + CASE_COST))
             });
             let best = best.expect("a row can always be given its own numbers");
@@ -132,6 +139,7 @@ impl Demand<'_> {
         }
         // Later cases may have made an earlier one needless.
         for index in (0..cases.len()).rev() {
+            budget.check()?;
             let others = |row| {
                 cases
                     .iter()
@@ -144,7 +152,43 @@ impl Demand<'_> {
         }
         cases.sort_by_key(|case| case.rows.first_one());
         let effects = cases.iter().map(|case| &case.effect).unique();
-        effects.map(|effect| self.command(effect, &cases)).collect()
+        Ok(effects.map(|effect| self.command(effect, &cases)).collect())
+    }
+
+    /// One command for each next state, with one conjunction for each of its rows.
+    pub fn by_rows(&self) -> Vec<Command> {
+        let command = |next: &Values| {
+            let rows = self.select(|_, other| other == Some(next));
+            let case = |row: usize| {
+                let values = self.inputs.iter().zip(self.rows[row].0);
+                values
+                    .map(|(input, value)| format!("{} == {value}", input.name))
+                    .collect()
+            };
+            Command {
+                cases: rows.iter_ones().map(case).collect(),
+                effect: self.effect(&Vec::from_iter(next.iter().copied().map(Term::Number))),
+                rows,
+            }
+        };
+        self.rows
+            .iter()
+            .filter_map(|&(_, next)| next)
+            .unique()
+            .map(command)
+            .collect()
+    }
+
+    fn effect(&self, effect: &[Term]) -> String {
+        let assignment = |(own, term): (usize, Term)| {
+            format!("{} := {}", self.inputs[own].name, term.text(&self.inputs))
+        };
+        let assignments = self.assigned(effect).map(assignment).join(", ");
+        if assignments.is_empty() {
+            "skip".into()
+        } else {
+            assignments
+        }
     }
 
     /// The own inputs that `effect` does not keep, with their new values.
@@ -155,19 +199,12 @@ impl Demand<'_> {
 
     fn command(&self, effect: &[Term], cases: &[Case]) -> Command {
         let cases = cases.iter().filter(|case| case.effect == effect);
-        let assignments = self.assigned(effect)
-            .map(|(own, term)| format!("{} := {}", self.inputs[own].name, term.text(&self.inputs)))
-            .join(", ");
         Command {
             cases: cases
                 .clone()
                 .map(|case| case.comparisons.iter().map(|c| c.text.clone()).collect())
                 .collect(),
-            effect: if assignments.is_empty() {
-                "skip".into()
-            } else {
-                assignments
-            },
+            effect: self.effect(effect),
             rows: cases.fold(self.select(|_, _| false), |rows, case| rows | &case.rows),
         }
     }
@@ -229,7 +266,7 @@ impl Demand<'_> {
                 });
             for term in numbers.chain(others) {
                 let usable = if matches!(term, Term::Shifted(..)) {
-1
+                    1
                 } else {
                     operators.len()
                 };

@@ -6,12 +6,22 @@ use crate::MoveTable;
 use crate::specification::Specification;
 use cover::{Demand, Input};
 use itertools::Itertools;
+use ringcheck_base::Budget;
 use ringcheck_model::syntax::{Form, Hole, Id, Set, Side, Span, Tree};
 use ringcheck_model::{Choice, Filling, Purpose, RowId, Sketch, Values};
 use std::ops::Range;
 
 /// A rule that is longer than this is broken into lines.
 const WIDTH: usize = 100;
+
+/// How the rows of a table become guards.
+#[derive(Clone, Copy)]
+pub enum Wording<'a> {
+    /// Each is spelled out, which is quick.
+    ByRows,
+    /// They are merged for a reader, unless that meets a limit.
+    Merged(&'a Budget),
+}
 
 /// A row that a repair has changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,10 +35,10 @@ pub struct Change {
 }
 
 /// The text of the specification with rules for `filling`, and with its terms written in.
-pub fn write(specification: &Specification, filling: &Filling) -> String {
+pub fn write(specification: &Specification, filling: &Filling, wording: Wording) -> String {
     let mut writer = Writer::new(&specification.sketch);
     match specification.sketch.purpose() {
-        Purpose::Completion => writer.complete(filling),
+        Purpose::Completion => writer.complete(filling, wording),
         Purpose::Repair => writer.repair(filling),
     }
     writer.finish(specification)
@@ -248,7 +258,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn complete(&mut self, filling: &Filling) {
+    fn complete(&mut self, filling: &Filling, wording: Wording) {
         let (sketch, stem, mut number) = (self.sketch, self.fresh("S"), 0);
         for (index, hole) in self.tree.holes.iter().enumerate() {
             let rows = sketch
@@ -273,7 +283,11 @@ impl<'a> Writer<'a> {
                 .map(|at| format!(" at {}", &self.source[at.span.range()]))
                 .join("");
             let mut rules = Vec::new();
-            for command in demand.commands() {
+            let merged = match wording {
+                Wording::Merged(budget) => demand.merged(budget).ok(),
+                Wording::ByRows => None,
+            };
+            for command in merged.unwrap_or_else(|| demand.by_rows()) {
                 number += 1;
                 // A row may be the written rules' in some of its views, and those keep them.
                 let overlaps = command

@@ -5,6 +5,7 @@ mod cases;
 use crate::inspect::{Critic, Encoded, Inspector, Strategy};
 use crate::lessons::{Experience, Lessons};
 use crate::race::Encoder;
+use crate::rules::Wording;
 use crate::specification::Specification;
 use crate::{Existence, Request, synthesize};
 use cases::Case;
@@ -73,7 +74,13 @@ fn check_clauses(
     let mut critic = Critic::new([Strategy::Broad, Strategy::Focused][seed % 7 % 2], sketch);
     for (candidate, passes) in &tables {
         let flaws = inspector.flaws(candidate, &mut critic).unwrap();
-        let text = || inspector.specification.model(candidate).source().to_owned();
+        let text = || {
+            inspector
+                .specification
+                .model(candidate, Wording::ByRows)
+                .source()
+                .to_owned()
+        };
         assert_eq!(
             flaws.is_empty(),
             *passes != Some(false),
