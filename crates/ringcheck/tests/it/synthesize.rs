@@ -1,5 +1,7 @@
 //! `ringcheck synthesize`.
 
+mod specifications;
+
 use crate::support::{Run, Scratch, ringcheck};
 use serde_json::json;
 
