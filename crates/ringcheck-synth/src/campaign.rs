@@ -13,7 +13,8 @@ use itertools::Itertools;
 use ringcheck_base::{Budget, Finding, Limit, Verdict};
 use ringcheck_cnf::{Fact, Scope};
 use ringcheck_model::{
-    ChoiceId, Daemon, Filling, InstanceError, Irregular, Model, Purpose, Renaming, SketchError,
+    ChoiceId, Daemon, Filling, InstanceError, Irregular, Model, Purpose, Renaming, RowId,
+    SketchError,
 };
 use ringcheck_proof::{Part, Rejection, Unrealizable};
 use ringcheck_verify::{Options, SizesFinding, screen_all_sizes};
@@ -167,7 +168,10 @@ enum Judgement {
     Passes(Option<Vec<Part>>),
     /// It fails at this size, which has not been searched.
     FailsAt(usize),
-    Undecided,
+    /// It is neither proved nor refuted.
+    Unproved,
+    /// Its privileges leave no configuration that meets the assumption, and that is no solution.
+    Vacuous,
 }
 
 /// What the searches need of the sizes that are searched.
@@ -308,7 +312,8 @@ impl<'a> Campaign<'a> {
                     });
                     return Ok(Ending::Found);
                 }
-                Judgement::Undecided => self.set_aside(&filling),
+                Judgement::Unproved => self.set_aside_with_extensions(&filling),
+                Judgement::Vacuous => self.set_aside_by_privileges(&filling),
                 Judgement::FailsAt(n) => self.add_size(n)?,
             }
         }
@@ -389,7 +394,7 @@ impl<'a> Campaign<'a> {
                 .map(|(parts, part)| [parts, vec![part]].concat());
         }
         if !empty.is_empty() && reads_privileged(model) {
-            return Ok(Judgement::Undecided);
+            return Ok(Judgement::Vacuous);
         }
         if empty.len() == self.result.searched.len() {
             return Err(SynthesisError::NoRing(model.name().into()).into());
@@ -413,7 +418,7 @@ impl<'a> Campaign<'a> {
         let effort = PROOF_EFFORT * (1 + self.result.undecided as u64 / PATIENCE);
         let report = match screen_all_sizes(model, first, &options, effort, self.budget) {
             Err(InstanceError::Require(_)) if reads_privileged(model) => {
-                return Ok(Judgement::Undecided);
+                return Ok(Judgement::Vacuous);
             }
             report => report.map_err(SynthesisError::from)?,
         };
@@ -438,10 +443,11 @@ impl<'a> Campaign<'a> {
             }
         }
         let allowed = |&n: &usize| model.admits(n, &[]).is_ok();
-        if report.verdict() != Verdict::Pass
-            || reads_privileged(model) && report.skipped.iter().any(allowed)
-        {
-            return Ok(Judgement::Undecided);
+        if reads_privileged(model) && report.skipped.iter().any(allowed) {
+            return Ok(Judgement::Vacuous);
+        }
+        if report.verdict() != Verdict::Pass {
+            return Ok(Judgement::Unproved);
         }
         let part = report.certificate.and_then(Result::ok).and_then(Part::of);
         Ok(Judgement::Passes(part.map(|part| vec![part])))
@@ -460,21 +466,31 @@ impl<'a> Campaign<'a> {
         Ok(())
     }
 
-    /// Blocks a candidate that is neither proved nor refuted, and with it those that only add moves
-    /// or changes to it. They are likely to fare no better.
-    fn set_aside(&mut self, filling: &Filling) {
+    /// Blocks a candidate, and those that only add moves or changes to it. They are likely to fare
+    /// no better.
+    fn set_aside_with_extensions(&mut self, filling: &Filling) {
         let sketch = self.setup.inspector.sketch();
-        let telling = sketch
-            .row_ids()
-            .filter(|&row| filling[row] != sketch[row].unchanged.unwrap_or(ChoiceId::IDLE));
-        self.experience
-            .undecided
-            .push(telling.map(|row| (row, Fact::Is(filling[row]))).collect());
+        let usual = |row: RowId| sketch[row].unchanged.unwrap_or(ChoiceId::IDLE);
+        let telling = sketch.row_ids().filter(|&row| filling[row] != usual(row));
+        self.set_aside(telling.map(|row| (row, Fact::Is(filling[row]))).collect());
+    }
+
+    /// Blocks the candidates that move in the same rows as this one.
+    fn set_aside_by_privileges(&mut self, filling: &Filling) {
+        let fact = |row: RowId| match filling[row] {
+            ChoiceId::IDLE => (row, Fact::Is(ChoiceId::IDLE)),
+            _ => (row, Fact::NotIdle),
+        };
+        self.set_aside(self.setup.inspector.sketch().row_ids().map(fact).collect());
+    }
+
+    fn set_aside(&mut self, facts: Vec<(RowId, Fact)>) {
+        self.experience.undecided.push(facts);
         self.result.undecided += 1;
     }
 }
 
-/// Whether the assumption depends on the table. One that leaves no configuration is no solution.
+/// Whether the assumption depends on the table.
 fn reads_privileged(model: &Model) -> bool {
     let tree = model.tree();
     tree.assumptions

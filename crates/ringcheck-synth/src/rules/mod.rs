@@ -404,7 +404,7 @@ impl<'a> Writer<'a> {
             let all = self.source.len();
             self.edits.extend([
                 (0..0, summary),
-                (end..end, "-repaired".into()),
+                (end..end, "-patched".into()),
                 (all..all, added),
             ]);
             self.remove("note");

@@ -33,6 +33,11 @@ fn all_sizes() {
 }
 
 #[test]
+fn specifications() {
+    follow("docs/specifications.md");
+}
+
+#[test]
 fn json() {
     follow("docs/json.md");
 }
