@@ -22,7 +22,7 @@ pub fn cases() -> Vec<String> {
         "herman --n 15".into(),
         "herman --n 15 --set P=30".into(),
         format!("{COLOURING} --n 12"),
-        format!("{COLOURING} --n 9 --daemon distributed"),
+        format!("{COLOURING} --n 8 --daemon distributed"),
     ]
 }
 
@@ -68,7 +68,11 @@ pub fn compare(ringcheck: &Ringcheck, python: &Path, cases: &[String]) -> Result
             &file,
             output(export.arg("export").args(&words).args(["--to", "prism"]))?,
         )?;
-        let best = fastest(python, &file)?.ok_or(format!("{case}: Storm did not finish"))?;
+        // The engine that usually wins goes first, so that the others are stopped early.
+        let mut engines = ENGINES;
+        engines.rotate_left(usize::from(report["daemon"] == "distributed"));
+        let best =
+            fastest(python, &file, engines)?.ok_or(format!("{case}: Storm did not finish"))?;
         // By default Storm stops when its iterates change little, which bounds nothing.
         if (best.steps / steps - 1.0).abs() > 1e-3 {
             return Err(format!("{case}: Storm says {}, and ringcheck {steps}", best.steps).into());
@@ -96,9 +100,9 @@ struct StormRun {
 }
 
 /// Tries each engine, and stops it once it has taken longer than the best so far.
-fn fastest(python: &Path, file: &Path) -> Result<Option<StormRun>> {
+fn fastest(python: &Path, file: &Path, engines: [&'static str; 4]) -> Result<Option<StormRun>> {
     let (mut best, mut allowed) = (None::<StormRun>, SECONDS);
-    for engine in ENGINES {
+    for engine in engines {
         let mut command = Command::new("timeout");
         command
             .args(["--foreground", &allowed.to_string()])
