@@ -184,7 +184,8 @@ impl<'a> Writer<'a> {
             (reach.positions.iter()).all(|at| at.contains(process as i64))
         });
         here.map(|(index, (rule, _, value))| {
-            let name = format!("rule{index}_{}", rule.name.text);
+            let copy = value.map(|_| format!("for{index}_")).unwrap_or_default();
+            let name = format!("{copy}rule_{}", rule.name.text);
             (
                 rule,
                 self.at(process, value),

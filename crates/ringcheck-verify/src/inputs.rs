@@ -34,7 +34,9 @@ pub(crate) fn assignments(job: &Job) -> Result<Option<Vec<Assignment>>, Limit> {
     let count = domains.fold(1, u64::saturating_mul);
     let (whole, fits) = (instance.configurations(), explicit::fit(job).is_ok());
     let small = job.tuning.shortcuts && whole <= START.into();
-    if !(2..=MOST_ASSIGNMENTS).contains(&count) || small || job.by_chance() {
+    // Probabilities, and the evidence about them, are for the whole ring.
+    let chances = job.by_chance() || job.options.within.is_some();
+    if !(2..=MOST_ASSIGNMENTS).contains(&count) || small || chances {
         return Ok(None);
     }
     let choices = |process| {

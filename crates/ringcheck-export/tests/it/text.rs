@@ -29,6 +29,7 @@ fn every_builtin_is_exported_with_its_rule_names() {
             .iter()
             .copied()
             .filter(|&t| t != Promela || model.tree().legitimate.is_some())
+            .filter(|&t| t == Target::Prism || !model.tree().has_coins())
         {
             let text = export(builtin.name, n, model.fairness(), target).unwrap();
             for rule in &model.tree().rules {

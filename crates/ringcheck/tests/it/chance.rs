@@ -67,7 +67,7 @@ fn a_pass_and_a_failure_have_certificates() {
 fn what_cannot_treat_coins_says_so() {
     ringcheck("export herman --n 3 --to smv").refuses("export to prism");
     ringcheck("verify herman --n 3.. --within 3").refuses("open range");
-    ringcheck("verify herman --n 41").exits(3).says("unknown");
+    ringcheck("verify herman --n 3 --rounds").refuses("only the expected steps");
     let colours = include_str!("../../../../examples/colouring-by-coins.ring");
     let here = Scratch::new().with("colours.ring", colours);
     here.run("verify colours.ring --n 5 --engine reduce")
