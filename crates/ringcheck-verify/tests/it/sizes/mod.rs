@@ -75,12 +75,12 @@ fn a_fixed_number_of_states_fails_late() {
 
 #[test]
 fn a_loop_of_single_moves_refutes_the_distributed_daemon_too() {
-    let irregular = "K = 9 require n * n > 0 ";
+    let irregular = "const K = 9 require n * n > 0 ";
     let model = parse(
         &builtin("dijkstra-k-state")
             .unwrap()
             .source
-            .replace("K = n ", irregular),
+            .replace("const K = n ", irregular),
     );
     let report = all_sizes(&model, 9, |options| options.daemon = Daemon::Distributed);
     let found = report
