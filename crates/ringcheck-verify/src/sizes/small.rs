@@ -10,6 +10,8 @@ use ringcheck_model::{Daemon, FamilyError, InstanceError};
 
 /// The most processes for which the reduction is tried.
 const MOST_REDUCED: usize = 32;
+/// The most [`Allowance::bits`] that it gets. With more, one ring can take it half a minute.
+const MOST_REDUCED_BITS: u64 = 25;
 
 /// How much work one ring may take.
 #[derive(Clone, Copy)]
@@ -144,7 +146,7 @@ fn verify(job: &Job, allowance: Allowance) -> Result<Option<Report>, Halt> {
     match layout {
         Some(layout) => explicit::run(job, &instance.tabulate(job.budget)?, layout, &mut ledger)?,
         None if reduces => {
-            let effort = Effort::less_than_explicit(1 << allowance.bits);
+            let effort = Effort::less_than_explicit(1 << allowance.bits.min(MOST_REDUCED_BITS));
             reduce::run(job, &instance.tabulate(job.budget)?, effort, &mut ledger)?;
         }
         None => return Ok(None),
