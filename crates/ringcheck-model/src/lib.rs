@@ -28,6 +28,7 @@ mod inputs;
 mod instance;
 mod interval;
 mod labels;
+mod lets;
 mod lexer;
 pub mod limits;
 mod lower;
@@ -58,6 +59,7 @@ pub use instance::{
     Configuration, Evaluation, Instance, InstanceError, Local, Reach, RuleId, Scratch, Values,
 };
 pub use labels::{Flag, Labels};
+pub use lets::{LetValue, Lets};
 pub use model::Model;
 pub use obligation::{Count, Forbidden, Obligation, Region, Selection};
 pub use probability::Probability;

@@ -72,7 +72,7 @@ impl Grid {
                     td { @if *marked { mark { (text) } } @else { (text) } }
                 } } } }
             } }
-            p.faint { (self.caption) }
+            p.faint { (html::prose(&self.caption)) }
         }
     }
 }
@@ -143,7 +143,7 @@ impl Document {
                     h2 { (section.heading) }
                     @for block in &section.blocks {
                         @match block {
-                            Block::Paragraph(text) => p { (text) },
+                            Block::Paragraph(text) => p { (html::prose(text)) },
                             Block::Steps(steps) => ol { @for step in steps { li { (step) } } },
                             Block::Verbatim(text) => pre { (text) },
                             Block::Grid(grid, _) => (grid.markup()),
@@ -153,7 +153,7 @@ impl Document {
                 }
             }
         };
-        html::page(&self.title, body)
+        html::page(&self.title, body, html::words::RING)
     }
 }
 

@@ -1,27 +1,34 @@
-//! An execution on a ring, in the form that the terminal and the HTML viewer show.
+//! An execution on a ring, in the form that the terminal, the page and the diagram show.
 
 use crate::format::{abridged, counted};
 use itertools::Itertools;
 use ringcheck_jobs::Result;
-use ringcheck_model::{Instance, RingCondition, Spec, Trace};
-use serde::Serialize;
+use ringcheck_model::{Configuration, Instance, RingCondition, Spec, Trace};
+
+/// A loop of more steps than this is folded, if it repeats itself.
+const LONGEST_UNFOLDED: usize = 12;
 
 /// One configuration, and the step that leaves it.
-#[derive(Serialize)]
+#[derive(Default)]
 pub struct Frame {
+    /// Each process's values.
+    pub values: Configuration,
     /// Each process's state, such as `2.2.0`.
     pub states: Vec<String>,
     /// The privileged processes, in ascending order.
     pub privileged: Vec<usize>,
-    /// The processes that move next, each with its rule. The last frame has none.
+    /// The processes at which the model's `token` holds, likewise.
+    pub tokens: Vec<usize>,
+    /// The processes that move next, likewise, each with its rule. The last frame has none.
     pub moves: Vec<(usize, String)>,
     /// A few words on this configuration, such as `legitimate`, or none.
     pub remark: String,
 }
 
 /// At least one frame. A loop ends in a copy of the frame `loop_start`.
-#[derive(Serialize)]
 pub struct Execution {
+    /// Whether the model has a `token` line.
+    pub has_token: bool,
     /// What a state is made of, such as `label.tag.phase`.
     pub legend: String,
     /// The configurations, in order.
@@ -73,7 +80,7 @@ pub fn holders(count: usize, spec: Spec) -> String {
 impl Execution {
     /// A trace of `instance`, with what the model says of each configuration.
     pub fn of(instance: &Instance, trace: &Trace) -> Result<Self> {
-        let mut frames = Vec::new();
+        let (mut frames, has_token) = (Vec::new(), instance.spec().has_token);
         for (step, configuration) in trace.configurations.iter().enumerate() {
             let views = instance.labels(configuration)?;
             let mut remarks = Vec::new();
@@ -84,28 +91,102 @@ impl Execution {
             } else if instance.spec().declared_legitimate && meets(&conditions.target) {
                 remarks.push("legitimate".to_owned());
             }
-            if instance.spec().has_token {
-                let holders: Vec<_> = views.iter().positions(|view| view.token).collect();
-                remarks.push(match holders.len() {
+            let tokens = views.iter().positions(|view| has_token && view.token);
+            let tokens = tokens.collect_vec();
+            if has_token {
+                remarks.push(match tokens.len() {
                     0 => "no token".to_owned(),
-                    _ => format!("token at {}", abridged(&holders)),
+                    _ => format!("token at {}", abridged(&tokens)),
                 });
             }
             let firings = trace.steps.get(step).into_iter().flatten();
             frames.push(Frame {
+                values: configuration.clone(),
+                tokens,
                 states: configuration.iter().map(|values| state(values)).collect(),
                 privileged: views.iter().positions(|view| view.privileged).collect(),
                 moves: firings
                     .map(|firing| (firing.process, firing.rule.clone()))
+                    .sorted()
                     .collect(),
                 remark: remarks.join(", "),
             });
         }
         Ok(Self {
+            has_token,
             legend: trace.variables.join("."),
             frames,
             loop_start: trace.loop_start,
         })
+    }
+
+    /// The same, with a remark on each configuration in which a round begins.
+    pub fn with_rounds(mut self) -> Self {
+        let (mut owed, mut round) = (Vec::new(), 0);
+        for frame in self
+            .frames
+            .iter_mut()
+            .filter(|frame| !frame.moves.is_empty())
+        {
+            owed.retain(|process| frame.privileged.binary_search(process).is_ok());
+            if owed.is_empty() {
+                (owed, round) = (frame.privileged.clone(), round + 1);
+                frame.add_remark(&format!("round {round} begins"));
+            }
+            owed.retain(|&process| !frame.is_mover(process));
+        }
+        self
+    }
+
+    /// The same, with a remark on each later configuration that says how many moves led to it.
+    pub fn with_moves(mut self) -> Self {
+        let mut moves = 0;
+        for frame in &mut self.frames {
+            if moves > 0 {
+                frame.add_remark(&format!("after {}", counted(moves, "move")));
+            }
+            moves += frame.moves.len();
+        }
+        self
+    }
+
+    /// How a long loop is cut to its first round, if it is, and the last step that is then shown.
+    pub fn folded(&self) -> (Option<Fold>, usize) {
+        let fold = self
+            .fold()
+            .filter(|_| self.looped().len() > LONGEST_UNFOLDED);
+        let end = fold.as_ref().zip(self.loop_start);
+        let last = end.map_or(self.frames.len() - 1, |(fold, start)| start + fold.period);
+        (fold, last)
+    }
+
+    /// The sentence under a loop that is cut to its first round.
+    pub fn rounds(&self, fold: &Fold) -> String {
+        format!(
+            "The loop is {} rounds of {}, each turned like the one shown.",
+            self.looped().len() / fold.period,
+            counted(fold.period, "step")
+        )
+    }
+
+    /// The place of `step` in the loop, if it is the first or the `last` one shown.
+    pub fn place_in_loop(&self, step: usize, last: usize, fold: Option<&Fold>) -> Option<String> {
+        let (start, n) = (self.loop_start?, self.frames[0].states.len());
+        match fold {
+            _ if step == start => Some("the loop starts".to_owned()),
+            _ if step != last => None,
+            None => Some(format!("the same as step {start}")),
+            Some(fold) => Some(format!("step {start}, {}", turned(fold.turn, n))),
+        }
+    }
+
+    /// The remark on `step`, and its [place in the loop](Self::place_in_loop).
+    pub fn remarks(&self, step: usize, last: usize, fold: Option<&Fold>) -> String {
+        let remark = Some(self.frames[step].remark.clone()).filter(|remark| !remark.is_empty());
+        remark
+            .into_iter()
+            .chain(self.place_in_loop(step, last, fold))
+            .join("; ")
     }
 
     /// The frames of the loop, without the copy that ends it.
@@ -132,6 +213,30 @@ impl Execution {
 }
 
 impl Frame {
+    /// Whether `process` moves next.
+    pub fn is_mover(&self, process: usize) -> bool {
+        self.moves
+            .binary_search_by_key(&process, |(mover, _)| *mover)
+            .is_ok()
+    }
+
+    /// The movers, grouped by rule: `Advance at 0; Copy at 1..4,6`.
+    pub fn moves_by_rule(&self) -> String {
+        let groups = self.moves.iter().map(|(process, rule)| (rule, *process));
+        let groups = groups.into_group_map().into_iter();
+        let groups = groups.sorted_by_key(|(_, movers)| movers[0]);
+        groups
+            .map(|(rule, movers)| format!("{rule} at {}", abridged(&movers)))
+            .join("; ")
+    }
+
+    fn add_remark(&mut self, remark: &str) {
+        if !self.remark.is_empty() {
+            self.remark += ", ";
+        }
+        self.remark += remark;
+    }
+
     /// Whether each state here is `turn` places to the right in `other`.
     pub fn turns_into(&self, other: &Self, turn: usize) -> bool {
         let turned = other.states[turn..].iter().chain(&other.states[..turn]);

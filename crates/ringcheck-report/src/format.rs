@@ -46,6 +46,12 @@ pub fn seconds(time: Duration) -> String {
     format!("{:.3} s", time.as_secs_f64())
 }
 
+/// The least of 1, 2, 5, 10, 20, ... that cuts an axis of length `range` into at most `parts`.
+pub fn tick(range: u64, parts: u64) -> usize {
+    let mut steps = (0..19).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)));
+    steps.find(|step| range / step <= parts).unwrap_or(range) as usize
+}
+
 /// Writes numbers as `--n` reads them, with runs of three or more as ranges.
 pub fn abridged(numbers: &[usize]) -> String {
     let runs = numbers.chunk_by(|a, b| a + 1 == *b);

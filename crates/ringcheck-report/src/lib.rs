@@ -7,6 +7,8 @@ pub mod document;
 pub mod execution;
 pub mod format;
 pub mod html;
+pub mod space_time;
+mod svg;
 pub mod table;
 pub mod text;
 pub mod trace_table;

@@ -4,7 +4,7 @@ use crate::execution::{self, Execution, state};
 use crate::format::{self, counted, grouped};
 use crate::table::{Column, Table};
 use crate::text::{Text, Tone, paint};
-use crate::trace_table;
+use crate::{space_time, trace_table};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
 use ringcheck_jobs::Result;
@@ -48,6 +48,12 @@ pub fn text(instance: &Instance, options: &Options, simulation: &Simulation) -> 
     sentences.push(paint(Tone::Faint, caution));
     let title = paint(Tone::Strong, title) + "\n";
     Ok(Text::join([title, steps, Text::lines(sentences)], "\n"))
+}
+
+/// The space-time diagram of the steps that are listed.
+pub fn diagram(instance: &Instance, simulation: &Simulation) -> Result<String> {
+    let execution = Execution::of(instance, &simulation.trace(instance))?;
+    Ok(space_time::file(&execution))
 }
 
 pub(crate) fn ending(instance: &Instance, options: &Options, simulation: &Simulation) -> Text {

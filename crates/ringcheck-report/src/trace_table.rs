@@ -1,6 +1,6 @@
 //! An execution as a table for the terminal, one row a step.
 
-use crate::execution::{Execution, Fold, Frame, turned};
+use crate::execution::{Execution, Fold, Frame};
 use crate::format::{abridged, counted};
 use crate::table::{Column, Table};
 use crate::text;
@@ -10,8 +10,6 @@ use itertools::Itertools;
 /// A ring whose states take more columns than this is shown by its changes. The figure is fixed,
 /// so that the output does not depend on the terminal.
 const WIDEST: usize = 132;
-/// A loop of more steps than this is folded, if it repeats itself.
-const LONGEST_UNFOLDED: usize = 12;
 /// The rows that a counterexample gets, and how many of them come from its end.
 const MOST_ROWS: usize = 200;
 const LAST_ROWS: usize = 10;
@@ -24,13 +22,7 @@ pub fn render(execution: &Execution) -> Text {
 /// The table, in at most `most_rows` rows.
 pub fn render_rows(execution: &Execution, most_rows: usize) -> Text {
     let frames = &execution.frames;
-    let fold = execution
-        .fold()
-        .filter(|_| execution.looped().len() > LONGEST_UNFOLDED);
-    let last = match (&fold, execution.loop_start) {
-        (Some(fold), Some(start)) => start + fold.period,
-        _ => frames.len() - 1,
-    };
+    let (fold, last) = execution.folded();
     let shown = |step: &usize| {
         last < most_rows
             || step + LAST_ROWS < most_rows
@@ -102,12 +94,8 @@ pub fn render_rows(execution: &Execution, most_rows: usize) -> Text {
     if wide && last > 0 {
         text += configuration(last, &frames[last]);
     }
-    if let Some(Fold { period, .. }) = fold {
-        let rounds = execution.looped().len() / period;
-        text += format!(
-            "  The loop is {rounds} rounds of {}, each turned like the one shown.\n",
-            counted(period, "step")
-        );
+    if let Some(fold) = &fold {
+        text += format!("  {}\n", execution.rounds(fold));
     }
     let moves = if last > 0 {
         "; a move is process:rule"
@@ -146,7 +134,7 @@ fn privileged(frame: &Frame) -> String {
 fn marked_states(frame: &Frame) -> Vec<Text> {
     let mut states = frame.states.iter().cloned().map(Text::from).collect_vec();
     for &process in &frame.privileged {
-        let moves = frame.moves.iter().any(|(mover, _)| *mover == process);
+        let moves = frame.is_mover(process);
         let tone = if moves { Tone::Accent } else { Tone::Strong };
         states[process] = paint(tone, format!("{}*", frame.states[process]));
     }
@@ -160,15 +148,8 @@ fn configuration(step: usize, frame: &Frame) -> Text {
 }
 
 fn remarks(execution: &Execution, step: usize, last: usize, fold: Option<&Fold>) -> Text {
-    let of_loop = match (execution.loop_start, fold) {
-        (Some(start), _) if step == start => "<- the loop starts".to_owned(),
-        (Some(start), None) if step == last => format!("<- the same as step {start}"),
-        (Some(start), Some(fold)) if step == last => {
-            let n = execution.frames[step].states.len();
-            format!("<- step {start}, {}", turned(fold.turn, n))
-        }
-        _ => String::new(),
-    };
+    let place = execution.place_in_loop(step, last, fold);
+    let of_loop = place.map(|place| format!("<- {place}")).unwrap_or_default();
     let parts = [
         (Tone::Faint, &execution.frames[step].remark),
         (Tone::Warn, &of_loop),
@@ -192,10 +173,11 @@ mod tests {
             } else {
                 vec![]
             },
-            remark: String::new(),
+            ..Frame::default()
         };
         let frames = (0..=n * laps).map(frame).collect();
         Execution {
+            has_token: false,
             legend: "x".to_owned(),
             frames,
             loop_start: Some(0),

@@ -3,15 +3,37 @@
 //! Users' text enters a page only through `maud`, which escapes it, and the script sets it only as
 //! the text of a node.
 
-use crate::execution::Execution;
+mod rules;
+mod viewer;
+pub(crate) mod words;
+
+pub use rules::claims;
+pub use viewer::viewer;
+
 use crate::text::{Text, Tone};
+use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use ringcheck_base::Verdict;
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
+const STYLE: &str = concat!(include_str!("page.css"), include_str!("viewer.css"));
+/// The modules of the script, each after those that it imports.
+const MODULES: [&str; 5] = [
+    include_str!("parts.js"),
+    include_str!("ring.js"),
+    include_str!("diagram.js"),
+    include_str!("viewer.js"),
+    include_str!("page.js"),
+];
+
 /// A whole page, headed by `title`. Put each part of `body` in a `section`; page.css has the classes.
-pub fn page(title: &str, body: Markup) -> String {
+/// The page ends in the entries of `glossary` that it needs.
+pub(crate) fn page(title: &str, body: Markup, glossary: &[words::Entry]) -> String {
+    // Joined into one module, they need no imports.
+    let lines = MODULES.iter().flat_map(|module| module.lines());
+    let script = lines.filter(|line| !line.starts_with("import ")).join("\n");
+    let words = words::section(glossary, &[title, &body.0]);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -20,12 +42,15 @@ pub fn page(title: &str, body: Markup) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 title { (title) " – ringcheck" }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (PreEscaped(STYLE)) }
             }
             body {
-                main { h1 { (title) } (body) }
+                main {
+                    header { h1 { (title) } a href="#words" { "What the words mean" } }
+                    (body) (words)
+                }
                 footer { "Made by ringcheck " (env!("CARGO_PKG_VERSION")) }
-                script type="module" { (PreEscaped(include_str!("viewer.js"))) }
+                script type="module" { (PreEscaped(script)) }
             }
         }
     };
@@ -42,6 +67,15 @@ pub fn badge(verdict: Verdict, word: &str) -> Markup {
     html! { span class={ "badge " (verdict) } { (word) } }
 }
 
+/// Running text, in which backquotes mark code.
+pub fn prose(text: &str) -> Markup {
+    html! {
+        @for (index, piece) in text.split('`').enumerate() {
+            @if index % 2 == 1 { code { (piece) } } @else { (piece) }
+        }
+    }
+}
+
 /// A cell of a table: words in the tone of a verdict become badges, and faint ones stay faint.
 pub fn cell(text: &Text) -> Markup {
     let verdicts = [Verdict::Pass, Verdict::Unknown, Verdict::Fail];
@@ -53,36 +87,6 @@ pub fn cell(text: &Text) -> Markup {
                 None if has(Tone::Faint) => span.faint { (span.as_str()) },
                 None => (span.as_str()),
             }
-        }
-    }
-}
-
-/// The ring, stepped with buttons and arrow keys, beside a space-time diagram.
-pub fn viewer(execution: &Execution) -> Markup {
-    let data = serde_json::to_string(execution).expect("an execution is plain data");
-    html! {
-        div.viewer tabindex="0" role="group" aria-label="Execution viewer" data-execution=(data) {
-            div.stage {
-                svg.ring viewBox="-200 -200 400 400" role="img" aria-label="The ring" {}
-                div.controls {
-                    button data-go="first" title="Home" { "First" }
-                    button data-go="back" title="Left arrow" { "← Back" }
-                    button data-go="play" { "Play" }
-                    button data-go="next" title="Right arrow" { "Next →" }
-                    button data-go="last" title="End" { "Last" }
-                }
-                p.caption aria-live="polite" {}
-            }
-            div.history {
-                div.diagram {}
-                p.legend {
-                    span.key.privileged {} " privileged "
-                    span.key.privileged.mover {} " moves next "
-                    @if execution.loop_start.is_some() { span.key.looped {} " the loop " }
-                    span.faint { "A state is " code { (execution.legend) } "." }
-                }
-            }
-            noscript { "The viewer needs JavaScript." }
         }
     }
 }

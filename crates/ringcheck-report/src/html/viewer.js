@@ -1,292 +1,187 @@
-// Steps through the executions of a report. Text from a model is only ever set as `textContent`.
+// Steps through one execution.
 
-/**
- * @typedef {object} Frame
- * @property {string[]} states
- * @property {number[]} privileged
- * @property {[number, string][]} moves
- * @property {string} remark
- *
- * @typedef {object} Execution
- * @property {Frame[]} frames
- * @property {number | null} loop_start
- *
- * @typedef {(action: string) => void} Control
- */
+import { drawSheets, showRow } from "./diagram.js";
+import { add, part } from "./parts.js";
+import { drawRing } from "./ring.js";
 
-const RADIUS = 138;
+/** @import { Execution, Move } from "./parts.js" */
+
 const PLAY_MILLISECONDS = 600;
-/** A long diagram holds about this many cells at a time, around the current step. */
-const MOST_CELLS = 20000;
-/** @type {Record<string, string | undefined>} */
-const KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last" };
 
 /**
- * @param {Element} parent
- * @param {string} selector
- */
-function part(parent, selector) {
-  return /** @type {HTMLElement} */ (parent.querySelector(selector));
-}
-
-/**
- * Adds a child in its parent's namespace, HTML or SVG.
- * @param {Element} parent
- * @param {string} name
- * @param {Record<string, string | number>} attributes
- * @param {string | number} text
- */
-function add(parent, name, attributes = {}, text = "") {
-  const child = document.createElementNS(parent.namespaceURI, name);
-  for (const [key, value] of Object.entries(attributes)) {
-    child.setAttribute(key, String(value));
-  }
-  child.textContent = String(text);
-  return parent.appendChild(child);
-}
-
-/**
- * The CSS classes of each process.
- * @param {Frame} frame
- */
-function roles(frame) {
-  const classes = frame.states.map(() => "");
-  for (const process of frame.privileged) classes[process] = "privileged";
-  for (const [process] of frame.moves) classes[process] += " mover";
-  return classes;
-}
-
-/**
- * @param {Element} svg
- * @param {Execution} execution
- * @param {number} step
- * @param {number} longest The length of the longest state.
- */
-function drawRing(svg, { frames }, step, longest) {
-  const frame = frames[step];
-  const n = frame.states.length;
-  const size = Math.max(1.5, Math.min(34, 0.88 * RADIUS * Math.sin(Math.PI / n)));
-  const font = Math.min(18, (2.9 * size) / Math.max(longest, 2));
-  const named = Math.ceil(n / 24);
-  svg.replaceChildren();
-  add(svg, "circle", { class: "track", r: RADIUS });
-  roles(frame).forEach((role, process) => {
-    const angle = (2 * Math.PI * process) / n;
-    /** @param {number} radius */
-    const at = (radius) => ({ x: radius * Math.sin(angle), y: -radius * Math.cos(angle) });
-    const { x, y } = at(RADIUS);
-    const node = add(svg, "g");
-    add(node, "title", {}, `p${process}: ${frame.states[process]}`);
-    add(node, "circle", { class: role, cx: x, cy: y, r: size });
-    if (font >= 6) add(node, "text", { x, y, "font-size": font }, frame.states[process]);
-    if (process % named === 0) {
-      add(
-        node,
-        "text",
-        { class: "name", "font-size": 12, ...at(RADIUS + size + 15) },
-        `p${process}`,
-      );
-    }
-  });
-  add(svg, "text", { y: -10, "font-size": 20 }, `step ${step}`);
-  add(
-    svg,
-    "text",
-    { class: "name", y: 15, "font-size": 12 },
-    `${frame.privileged.length} privileged`,
-  );
-}
-
-/**
- * What is to be said of a configuration, apart from its move.
+ * What happens at `step`, in words.
  * @param {Execution} execution
  * @param {number} step
  */
-function remarks({ frames, loop_start }, step) {
+function caption({ frames, loop_start }, step) {
+  const { moves, by_rule, privileged } = frames[step];
+  if (moves.length > 1) return `${moves.length} processes move together: ${by_rule}.`;
+  if (moves.length === 1) return `p${moves[0][0]} moves by rule ${moves[0][1]}.`;
+  if (loop_start !== null) return `The loop is back at step ${loop_start}, and goes round again.`;
+  if (privileged.length === 0) return "No guard holds anywhere, so no process can move.";
+  return step === 0 ? "This one configuration shows it." : "The execution is shown up to here.";
+}
+
+/**
+ * The remark on `step`, and the round of the loop that it lies in.
+ * @param {Execution} execution
+ * @param {number} step
+ */
+function place({ frames, loop_start, period, turns }, step) {
   const words = [frames[step].remark];
-  if (step === loop_start) words.push("the loop starts");
-  if (loop_start !== null && step === frames.length - 1)
-    words.push(`the same as step ${loop_start}`);
-  return words.filter(Boolean).join(", ");
+  if (period !== null && loop_start !== null && step >= loop_start && step < frames.length - 1) {
+    const round = Math.floor((step - loop_start) / period);
+    const like = round > 0 ? `: step ${step - round * period}, ${turns[round]}` : "";
+    words.push(`round ${round + 1} of ${turns.length}${like}`);
+  }
+  return words.filter(Boolean).join("; ");
 }
 
 /**
+ * Shows the rule of a move that is made at `step`, with what it reads there.
+ * @param {HTMLElement} viewer
  * @param {Execution} execution
  * @param {number} step
+ * @param {Move | undefined} move
  */
-function caption(execution, step) {
-  const [frame, next] = execution.frames.slice(step, step + 2);
-  const moves = frame.moves.slice(0, 4).map(([process, rule]) => {
-    const [before, after] = [frame.states[process], next.states[process]];
-    const change = before === after ? "nothing changes" : `${before} → ${after}`;
-    return `p${process} moves by rule ${rule}: ${change}`;
+function showRule(viewer, { frames, readings, variables }, step, move) {
+  viewer.querySelector(".rule:not([hidden])")?.toggleAttribute("hidden", true);
+  const view = part(viewer, ".view");
+  view.replaceChildren();
+  if (!move) return;
+  const [process, , reading] = move;
+  const { statement, values, chance } = readings[reading];
+  const card = part(viewer, `.rule[data-statement="${statement}"]`);
+  card.hidden = false;
+  card.querySelectorAll(".value").forEach((cell, index) => {
+    cell.textContent = values[index];
   });
-  if (frame.moves.length > moves.length)
-    moves.push(`${frame.moves.length - moves.length} more move`);
-  const remark = remarks(execution, step);
-  return [moves.join("; ") || "The end", remark && `(${remark})`].join(" ");
-}
-
-/**
- * Draws the steps from `first` up to `end`, and returns their rows.
- * @param {Element} diagram
- * @param {Execution} execution
- * @param {number} first
- * @param {number} end
- * @param {(step: number) => void} choose
- */
-function drawDiagram(diagram, execution, first, end, choose) {
-  const { frames, loop_start } = execution;
-  diagram.replaceChildren();
-  const table = add(diagram, "table");
-  const header = add(add(table, "thead"), "tr");
-  for (const title of ["step", ...frames[0].states.map((_, process) => `p${process}`)]) {
-    add(header, "th", {}, title);
+  const { states } = frames[step];
+  const [left, right] = [states.length - 1, 1].map((offset) => (process + offset) % states.length);
+  const tossed = chance === null ? "" : `, with probability ${Number(chance)}`;
+  for (const [title, state] of [
+    [`left, p${left}`, states[left]],
+    [`own, p${process}`, states[process]],
+    [`right, p${right}`, states[right]],
+    [`p${process} becomes${tossed}`, frames[step + 1].states[process]],
+  ]) {
+    const box = add(view, "span");
+    add(box, "small", {}, title);
+    const pairs = state.split(".").map((value, index) => `${variables[index]}=${value}`);
+    add(box, "code", {}, pairs.join(" "));
   }
-  add(header, "th", { class: "words", colspan: 2 }, frames.length > 1 ? "move" : "");
-  const body = add(table, "tbody");
-  /**
-   * @param {string} text
-   * @param {number} step
-   */
-  const link = (text, step) => {
-    const cell = add(
-      add(body, "tr"),
-      "td",
-      { class: "words faint", colspan: frames[0].states.length + 3 },
-      text,
-    );
-    cell.addEventListener("click", () => choose(step));
-  };
-  if (first > 0) link("earlier steps…", first - 1);
-  const rows = frames.slice(first, end).map((frame, offset) => {
-    const step = first + offset;
-    const row = add(body, "tr", {
-      class: loop_start !== null && step >= loop_start ? "looped" : "",
-    });
-    row.addEventListener("click", () => choose(step));
-    add(row, "th", {}, step);
-    for (const [process, role] of roles(frame).entries()) {
-      add(row, "td", { class: role }, frame.states[process]);
-    }
-    add(row, "td", { class: "words" }, frame.moves.map((move) => move.join(":")).join("+"));
-    add(row, "td", { class: "words faint" }, remarks(execution, step));
-    return row;
-  });
-  if (end < frames.length) link("later steps…", end);
-  return /** @type {HTMLElement[]} */ (rows);
 }
 
-/**
- * Brings a viewer to life.
- * @param {HTMLElement} viewer
- * @returns {Control}
- */
-function start(viewer) {
-  /** @type {Execution} */
-  const execution = JSON.parse(viewer.dataset.execution ?? "");
-  const { frames, loop_start } = execution;
-  const [n, last] = [frames[0].states.length, frames.length - 1];
-  const longest = frames
-    .flatMap((frame) => frame.states)
-    .reduce((most, state) => Math.max(most, state.length), 1);
-  const diagram = part(viewer, ".diagram");
-  const pageSize = Math.max(20, Math.floor(MOST_CELLS / n));
-  /** @param {string} action */
-  const button = (action) => part(viewer, `[data-go=${action}]`);
-  /** @type {HTMLElement[]} */
-  let rows = [];
-  let [step, first, timer] = [0, -1, 0];
+export class Viewer {
+  step = 0;
+  #timer = 0;
 
-  /** The end of a loop is its start again, so the step after it is the loop's second. */
-  const following = () => (step < last ? step + 1 : loop_start === null ? last : loop_start + 1);
+  /**
+   * @param {HTMLElement} element
+   * @param {() => void} stepped Is called whenever the reader or the timer has chosen a step.
+   */
+  constructor(element, stepped) {
+    this.element = element;
+    this.stepped = stepped;
+    /** @type {Execution} */
+    this.execution = JSON.parse(element.dataset.execution ?? "");
+    this.last = this.execution.frames.length - 1;
+    this.longest = this.execution.frames
+      .flatMap((frame) => frame.states)
+      .reduce((most, state) => Math.max(most, state.length), 1);
+    this.slider = /** @type {HTMLInputElement} */ (part(element, "input"));
+    this.movers = /** @type {HTMLSelectElement} */ (part(element, "select"));
 
-  /** @param {number} chosen */
-  function show(chosen) {
-    rows[step - first]?.classList.remove("current");
-    step = chosen;
-    if (first !== step - (step % pageSize)) {
-      first = step - (step % pageSize);
-      rows = drawDiagram(diagram, execution, first, first + pageSize, show);
-    }
-    const row = rows[step - first];
-    row.classList.add("current");
-    // Scrolls the diagram alone, never the page, and keeps the next row and the mover in sight.
-    const least = row.offsetTop + 3 * row.offsetHeight - diagram.clientHeight;
-    diagram.scrollTop = Math.min(
-      Math.max(diagram.scrollTop, least),
-      row.offsetTop - 2 * row.offsetHeight,
+    this.slider.addEventListener("input", () => this.#pauseAt(this.slider.valueAsNumber));
+    this.movers.addEventListener("focus", () => this.#play(false));
+    this.movers.addEventListener("change", () =>
+      this.#pauseAt(this.step, Number(this.movers.value)),
     );
-    const mover = part(row, ".mover") ?? row;
-    const leftmost = mover.offsetLeft + 3 * mover.offsetWidth - diagram.clientWidth;
-    diagram.scrollLeft = Math.min(
-      Math.max(diagram.scrollLeft, leftmost),
-      mover.offsetLeft - 3 * mover.offsetWidth,
-    );
-    drawRing(part(viewer, ".ring"), execution, step, longest);
-    part(viewer, ".caption").textContent = caption(execution, step);
-    const idle = {
-      first: step === 0,
-      back: step === 0,
-      next: following() === step,
-      last: step === last,
-    };
-    for (const [action, disabled] of Object.entries(idle)) {
-      button(action).ariaDisabled = String(disabled);
+    element.addEventListener("click", ({ target }) => {
+      const clicked = /** @type {Element} */ (target).closest(
+        "[data-go], [data-step], [data-process]",
+      );
+      const { go, step, process } = /** @type {HTMLElement | null} */ (clicked)?.dataset ?? {};
+      if (go) this.control(go);
+      if (step) this.#pauseAt(Number(step));
+      if (process) this.#pauseAt(this.step, Number(process));
+    });
+  }
+
+  /**
+   * @param {number} step
+   * @param {number} [wanted] The mover whose rule is shown. The default is the first.
+   */
+  show(step, wanted) {
+    const { element, execution, last } = this;
+    this.step = Math.min(step, last);
+    // The end of a loop is its start again, and has the same move to come.
+    const origin = this.step === last ? (execution.loop_start ?? last) : this.step;
+    const frame = execution.frames[origin];
+    const move = frame.moves.find(([process]) => process === wanted) ?? frame.moves.at(0);
+    const process = move?.[0] ?? 0;
+    this.slider.valueAsNumber = this.step;
+    part(element, ".position").textContent = `step ${this.step} of ${last}`;
+    part(element, ".caption").textContent = caption(execution, this.step);
+    part(element, ".place").textContent = place(execution, this.step);
+    this.movers.replaceChildren();
+    for (const [mover, rule] of frame.moves) {
+      add(this.movers, "option", { value: mover }, `p${mover}: ${rule}`);
     }
+    this.movers.value = String(process);
+    part(element, "label").hidden = frame.moves.length < 2;
+    showRule(element, execution, origin, move);
+    drawRing(part(element, ".ring"), frame, process, this.longest);
+    showRow(part(element, ".diagram"), execution, this.step, process);
+    for (const [action, target] of Object.entries(this.#targets())) {
+      part(element, `[data-go=${action}]`).ariaDisabled = String(target === this.step);
+    }
+  }
+
+  /** @param {string} action That of a button. */
+  control(action) {
+    const targets = this.#targets();
+    if (action !== "play") return this.#pauseAt(targets[action]);
+    this.#play(this.#timer === 0);
+    if (this.#timer !== 0 && targets.next === this.step) this.show(0);
+  }
+
+  /** @param {boolean} printing */
+  prepareSheets(printing) {
+    const sheets = part(this.element, ".sheets");
+    if (printing) drawSheets(sheets, this.execution, this.longest);
+    else sheets.replaceChildren();
+  }
+
+  /**
+   * Where each button leads. After the end of a loop comes the loop's second step.
+   * @returns {Record<string, number>}
+   */
+  #targets() {
+    const { step, last, execution } = this;
+    const again = execution.loop_start === null ? last : execution.loop_start + 1;
+    return { first: 0, back: Math.max(step - 1, 0), next: step < last ? step + 1 : again, last };
+  }
+
+  /**
+   * @param {number} step
+   * @param {number} [mover]
+   */
+  #pauseAt(step, mover) {
+    this.#play(false);
+    this.show(step, mover);
+    this.stepped();
   }
 
   /** @param {boolean} playing */
-  function play(playing) {
-    clearInterval(timer);
+  #play(playing) {
+    clearInterval(this.#timer);
     const tick = () => {
-      show(following());
-      if (following() === step) play(false);
+      this.show(this.#targets().next);
+      this.stepped();
+      if (this.#targets().next === this.step) this.#play(false);
     };
-    timer = playing ? setInterval(tick, PLAY_MILLISECONDS) : 0;
-    button("play").textContent = playing ? "Pause" : "Play";
+    this.#timer = playing ? setInterval(tick, PLAY_MILLISECONDS) : 0;
+    part(this.element, "[data-go=play]").textContent = playing ? "Pause" : "Play";
   }
-
-  /** @type {Control} */
-  function control(action) {
-    play(action === "play" && timer === 0);
-    /** @type {Record<string, number>} */
-    const targets = { first: 0, back: Math.max(step - 1, 0), next: following(), last };
-    const replays = timer !== 0 && following() === step;
-    show(targets[action] ?? (replays ? 0 : step));
-  }
-
-  for (const action of ["first", "back", "play", "next", "last"]) {
-    button(action).addEventListener("click", () => control(action));
-  }
-  part(viewer, ".controls").style.display = last === 0 ? "none" : "";
-  diagram.classList.toggle("dense", n > 8);
-  show(0);
-  return control;
 }
-
-/** @type {NodeListOf<HTMLElement>} */
-const viewers = document.querySelectorAll(".viewer");
-const controls = new Map([...viewers].map((viewer) => [viewer, start(viewer)]));
-
-/** The viewer that the keys steer: the one with the focus if it is in sight, or the most visible. */
-function steered() {
-  /** @param {Element} viewer */
-  const visible = (viewer) => {
-    const { top, bottom } = viewer.getBoundingClientRect();
-    return Math.min(bottom, innerHeight) - Math.max(top, 0);
-  };
-  const inSight = [...viewers].filter((viewer) => visible(viewer) > 0);
-  inSight.sort((a, b) => visible(b) - visible(a));
-  return inSight.find((viewer) => viewer.contains(document.activeElement)) ?? inSight[0];
-}
-
-document.addEventListener("keydown", (event) => {
-  const action = KEYS[event.key];
-  const viewer = steered();
-  if (!action || !viewer || event.altKey || event.ctrlKey || event.metaKey) return;
-  // Home and End scroll the page as usual, unless a viewer has the focus.
-  if (!event.key.startsWith("Arrow") && !viewer.contains(document.activeElement)) return;
-  event.preventDefault();
-  controls.get(viewer)?.(action);
-});

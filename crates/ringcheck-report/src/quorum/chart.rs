@@ -3,10 +3,10 @@
 //! A message runs down a track beside its sender, and crosses over in the row in which it arrives.
 //! A row has one arrival at most, so no two messages run together, however many are under way.
 //!
-//! Colours and fonts are attributes, so that the drawing stands alone in any program that reads SVG.
-//! On a page, drawings.css overrides them by class.
+//! On a page, drawings.css overrides the colours by class.
 
 use super::story;
+use crate::svg::{self, BLUE, FAINT, INK, MOVER, PRIVILEGED, RED};
 use itertools::Itertools;
 use maud::{Markup, html};
 use ringcheck_quorum::{Action, Kind, Message, Process, Site, Step, Trace, Wait};
@@ -22,10 +22,6 @@ const TRACK: i32 = 5;
 const LETTER: i32 = 6;
 /// A wider chart would be too small to read if it were shrunk to fit a page.
 const WIDEST: i32 = 1400;
-const FONT: &str = "Helvetica, Arial, sans-serif";
-const INK: &str = "#1b2330";
-const FAINT: &str = "#5f6b7a";
-const RED: &str = "#c22630";
 
 /// A message between two sites. If it is still under way at the end, it crosses below the steps.
 struct Flight {
@@ -54,10 +50,10 @@ fn y(row: i32) -> i32 {
 
 fn colour(kind: Kind) -> &'static str {
     match kind {
-        Kind::Request => "#1f5fd1",
+        Kind::Request => BLUE,
         Kind::Grant | Kind::Reply | Kind::Ack => "#137a3f",
         Kind::Failed => RED,
-        Kind::Inquire | Kind::Relinquish => "#b45309",
+        Kind::Inquire | Kind::Relinquish => MOVER,
         Kind::Release => FAINT,
     }
 }
@@ -162,17 +158,13 @@ impl<'a> Chart<'a> {
 
     /// A file of its own, on white, without the steps in words.
     pub fn file(&self) -> String {
-        let (width, height) = (self.width(), self.height() + HEAD);
-        let svg = html! {
-            svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 " (-HEAD) " " (width) " " (height) }
-                width=(width) height=(height) font-family=(FONT) font-size="12" text-anchor="middle" {
-                title { "Message sequence chart" }
-                rect y=(-HEAD) width=(width) height=(height) fill="white" {}
-                (self.names(-HEAD))
-                (self.drawing())
-            }
-        };
-        svg.into_string() + "\n"
+        let drawing = html! { (self.names(-HEAD)) (self.drawing()) };
+        svg::file(
+            "Message sequence chart",
+            -HEAD,
+            (self.width(), self.height() + HEAD),
+            drawing,
+        )
     }
 
     /// A part of a page, with each step in words beside its row, and a link to [`Self::file`].
@@ -185,7 +177,6 @@ impl<'a> Chart<'a> {
         let longest = effects.iter().map(String::len).max().unwrap_or(0) as i32;
         let words = self.width();
         let (width, height) = (words + LETTER * longest + 20, self.height());
-        let file = self.file().replace('%', "%25").replace('#', "%23");
         html! {
             div.sequence.wide[width > WIDEST] style={ "--width: " (width) "px" } {
                 svg.names viewBox={ "0 0 " (width) " " (HEAD) } aria-hidden="true" { (self.names(0)) }
@@ -202,7 +193,7 @@ impl<'a> Chart<'a> {
             p.legend.faint {
                 "Time runs down. A message waits beside its sender, and crosses in the step in which \
                  it arrives. A dashed one is still under way, and a bar marks a process that is inside. "
-                a.download download={ (name) ".svg" } href={ "data:image/svg+xml," (file) } { "Download as SVG" }
+                (svg::download(name, &self.file()))
             }
         }
     }
@@ -248,7 +239,7 @@ impl<'a> Chart<'a> {
             }
             @for (row, step) in steps().filter(|(_, step)| step.enters) {
                 rect.inside x=(self.x(step.process) - 4) y=(y(row)) width="8"
-                    height=(exit_of(step.process) - y(row)) fill="#ffdf8e" stroke="#b45309" {}
+                    height=(exit_of(step.process) - y(row)) fill=(PRIVILEGED) stroke=(MOVER) {}
             }
             @for flight in &self.flights { (self.arrow(flight)) }
             @for flight in &self.flights { (self.caption(flight)) }

@@ -19,41 +19,18 @@ use itertools::Itertools;
 use maud::{Markup, PreEscaped};
 use std::fmt::Display;
 
-const GLOSSARY: [(&str, &str); 10] = [
-    (
-        "requester",
-        "A process that wants to enter the critical section. It is inside from its entry to its exit.",
-    ),
-    (
-        "arbiter",
-        "One that is asked for permission. It grants, and then stays locked until the grant comes back.",
-    ),
-    (
-        "quorum, R_i",
-        "The set of arbiters that requester i asks. It enters once it has the grant of each.",
-    ),
-    (
-        "inform set, I_i",
-        "In the protocols of Sanders, those of R_i that lock for i and are told of its exit.",
-    ),
-    (
-        "intersection",
-        "Any two quorums meet: they share an arbiter, which lets only one of the two in.",
-    ),
-    ("load", "The number of quorums that hold an arbiter."),
-    ("exclusion", "No two requesters are ever inside together."),
-    (
-        "deadlock",
-        "Somebody waits, while nobody is inside and no message is under way.",
-    ),
-    (
-        "fifo channels",
-        "From one process to another, messages arrive in the order in which they were sent.",
-    ),
-    (
-        "FAILED, INQUIRE, RELINQUISH",
-        "An arbiter says that another request comes first; it asks for its grant back; the requester returns it.",
-    ),
+#[rustfmt::skip]
+const GLOSSARY: &[html::words::Entry] = &[
+    ("requester", "A process that wants to enter the critical section. It is inside from its entry to its exit.", ""),
+    ("arbiter", "One that is asked for permission. It grants, and then stays locked until the grant comes back.", ""),
+    ("quorum, R_i", "The set of arbiters that requester i asks. It enters once it has the grant of each.", ""),
+    ("inform set, I_i", "In the protocols of Sanders, those of R_i that lock for i and are told of its exit.", "anders"),
+    ("intersection", "Any two quorums meet: they share an arbiter, which lets only one of the two in.", ""),
+    ("load", "The number of quorums that hold an arbiter.", ""),
+    ("exclusion", "No two requesters are ever inside together.", ""),
+    ("deadlock", "Somebody waits, while nobody is inside and no message is under way.", ""),
+    ("fifo channels", "From one process to another, messages arrive in the order in which they were sent.", ""),
+    ("FAILED, INQUIRE, RELINQUISH", "An arbiter says that another request comes first; it asks for its grant back; the requester returns it.", "FAILED"),
 ];
 
 /// The three forms of a result.
@@ -86,12 +63,6 @@ fn page(title: &str, body: Markup) -> String {
     let body = maud::html! {
         style { (PreEscaped(include_str!("drawings.css"))) }
         (body)
-        section {
-            h2 { "Words" }
-            table.facts {
-                @for (word, meaning) in GLOSSARY { tr { th { (word) } td { (meaning) } } }
-            }
-        }
     };
-    html::page(title, body)
+    html::page(title, body, GLOSSARY)
 }

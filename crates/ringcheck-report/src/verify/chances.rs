@@ -1,19 +1,24 @@
 //! Expected steps and the chance of having stabilized: in words, in cells, as JSON and as a curve.
 
-use super::histogram::{PLOT, tick};
+use super::histogram::PLOT;
 use crate::execution::state;
-use crate::format::{counted, grouped};
+use crate::format::{counted, grouped, tick};
 use crate::table::Column;
 use crate::text::Text;
 use itertools::Itertools;
 use maud::{Markup, html};
 use ringcheck_base::Verdict;
 use ringcheck_jobs::Run;
+use ringcheck_model::{Firing, Member};
 use ringcheck_verify::{ExpectedSteps, Interval};
 use serde_json::{Value, json};
 
 /// The most points that a curve is drawn through.
 const MOST_POINTS: usize = 320;
+/// The curve has a mark where it reaches each of these, and at its end.
+const MILESTONES: [f64; 3] = [0.5, 0.9, 0.99];
+/// The most members of an end component that a page lists.
+const MOST_MEMBERS: usize = 200;
 
 /// The seven leading digits of a narrow interval, or else its ends, rounded outwards.
 fn number(Interval { low, high }: Interval) -> String {
@@ -142,6 +147,11 @@ pub fn section(run: &Run) -> Markup {
         .step_by(curve.len().div_ceil(MOST_POINTS).max(1))
         .chain([last]);
     let point = |steps: usize| format!("{},{}", x(steps), y(curve[steps].low));
+    let reached = |chance: f64| curve.iter().position(|it| it.high >= chance);
+    let milestones = MILESTONES.into_iter().filter_map(reached).chain([last]);
+    let milestones = milestones.dedup().collect_vec();
+    let told =
+        |&steps: &usize| format!("{} after {}", number(curve[steps]), counted(steps, "step"));
     html! {
         @if !curve.is_empty() {
             section {
@@ -159,11 +169,45 @@ pub fn section(run: &Run) -> Markup {
                             title { (counted(steps, "step")) ": " (number(curve[steps])) }
                         }
                     }
+                    g.marked {
+                        @for &steps in &milestones { circle cx=(x(steps)) cy=(y(curve[steps].low)) r="4" {} }
+                    }
                     @for steps in (0..=last).step_by(tick(last as u64, 12)) {
                         text x=(x(steps)) y=(top + height + 16.0) text-anchor="middle" { (grouped(steps)) }
                     }
                     text x=(left + width / 2.0) y=(top + height + 38.0) text-anchor="middle" { "steps" }
                 }
+                p { "At the marks, it is " (milestones.iter().map(told).join("; ")) "." }
+            }
+        }
+    }
+}
+
+/// The configurations of an end component, with the steps by which the daemon stays in it.
+pub fn end_component(members: &[Member]) -> Markup {
+    let step = |firings: &Vec<Firing>| {
+        let moves = firings
+            .iter()
+            .map(|it| format!("{} at {}", it.rule, it.process));
+        moves.format(" + ").to_string()
+    };
+    html! {
+        @if let Some(first) = members.first() {
+            details {
+                summary { "The end component, of " (counted(members.len(), "configuration")) }
+                table {
+                    tr {
+                        th { "configuration" }
+                        @if !first.choices.is_empty() { th { "the daemon's steps there, taken in turn" } }
+                    }
+                    @for member in members.iter().take(MOST_MEMBERS) {
+                        tr {
+                            td { code { (member.configuration.iter().map(|values| state(values)).join(" ")) } }
+                            td { code { (member.choices.iter().map(step).join("; ")) } }
+                        }
+                    }
+                }
+                @if members.len() > MOST_MEMBERS { p.faint { "These are the first " (MOST_MEMBERS) "." } }
             }
         }
     }

@@ -7,6 +7,7 @@ use crate::text::{Text, Tone, paint};
 use crate::trace_table;
 use ringcheck_base::Verdict;
 use ringcheck_jobs::{Result, Run};
+use ringcheck_model::Trace;
 use ringcheck_verify::{Distances, Measure, WorstCase};
 use serde_json::{Map, Value, json};
 
@@ -52,6 +53,16 @@ pub fn details(run: &Run) -> impl Iterator<Item = (Measure, usize, &Distances)> 
     })
 }
 
+/// A worst execution, with remarks by which a reader can count along.
+pub fn execution(run: &Run, measure: Measure, trace: &Trace) -> Result<Execution> {
+    let execution = Execution::of(&run.instance, trace)?;
+    Ok(match measure {
+        Measure::Moves if run.options.daemon.steps().several => execution.with_moves(),
+        Measure::Rounds => execution.with_rounds(),
+        _ => execution,
+    })
+}
+
 /// The histogram and a worst execution of each, for the terminal.
 pub fn paragraphs(run: &Run) -> Result<Vec<Text>> {
     let mut paragraphs = Vec::new();
@@ -63,7 +74,7 @@ pub fn paragraphs(run: &Run) -> Result<Vec<Text>> {
         paragraphs.push(heading + "\n" + bars(measure, &distances.histogram));
         if let Some(trace) = &distances.execution {
             let heading = format!("A worst execution, of {}", amount(worst_case, measure));
-            let table = trace_table::render(&Execution::of(&run.instance, trace)?);
+            let table = trace_table::render(&execution(run, measure, trace)?);
             paragraphs.push(paint(Tone::Strong, heading) + "\n" + table);
         }
     }

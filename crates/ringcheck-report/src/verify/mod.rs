@@ -1,6 +1,7 @@
 //! The results of `verify`: in full for one size, as a table for several, as JSON and as a page.
 
 mod chances;
+mod diagram;
 mod histogram;
 mod json;
 mod measures;
@@ -11,6 +12,7 @@ mod text;
 mod violation;
 mod words;
 
+pub use diagram::diagram;
 pub use json::json;
 pub use text::text;
 

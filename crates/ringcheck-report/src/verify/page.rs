@@ -3,11 +3,13 @@
 use super::overview::{Line, Overview};
 use super::violation::{Violation, violations};
 use super::{chances, histogram, measures, sizes, words};
-use crate::execution::Execution;
 use crate::format::seconds;
 use crate::html;
 use maud::{Markup, html};
+use ringcheck_base::Verdict;
 use ringcheck_jobs::{Outcome, Result, Row, Run};
+use ringcheck_model::Model;
+use std::time::Duration;
 
 /// The sections of the runs so far.
 #[derive(Default)]
@@ -40,7 +42,11 @@ impl Page {
                 section { details { summary { "The source of " (model.name()) } pre { (model.source()) } } }
             }
         };
-        html::page(self.title.as_ref().unwrap_or(&overview.title), body)
+        html::page(
+            self.title.as_ref().unwrap_or(&overview.title),
+            body,
+            html::words::RING,
+        )
     }
 }
 
@@ -66,32 +72,74 @@ fn table(overview: &Overview) -> Markup {
     });
     html! {
         section {
-            table { @for row in rows { tr { (row) } } }
+            table.overview { @for row in rows { tr { (row) } } }
             @for remark in overview.remarks() { p { (remark) } }
         }
     }
 }
 
+/// The answer, in few enough lines to leave the first screen to a counterexample.
+pub(super) struct Summary<'a> {
+    pub verdict: Verdict,
+    pub conclusion: String,
+    pub notes: &'a [String],
+    /// Each property's name, its verdict, and a remark on it or none.
+    pub properties: Vec<(String, Verdict, String)>,
+    pub sentences: Vec<String>,
+}
+
+impl Summary<'_> {
+    pub fn markup(&self) -> Markup {
+        html! {
+            section {
+                h2 { (html::verdict(self.verdict)) " " (self.conclusion) }
+                ul.verdicts {
+                    @for (name, verdict, remark) in &self.properties {
+                        li { span { (name) } " " (html::verdict(*verdict)) " " span.faint { (remark) } }
+                    }
+                }
+                @for note in self.notes { p.note { (note) } }
+                @for sentence in &self.sentences { p { (html::prose(sentence)) } }
+            }
+        }
+    }
+}
+
+/// The section on what was covered, and how.
+pub(super) fn coverage(
+    model: &Model,
+    sentences: impl Iterator<Item = String>,
+    time: Duration,
+) -> Markup {
+    html! {
+        section {
+            h2 { "What was checked" }
+            div.claims { (html::claims(model)) }
+            @for sentence in sentences { p { (html::prose(&sentence)) } }
+            p.faint { "It took " (seconds(time)) "." }
+        }
+    }
+}
+
 fn sections(run: &Run) -> Result<Markup> {
-    let remarks = words::space(run)
+    let properties =
+        words::verdicts(run).map(|(name, verdict, remark)| (name, verdict, remark.into()));
+    let answers = measures::sentences(run).chain(chances::sentences(run));
+    let summary = Summary {
+        verdict: run.verdict(),
+        conclusion: words::conclusion(run),
+        notes: run.instance.model().notes(),
+        properties: properties.collect(),
+        sentences: answers.chain(words::limits(run)).collect(),
+    };
+    let covered = words::space(run)
         .into_iter()
         .chain(words::inference(run))
         .chain(chances::meaning(run))
-        .chain(measures::sentences(run))
-        .chain(chances::sentences(run));
+        .chain(words::inevitable(run));
     Ok(html! {
-        section {
-            h2 { (html::verdict(run.verdict())) " " (words::conclusion(run)) }
-            @for note in run.instance.model().notes() { p.note { (note) } }
-            table {
-                @for (name, verdict, remark) in words::verdicts(run) {
-                    tr { td { (name) } td { (html::verdict(verdict)) } td.faint { (remark) } }
-                }
-            }
-            @for sentence in remarks.chain(words::limits(run)).chain(words::inevitable(run)) { p { (sentence) } }
-            p.faint { "It took " (seconds(run.time)) "." }
-        }
-        @for violation in violations(run)? { (counterexample(&violation)) }
+        (summary.markup())
+        @for violation in violations(run)? { (counterexample(&violation)?) }
         (chances::section(run))
         @for (measure, worst_case, distances) in measures::details(run) {
             section {
@@ -100,24 +148,30 @@ fn sections(run: &Run) -> Result<Markup> {
                 (histogram::chart(&distances.histogram, measure))
                 @if let Some(trace) = &distances.execution {
                     h3 { "A worst execution, of " (measures::amount(worst_case, measure)) }
-                    (html::viewer(&Execution::of(&run.instance, trace)?))
+                    @let execution = measures::execution(run, measure, trace)?;
+                    (html::viewer(&run.instance, &execution, &format!("worst-{measure}"))?)
                 } @else if worst_case > 0 {
                     p { "A worst execution did not fit in the limits on memory and time." }
                 }
             }
         }
+        (coverage(run.instance.model(), covered, run.time))
     })
 }
 
 /// The section that shows a counterexample.
-pub(super) fn counterexample(violation: &Violation) -> Markup {
-    html! {
+pub(super) fn counterexample(violation: &Violation) -> Result<Markup> {
+    let property = violation.name.split(' ').next().unwrap_or_default();
+    Ok(html! {
         section {
             h2 { "Counterexample to " (violation.name) }
             @for exhibit in &violation.exhibits {
-                p { (exhibit.sentences.join(" ")) }
-                @if let Some(execution) = &exhibit.execution { (html::viewer(execution)) }
+                p { (html::prose(&exhibit.sentences.join(" "))) }
+                @if let Some(execution) = &exhibit.execution {
+                    (html::viewer(violation.instance, execution, property)?)
+                }
             }
+            (chances::end_component(violation.end_component))
         }
-    }
+    })
 }

@@ -5,7 +5,6 @@ use super::violation::{Violation, violation};
 use super::words::{self, label, note};
 use super::{page, text::counterexample};
 use crate::format::{abridged, schedule, seconds};
-use crate::html;
 use crate::table::{Column, Table};
 use crate::text::{Text, Tone, paint};
 use itertools::Itertools;
@@ -134,7 +133,7 @@ fn conclusion(case: &Case, report: &SizesReport) -> String {
     }
 }
 
-fn violations(report: &SizesReport) -> Result<Vec<Violation>> {
+pub fn violations(report: &SizesReport) -> Result<Vec<Violation<'_>>> {
     let failures = report.failures().map(|(property, failure)| {
         let mut shown = violation(&failure.instance, property, &failure.counterexample)?;
         shown.name += &format!(" at n = {}", failure.instance.n());
@@ -165,20 +164,26 @@ pub fn text(case: &Case, SizesRun { report, time }: &SizesRun) -> Result<Text> {
 }
 
 pub fn sections(case: &Case, SizesRun { report, time }: &SizesRun) -> Result<Markup> {
+    let summary = page::Summary {
+        verdict: report.verdict(),
+        conclusion: conclusion(case, report),
+        notes: case.model.notes(),
+        properties: verdicts(report).collect(),
+        sentences: limits(report),
+    };
     Ok(html! {
-        section {
-            h2 { (html::verdict(report.verdict())) " " (conclusion(case, report)) }
-            @for note in case.model.notes() { p.note { (note) } }
-            table {
-                @for (name, verdict, remark) in verdicts(report) {
-                    tr { td { (name) } td { (html::verdict(verdict)) } td.faint { (remark) } }
-                }
-            }
-            @for sentence in scope(report).into_iter().chain(limits(report)) { p { (sentence) } }
-            p.faint { "It took " (seconds(*time)) "." }
-        }
-        @for violation in violations(report)? { (page::counterexample(&violation)) }
+        (summary.markup())
+        @for violation in violations(report)? { (page::counterexample(&violation)?) }
+        (page::coverage(&case.model, method(report).into_iter().chain(scope(report)), *time))
     })
+}
+
+/// What a `pass` rests on.
+fn method(report: &SizesReport) -> Option<String> {
+    let sentence = "A property that passes is proved for all the sizes at once, with automata that read \
+                    rings of any size. `--certificate` writes a proof that `ringcheck check-proof` checks.";
+    let passes = verdicts(report).any(|(_, verdict, _)| verdict == Verdict::Pass);
+    passes.then(|| sentence.to_owned())
 }
 
 /// What a run found, each under its column.

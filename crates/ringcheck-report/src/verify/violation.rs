@@ -13,12 +13,15 @@ pub struct Exhibit {
 }
 
 /// A property that fails.
-pub struct Violation {
+pub struct Violation<'a> {
     pub name: String,
+    pub instance: &'a Instance,
+    /// The set that the loop goes through, where chance has a say.
+    pub end_component: &'a [Member],
     pub exhibits: Vec<Exhibit>,
 }
 
-pub fn violations(run: &Run) -> Result<Vec<Violation>> {
+pub fn violations(run: &Run) -> Result<Vec<Violation<'_>>> {
     let findings = run.report.findings.iter();
     let failed =
         findings.filter_map(|(property, finding)| Some((*property, finding.counterexample()?)));
@@ -27,11 +30,11 @@ pub fn violations(run: &Run) -> Result<Vec<Violation>> {
         .collect()
 }
 
-pub fn violation(
-    instance: &Instance,
+pub fn violation<'a>(
+    instance: &'a Instance,
     property: Property,
-    counterexample: &Counterexample,
-) -> Result<Violation> {
+    counterexample: &'a Counterexample,
+) -> Result<Violation<'a>> {
     let execution = Execution::of(instance, &counterexample.trace)?;
     let mut sentences = vec![why(instance, property, counterexample, &execution)?];
     if !counterexample.end_component.is_empty() {
@@ -47,7 +50,12 @@ pub fn violation(
         exhibits.push(outside(instance, &counterexample.trace, escape)?);
     }
     let name = label(property, instance.spec());
-    Ok(Violation { name, exhibits })
+    Ok(Violation {
+        name,
+        instance,
+        end_component: &counterexample.end_component,
+        exhibits,
+    })
 }
 
 /// The one line that a property needs in the reports.

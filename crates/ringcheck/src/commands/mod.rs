@@ -12,7 +12,9 @@ mod tables;
 mod test;
 mod verify;
 
+use crate::files::OutputFile;
 use crate::status::Status;
+use crate::terminal;
 use ringcheck_jobs::Result;
 
 #[derive(clap::Subcommand)]
@@ -44,4 +46,17 @@ impl Command {
             Self::Completions(args) => completions::run(args),
         }
     }
+}
+
+/// Writes `drawing`, or else says that there is no `subject` to draw, which is no failure.
+fn draw(file: OutputFile, drawing: Option<String>, subject: &str) -> Result<()> {
+    let Some(drawing) = drawing else {
+        file.waive();
+        let path = file.path().display();
+        terminal::warn(format!(
+            "there is no {subject} to draw, so {path} is not written"
+        ));
+        return Ok(());
+    };
+    file.write(&drawing)
 }

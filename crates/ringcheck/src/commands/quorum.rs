@@ -223,16 +223,8 @@ fn conclude(
         report,
     };
     present(&verified, json, page)?;
-    match (svg, verified.svg()) {
-        (Some(file), Some(chart)) => file.write(&chart)?,
-        (Some(file), None) => {
-            file.waive();
-            let path = file.path().display();
-            terminal::warn(format!(
-                "there is no counterexample to draw, so {path} is not written"
-            ));
-        }
-        (None, _) => {}
+    if let Some(file) = svg {
+        super::draw(file, verified.svg(), "counterexample")?;
     }
     Ok(verified.report.verdict().into())
 }

@@ -1,12 +1,15 @@
 //! `ringcheck simulate`: one execution, on a ring of any size. It proves nothing.
 
+use crate::files::OutputFile;
 use crate::flags::{self, OverrideFlags};
 use crate::limits::Limits;
 use crate::status::Status;
 use crate::terminal;
 use ringcheck_jobs::{Error, Overrides, Result};
+use ringcheck_report::format::grouped;
 use ringcheck_report::sample;
-use ringcheck_report::simulate::{json, text};
+use ringcheck_report::simulate::{diagram, json, text};
+use ringcheck_report::space_time::MOST_CELLS;
 use ringcheck_simulate::{End, Options, SimulateError, sample, simulate};
 use std::path::PathBuf;
 
@@ -58,6 +61,10 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
+    /// Draw the listed steps as a space-time diagram
+    #[arg(long, value_name = "FILE", conflicts_with = "runs")]
+    svg: Option<PathBuf>,
+
     #[command(flatten)]
     limits: Limits,
 }
@@ -66,6 +73,13 @@ pub fn run(args: Args) -> Result<Status> {
     let budget = args.limits.start()?;
     let (model, overrides) = (flags::model(&args.model)?, Overrides::from(args.overrides));
     let instance = overrides.instance(&model, args.n)?;
+    let svg = OutputFile::optional(args.svg.as_deref())?;
+    if svg.is_some() && args.n as u64 * args.show.max(1) > MOST_CELLS {
+        return Err(Error::input(format!(
+            "--svg draws at most {} processes times steps; lower --n or --show",
+            grouped(MOST_CELLS)
+        )));
+    }
     let options = Options {
         daemon: overrides.daemon(&model),
         fairness: overrides.fairness(&model),
@@ -98,6 +112,9 @@ pub fn run(args: Args) -> Result<Status> {
         true => json(&instance, &options, &simulation),
         false => text(&instance, &options, &simulation)?,
     });
+    if let Some(file) = svg {
+        file.write(&diagram(&instance, &simulation)?)?;
+    }
     Ok(match simulation.end {
         _ if simulation.failed() => Status::Fails,
         End::Limit(_) => Status::Unknown,

@@ -156,7 +156,10 @@ fn a_page_holds_every_size_and_needs_no_network() {
     let here = Scratch::new();
     here.run("verify dijkstra-k-state --n 3..5 --set K=3 --steps --html r.html")
         .exits(1);
-    let page = here.read("r.html");
+    // The name of SVG's namespace is no address to fetch.
+    let page = here
+        .read("r.html")
+        .replace("http://www.w3.org/2000/svg", "");
     for part in [
         "id=\"n3\"",
         "id=\"n5\"",
@@ -166,8 +169,24 @@ fn a_page_holds_every_size_and_needs_no_network() {
     ] {
         assert!(page.contains(part), "{part}");
     }
-    for outside in ["src=", "http:", "https:", "@import", "url("] {
+    for outside in ["src=", "http:", "https:", "@import \"", "url("] {
         assert!(!page.contains(outside), "{outside}");
     }
     assert_eq!(here.files(), ["r.html"]);
+}
+
+#[test]
+fn a_large_diagram_keeps_the_marks_of_every_step() {
+    let here = Scratch::new();
+    let run = |rest| {
+        here.run(&format!(
+            "simulate dijkstra-k-state --from '0 ...' --svg d.svg {rest}"
+        ))
+    };
+    run("--n 5000 --show 300").refuses("lower --n or --show");
+    run("--n 70 --steps 300 --show 300").exits(0);
+    // One privilege goes round: it is at p19 in step 299, its last move, and at p20 in the end.
+    let diagram = here.read("d.svg");
+    let marks = ["M0 0h1v1", "M19 299h1v1", "M20 300h1v1"];
+    assert_eq!(marks.map(|mark| diagram.matches(mark).count()), [2, 2, 1]);
 }
