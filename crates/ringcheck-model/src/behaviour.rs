@@ -63,6 +63,7 @@ pub(crate) enum Mishap {
 }
 
 /// The value of an input that depends on the position alone.
+#[inline]
 pub(crate) fn at_position(input: &Input, position: usize) -> Option<i64> {
     match input {
         Input::Position => Some(position as i64),

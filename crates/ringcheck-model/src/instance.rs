@@ -231,11 +231,9 @@ impl Instance {
     /// The positions of the left neighbour, the process itself and the right neighbour.
     #[inline]
     pub fn view(&self, position: usize) -> [usize; 3] {
-        [
-            (position + self.n - 1) % self.n,
-            position,
-            (position + 1) % self.n,
-        ]
+        let last = self.n - 1;
+        let right = if position == last { 0 } else { position + 1 };
+        [position.checked_sub(1).unwrap_or(last), position, right]
     }
 
     /// Evaluates the model's expressions in one view. Each slice has a value for every variable.

@@ -66,6 +66,16 @@ impl<'a> Census<'a> {
         self.change(labels, -1);
     }
 
+    /// Counts a process again whose [`Labels::bits`] have changed, and not its values.
+    #[inline]
+    pub fn change_bits(&mut self, old: u32, new: u32) {
+        for (term, count) in self.condition.terms().iter().zip(&mut self.counts) {
+            if let Term::View(bit) = *term {
+                *count = *count + (new >> bit & 1) - (old >> bit & 1);
+            }
+        }
+    }
+
     /// Whether the condition holds, once all n processes are counted.
     #[inline]
     pub fn holds(&self) -> bool {

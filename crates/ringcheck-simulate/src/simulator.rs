@@ -13,12 +13,13 @@ pub struct Update {
     pub next: Values,
 }
 
-/// What is remembered of a process's view.
-#[derive(Clone, Default)]
-struct View {
+/// What is remembered of a process's view, beside the values among its labels. It is small, so that
+/// a large ring stays in the cache.
+#[derive(Clone, Copy, Default)]
+struct Remembered {
     /// Its index in `Simulator::privileged`.
     slot: Option<u32>,
-    labels: Labels,
+    bits: u32,
 }
 
 pub struct Simulator<'a> {
@@ -26,7 +27,9 @@ pub struct Simulator<'a> {
     variables: usize,
     /// Every process's values, end to end.
     pub values: Vec<i64>,
-    views: Vec<View>,
+    views: Vec<Remembered>,
+    /// Every process's [`Labels::values`], end to end.
+    label_values: Vec<i64>,
     privileged: Vec<usize>,
     /// That of the target, and that of the assumption if there is one.
     censuses: Vec<Census<'a>>,
@@ -38,7 +41,7 @@ pub struct Simulator<'a> {
 impl<'a> Simulator<'a> {
     /// The memory that any simulation of `instance` takes, with the copy of its start.
     pub fn bytes(instance: &Instance) -> u64 {
-        let each = 2 * instance.variables().len() * size_of::<i64>() + size_of::<View>();
+        let each = 2 * instance.variables().len() * size_of::<i64>() + size_of::<Remembered>();
         each as u64 * instance.n() as u64
     }
 
@@ -54,14 +57,17 @@ impl<'a> Simulator<'a> {
             instance,
             variables: values.len() / n,
             values,
-            views: vec![View::default(); n],
+            views: vec![Remembered::default(); n],
+            label_values: Vec::new(),
             privileged: Vec::new(),
             censuses: conditions.map(Census::new).collect(),
             wide: terms.any(|term| matches!(term, Term::Neighbours(_))),
             scratch: RefCell::default(),
         };
         for process in 0..n {
-            ring.relabel(process, ring.evaluate(process, |_, _, _| {})?);
+            let labels = ring.evaluate(process, |_, _, _| {})?;
+            ring.label_values.extend(&labels.values);
+            ring.relabel(process, &labels);
             if (process as u64 + 1).is_multiple_of(BATCH) {
                 budget.check()?;
             }
@@ -141,10 +147,14 @@ impl<'a> Simulator<'a> {
             .try_for_each(|&process| self.refresh(process))
     }
 
-    /// Evaluates a view again. Most often its labels stay, and nothing has to be counted again.
+    /// Evaluates a view again. Only a change in its labels' values concerns its neighbours.
     fn refresh(&mut self, process: usize) -> Result<()> {
         let labels = self.evaluate(process, |_, _, _| {})?;
-        if labels != self.views[process].labels {
+        let (before, count) = (self.views[process].bits, labels.values.len());
+        if count == 0 || labels.values[..] == self.label_values[process * count..][..count] {
+            (self.censuses.iter_mut()).for_each(|census| census.change_bits(before, labels.bits));
+            self.relabel(process, &labels);
+        } else {
             // On a ring of two, both neighbours are one process.
             let view = self.instance.view(process);
             let readers = if self.wide {
@@ -153,21 +163,35 @@ impl<'a> Simulator<'a> {
                 &view[1..2]
             };
             readers.iter().for_each(|&p| self.count(p, Census::remove));
-            self.relabel(process, labels);
+            self.relabel(process, &labels);
             readers.iter().for_each(|&p| self.count(p, Census::add));
         }
         Ok(())
     }
 
     fn count(&mut self, process: usize, change: impl Fn(&mut Census<'a>, [&Labels; 3])) {
-        let view = if self.wide {
-            self.instance.view(process)
-        } else {
-            [process; 3]
-        };
+        let own = self.labels(process);
+        let [left, _, right] = self.instance.view(process);
+        let beside = self.wide.then(|| [left, right].map(|p| self.labels(p)));
+        let view = (beside.as_ref()).map_or([&own; 3], |[left, right]| [left, &own, right]);
         for census in &mut self.censuses {
-            change(census, view.map(|process| &self.views[process].labels));
+            change(census, view);
         }
+    }
+
+    /// Those labels of `process` that ring conditions read.
+    fn labels(&self, process: usize) -> Labels {
+        let view = self.views[process];
+        let mut labels = Labels {
+            privileged: view.slot.is_some(),
+            bits: view.bits,
+            ..Labels::default()
+        };
+        if !self.label_values.is_empty() {
+            let count = self.label_values.len() / self.n();
+            (labels.values).extend_from_slice(&self.label_values[process * count..][..count]);
+        }
+        labels
     }
 
     fn evaluate(
@@ -184,7 +208,7 @@ impl<'a> Simulator<'a> {
             .visit_moves(process, view, &mut self.scratch.borrow_mut(), visit)?)
     }
 
-    fn relabel(&mut self, process: usize, labels: Labels) {
+    fn relabel(&mut self, process: usize, labels: &Labels) {
         let slot = match (self.views[process].slot, labels.privileged) {
             (None, true) => {
                 self.privileged.push(process);
@@ -199,6 +223,43 @@ impl<'a> Simulator<'a> {
             }
             (slot, _) => slot,
         };
-        self.views[process] = View { slot, labels };
+        let (bits, count) = (labels.bits, labels.values.len());
+        self.views[process] = Remembered { slot, bits };
+        if count > 0 {
+            self.label_values[process * count..][..count].copy_from_slice(&labels.values);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ringcheck_model::Model;
+
+    #[test]
+    fn counting_as_it_goes_agrees_with_counting_afresh() {
+        let conditions = [
+            "count(privileged) % 2 == 1",
+            "count(privileged && right.privileged || left.big) % 2 == 1",
+            "distinct(x + left.x) != any(left.privileged)",
+        ];
+        for (condition, n) in conditions.iter().flat_map(|c| (2..6).map(move |n| (c, n))) {
+            let source = format!(
+                "model m var x: 0..4 let big = x > right.x
+                 rule Copy: x < left.x -> x := left.x legitimate {condition}"
+            );
+            let model = Model::parse("m.ring", &source).unwrap();
+            let instance = model.instantiate(n, &[]).unwrap();
+            let mut ring = Simulator::new(&instance, vec![0; n], &Budget::default()).unwrap();
+            let mut rng = Rng::with_seed(1);
+            for _ in 0..200 {
+                let change = [(rng.usize(..n), &[rng.i64(0..5)][..])];
+                ring.assign(change, &mut Vec::new()).unwrap();
+                let configuration = ring.values.iter().map(|&x| vec![x]).collect();
+                let labels = instance.labels(&configuration).unwrap();
+                let afresh = instance.conditions().target.holds_in(n, |p| &labels[p]);
+                assert_eq!(ring.is_settled(), afresh, "{condition}, {configuration:?}");
+            }
+        }
     }
 }

@@ -106,9 +106,11 @@ fn decide<W: Word>(
     regions
         .budget
         .phase("counting the legitimate configurations", None);
-    ledger.report.legitimate = regions.count(Region::Legitimate);
+    // The counts only inform, and are not worth a long wait beside an `unknown`.
+    let effort = regions.effort.views / if ledger.is_complete() { 1 } else { 16 };
+    ledger.report.legitimate = regions.count(Region::Legitimate, effort);
     if regions.tables.spec().assumes
-        && let Some(existing) = regions.count(Region::Anywhere)
+        && let Some(existing) = regions.count(Region::Anywhere, effort)
     {
         ledger.report.configurations = existing;
     }

@@ -4,12 +4,15 @@ use super::counting::{ViewQuery, ViewTest};
 use super::regions::Regions;
 use super::remainder::Remainder;
 use crate::ledger::{Answer, either};
-use crate::listed;
+use crate::{listed, sizes};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
 use ringcheck_explore::{Loop, step_where};
-use ringcheck_model::{Flag, Local, Obligation, Outcome, Region, Selection};
+use ringcheck_model::{Flag, Forbidden, Local, Obligation, Outcome, Region, Selection};
 use ringcheck_state::{Encoding, Word};
+
+/// Once the steps of so many configurations have been tried, the automaton of steps is asked instead.
+const LISTED_FIRST: u64 = 1 << 13;
 
 fn privileged(outcome: &Outcome, _: Local) -> bool {
     outcome.privileged()
@@ -47,15 +50,21 @@ impl<W: Word> Regions<'_, W> {
             some: &[&privileged],
             ..ViewQuery::default()
         };
-        self.list(region, query, &mut |x| {
+        let (obligation, mut listed) = (Obligation::Empty(Forbidden::StepsOutOf(region)), 0);
+        let end = self.list(region, query, &mut |x| {
+            listed += 1;
+            if listed == LISTED_FIRST && sizes::one::shows(ring.job, obligation) {
+                return Ok(Some(None));
+            }
             let code = ring.encoding.encode(x);
             // A limit ends the search as a way out does, and is met again below.
             let stays = |next| self.contains(region, &ring.states(next));
             let leaves = |next, _| stays(next) != Ok(true) && ring.leaving_counts(region, next);
             let step = step_where(&ring.reaching(), code, leaves);
-            step.map(|step| stays(step.0).map(|_| ring.lone_step(code, step)))
+            step.map(|step| stays(step.0).map(|_| Some(ring.lone_step(code, step))))
                 .transpose()
-        })
+        });
+        end.map(Option::flatten)
     }
 
     /// A loop without a real move: one configuration, in which someone can stutter, and a fair

@@ -56,8 +56,8 @@ impl<'a, W: Word> Regions<'a, W> {
         }
     }
 
-    /// The size of `region`, if a diagram can count it.
-    pub fn count(&self, region: Region) -> Option<BigUint> {
+    /// The size of `region`, if a diagram can count it within about `effort` steps.
+    pub fn count(&self, region: Region, effort: u64) -> Option<BigUint> {
         let target = match (region, self.tables.spec().declared_legitimate) {
             (Region::Anywhere, _) => Target::Either,
             (Region::Legitimate, true) => Target::Met,
@@ -66,7 +66,7 @@ impl<'a, W: Word> Regions<'a, W> {
         };
         let all = self
             .is_exact(target)
-            .then(|| self.diagram(target, ViewQuery::default(), false));
+            .then(|| self.diagram(target, ViewQuery::default(), false, effort));
         Some(all?.ok()?.count())
     }
 
@@ -74,7 +74,9 @@ impl<'a, W: Word> Regions<'a, W> {
     pub fn any(&self, region: Region, query: ViewQuery) -> Result<Option<Vec<Local>>, Limit> {
         let take = &mut |x: &[Local]| Ok(Some(x.to_vec()));
         let mut first = |target| match self.is_exact(target) {
-            true => self.diagram(target, query, true)?.find_map(&mut *take),
+            true => self
+                .diagram(target, query, true, self.effort.views)?
+                .find_map(&mut *take),
             false => self.list_by_target(target, query, take),
         };
         // A terminal configuration reaches only itself, so the target decides whether it is in L.
@@ -120,7 +122,8 @@ impl<'a, W: Word> Regions<'a, W> {
         query: ViewQuery,
         visit: Visit<T>,
     ) -> Result<Option<T>, Limit> {
-        let (diagram, exact) = (self.diagram(target, query, false)?, self.is_exact(target));
+        let diagram = self.diagram(target, query, false, self.effort.views)?;
+        let exact = self.is_exact(target);
         let too_many = diagram.count() > BigUint::from(self.effort.views / self.tables.n() as u64);
         let mut listed = 0;
         diagram.find_map(|x| {
@@ -166,7 +169,13 @@ impl<'a, W: Word> Regions<'a, W> {
             .all(|(condition, _)| condition.bits().is_some())
     }
 
-    fn diagram(&self, target: Target, query: ViewQuery, one: bool) -> Result<Diagram, Limit> {
+    fn diagram(
+        &self,
+        target: Target,
+        query: ViewQuery,
+        one: bool,
+        effort: u64,
+    ) -> Result<Diagram, Limit> {
         let demand = |(condition, wanted): (&'a RingCondition, bool)| {
             Some(Demand {
                 condition,
@@ -175,8 +184,7 @@ impl<'a, W: Word> Regions<'a, W> {
             })
         };
         let demands: Vec<_> = self.conditions(target).filter_map(demand).collect();
-        let (tables, effort) = (self.tables, self.effort.views);
-        Diagram::new(tables, &query, &demands, one, effort, self.budget)
+        Diagram::new(self.tables, &query, &demands, one, effort, self.budget)
     }
 
     /// Whether `x` is in `region`.

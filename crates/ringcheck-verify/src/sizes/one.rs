@@ -4,7 +4,7 @@ use super::attempt::{Attempt, Decision, QUICK, THOROUGH, counterexample, starts}
 use crate::ledger::Ledger;
 use crate::{Coverage, Engine, Halt, Job, Undecided};
 use ringcheck_base::{Limit, Verdict};
-use ringcheck_model::FamilyError;
+use ringcheck_model::{FamilyError, Obligation};
 use ringcheck_proof::sizes::SizesCertificate;
 
 /// Decides what it can of what is open in `ledger`, and gives a certificate if that covers every
@@ -77,6 +77,26 @@ fn prove(job: &Job, ledger: &mut Ledger) -> Result<Option<SizesCertificate>, Hal
         }
     }
     Err(why.into())
+}
+
+/// Whether a quick proof for all sizes, which the checker has accepted, shows `obligation`.
+pub(crate) fn shows(job: &Job, obligation: Obligation) -> bool {
+    let (instance, spec) = (job.instance, job.instance.spec());
+    let includes = |&property: &_| {
+        spec.obligations(property)
+            .is_some_and(|all| all.contains(&obligation))
+    };
+    let Some(property) = spec.properties().into_iter().find(includes) else {
+        return false;
+    };
+    starts(instance.n()).into_iter().any(|from| {
+        let (model, set) = (instance.model(), instance.overrides());
+        Attempt::new(model, set, from, job.options, job.budget).is_ok_and(|mut attempt| {
+            // A ring that `require` allows is in one of the families.
+            matches!(attempt.decide(property, QUICK / 8), Decision::Proved)
+                && attempt.checked().is_ok()
+        })
+    })
 }
 
 fn note_engine(ledger: &mut Ledger) {

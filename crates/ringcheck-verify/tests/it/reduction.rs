@@ -147,9 +147,17 @@ fn a_huge_silent_set_is_counted_without_being_listed() {
 }
 
 #[test]
-fn a_huge_set_with_moves_leaves_closure_unknown_and_the_rest_decided() {
+fn a_huge_set_with_moves_is_closed_only_by_a_proof_for_all_sizes() {
     let model = "model drain var x: 0..2 rule Down: x == 2 -> x := 1 legitimate all(x > 0)";
     let report = reduce(model, 60, |_| {});
+    assert_eq!(report.finding(Closure), Some(&Finding::Pass));
+    // The way out is at process 0, and far down the list.
+    let leaking = format!("{model} rule Leak at 0: x == 2 && right.x == 2 -> x := 0");
+    assert_ne!(
+        reduce(&leaking, 60, |_| {}).finding(Closure),
+        Some(&Finding::Pass)
+    );
+    let report = reduce(&format!("{model} require n * n > 1"), 60, |_| {});
     is_unknown(&report, Closure, "too many legitimate configurations");
     assert_eq!(report.finding(NoDeadlock).unwrap().verdict(), Verdict::Fail);
     assert_eq!(report.finding(NoLivelock), Some(&Finding::Pass));
