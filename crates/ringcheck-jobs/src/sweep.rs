@@ -1,48 +1,26 @@
 //! Many verifications of one algorithm.
 
 use crate::case::admits_any;
+use crate::overrides::admit_in_open_range;
 use crate::{Case, Error, Result, load};
+use itertools::{Itertools, iproduct};
 use ringcheck_base::{Fairness, Limit};
-use ringcheck_model::{Daemon, Instance, Model, limits};
+use ringcheck_model::{Daemon, Model, Setting, limits};
 use ringcheck_verify::{Engine, Options};
 use std::collections::HashMap;
+use std::hash::Hash;
 
 /// Past this many processes, even to count the configurations for a report would take seconds.
 const LARGEST_COUNTED: usize = 100_000;
+/// The cases of one sweep.
+const MOST_CASES: u64 = 10_000;
 
 #[derive(Debug, thiserror::Error)]
 #[error("a ring of {0} is far too large to verify; `ringcheck simulate` can run it")]
 struct TooLarge(usize);
 
-/// What to take in place of a model's own lines.
-#[derive(Clone, Debug, Default)]
-pub struct Overrides {
-    /// Who moves in a step.
-    pub daemon: Option<Daemon>,
-    /// Which infinite executions count.
-    pub fairness: Option<Fairness>,
-    /// Values for consts.
-    pub set: Vec<(String, i64)>,
-}
-
-impl Overrides {
-    /// The daemon in force.
-    pub fn daemon(&self, model: &Model) -> Daemon {
-        self.daemon.unwrap_or(model.daemon())
-    }
-
-    /// The fairness in force.
-    pub fn fairness(&self, model: &Model) -> Fairness {
-        self.fairness.unwrap_or(model.fairness())
-    }
-
-    /// The model on a ring of `n`. To fail a `require` is an error.
-    pub fn instance(&self, model: &Model, n: usize) -> Result<Instance> {
-        Ok(model.instantiate(n, &self.set)?)
-    }
-}
-
-/// What `ringcheck verify` is asked.
+/// What `ringcheck verify` is asked: every combination of a size, a daemon, a fairness and a value
+/// for each const that is set.
 #[derive(Clone, Debug)]
 pub struct Sweep {
     /// Without one, Kakugawa and Yamashita's algorithm for each size, as published.
@@ -51,8 +29,12 @@ pub struct Sweep {
     pub sizes: Vec<usize>,
     /// Each of `sizes` begins an open range.
     pub onwards: bool,
-    /// What to take in place of the model's own lines.
-    pub overrides: Overrides,
+    /// The daemons, or none for the model's own.
+    pub daemons: Vec<Daemon>,
+    /// The fairnesses, or none for the model's own.
+    pub fairnesses: Vec<Fairness>,
+    /// The values of consts. A size at which one has no value has no case.
+    pub set: Vec<Setting>,
     /// As [`Options::engine`].
     pub engine: Engine,
     /// As [`Options::steps`].
@@ -80,7 +62,9 @@ impl Sweep {
             model,
             sizes: sizes.into_iter().collect(),
             onwards: false,
-            overrides: Overrides::default(),
+            daemons: Vec::new(),
+            fairnesses: Vec::new(),
+            set: Vec::new(),
             engine: Engine::Auto,
             steps: false,
             moves: false,
@@ -93,31 +77,79 @@ impl Sweep {
         }
     }
 
-    /// The cases, in order. It is an error if `require` lines rule them all out.
-    pub fn cases(&self) -> Result<impl Iterator<Item = Case> + Clone + Send + use<>> {
+    /// The cases, by size, then daemon, then fairness, then each const in turn. It is an error if
+    /// there are more than 10,000, or if `require` lines rule them all out.
+    pub fn cases(&self) -> Result<Vec<Case>> {
         if self.onwards {
             self.admit_open_range()?;
         }
-        let (sweep, mut published) = (self.clone(), HashMap::new());
-        let cases = self.sizes.clone().into_iter().map(move |n| {
-            let model = sweep.model.as_ref().unwrap_or_else(|| {
+        let (mut cases, mut published) = (Vec::new(), HashMap::new());
+        for &n in &self.sizes {
+            let model = self.model.as_ref().unwrap_or_else(|| {
                 let builtin = ringcheck_model::paper_model(n);
                 (published.entry(builtin.name)).or_insert_with(|| load::parse(builtin))
             });
-            sweep.case(model, n)
-        });
-        // A size that is out of the question is refused before any other is worked on.
-        if let Some(case) = (cases.clone()).find(|case| !(2..=LARGEST_COUNTED).contains(&case.n)) {
-            if !(2..=limits::PROCESSES).contains(&case.n) {
-                case.instantiate()?;
+            // A size that is out of the question is refused before any other is worked on.
+            if !(2..=limits::PROCESSES).contains(&n) {
+                model.instantiate(n, &[])?;
+            } else if n > LARGEST_COUNTED {
+                return Err(Limit::method(TooLarge(n)).into());
             }
-            return Err(Limit::method(TooLarge(case.n)).into());
+            self.add_cases(model, n, &mut cases)?;
         }
-        admits_any(cases.clone())?;
+        match &mut cases[..] {
+            [] => self.admit_no_case()?,
+            [only] => only.alone = true,
+            _ => {}
+        }
+        admits_any(cases.iter().cloned())?;
         Ok(cases)
     }
 
+    fn add_cases(&self, model: &Model, n: usize, cases: &mut Vec<Case>) -> Result<()> {
+        let daemons = or_own(&self.daemons, model.daemon());
+        let fairnesses = or_own(&self.fairnesses, model.fairness());
+        let domains: Vec<_> = self.set.iter().map(|it| it.values(n)).try_collect()?;
+        let schedules = (daemons.len() * fairnesses.len()) as u64;
+        let count = domains.iter().map(|domain| domain.len());
+        match count.fold(schedules, u64::saturating_mul) {
+            0 => return Ok(()),
+            count if count <= MOST_CASES - cases.len() as u64 => {}
+            _ => {
+                return Err(Error::input(format!(
+                    "a sweep has at most {MOST_CASES} cases; split this one over several commands"
+                )));
+            }
+        }
+        let values = self.set.iter().zip(&domains).map(|(setting, domain)| {
+            let named = |value| (setting.name().to_owned(), value);
+            domain.values().map(named).collect_vec()
+        });
+        let sets = values.multi_cartesian_product().collect_vec();
+        for (daemon, &fairness, set) in iproduct!(daemons, &fairnesses, &sets) {
+            cases.push(Case {
+                onwards: self.onwards,
+                ..Case::new(model, n, set, self.options(daemon, fairness))
+            });
+        }
+        Ok(())
+    }
+
+    /// Blames the const that has no value, unless there is no size.
+    fn admit_no_case(&self) -> Result<()> {
+        for (&n, setting) in iproduct!(&self.sizes, &self.set) {
+            if setting.values(n)?.is_empty() {
+                let message = "this set is empty; a range goes upwards";
+                return Err(setting.refuse(message, n).into());
+            }
+        }
+        Ok(())
+    }
+
     fn admit_open_range(&self) -> Result<()> {
+        for (&n, setting) in iproduct!(&self.sizes, &self.set) {
+            admit_in_open_range(setting, n)?;
+        }
         let refusal = match self.engine {
             _ if self.model.is_none() => {
                 "the published algorithm differs from size to size; name a model"
@@ -138,10 +170,10 @@ impl Sweep {
         Err(Error::input(format!("--n is an open range, but {refusal}")))
     }
 
-    fn case(&self, model: &Model, n: usize) -> Case {
-        let options = Options {
-            daemon: self.overrides.daemon(model),
-            fairness: self.overrides.fairness(model),
+    fn options(&self, daemon: Daemon, fairness: Fairness) -> Options {
+        Options {
+            daemon,
+            fairness,
             engine: self.engine,
             steps: self.steps || self.faults.is_some() && !self.moves && !self.rounds,
             moves: self.moves,
@@ -151,11 +183,14 @@ impl Sweep {
             distances: self.distances,
             within: self.within,
             certificate: self.certificate,
-        };
-        Case {
-            onwards: self.onwards,
-            alone: self.sizes.len() == 1,
-            ..Case::new(model, n, &self.overrides.set, options)
         }
+    }
+}
+
+/// Each of `listed` once, or else the model's `own`.
+fn or_own<T: Copy + Eq + Hash>(listed: &[T], own: T) -> Vec<T> {
+    match listed {
+        [] => vec![own],
+        _ => listed.iter().copied().unique().collect(),
     }
 }

@@ -27,7 +27,7 @@ fn an_abandoned_case_keeps_what_was_decided_and_claims_no_more() {
         certificate: true,
         ..Sweep::new(Some(load_model("dijkstra-k-state").unwrap()), [4])
     };
-    let case = sweep.cases().unwrap().next().unwrap();
+    let case = sweep.cases().unwrap().remove(0);
     let impatient = Arc::new(Impatient(case.clone(), Mutex::default()));
     let budget = Budget::default().with_progress(impatient.clone());
     assert_eq!(case.run(&budget).unwrap().verdict(), Some(Verdict::Pass));

@@ -4,6 +4,7 @@ use crate::status::Status;
 use crate::{files, terminal};
 use ringcheck_base::{Budget, Limit};
 use ringcheck_jobs::Result;
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -59,12 +60,16 @@ fn decide(status: Status) -> Status {
     *decided
 }
 
+/// Takes the result of each job of a series.
+pub type Sink<'a, Done> = &'a mut (dyn FnMut(Done) -> Result<()> + Send);
+
 /// A command that works through jobs, and prints the result of each as it ends.
 pub trait Series: Sized + Send + 'static {
     type Job: Clone + Send;
     type Done;
 
-    fn run(job: Self::Job, budget: &Budget) -> Result<Self::Done>;
+    /// Runs `jobs`, and gives `each` their results in order.
+    fn run(jobs: &[Self::Job], budget: &Budget, each: Sink<Self::Done>) -> Result<()>;
     /// What is known of a job that will not be run to its end.
     fn abandon(job: Self::Job, limit: Limit) -> Self::Done;
     fn status(done: &Self::Done) -> Status;
@@ -72,13 +77,9 @@ pub trait Series: Sized + Send + 'static {
     fn finish(self) -> Result<()>;
 
     /// Runs and prints all of `jobs`. If the backstop ends that, it prints the rest as abandoned.
-    fn run_all(
-        self,
-        jobs: impl Iterator<Item = Self::Job> + Send + 'static,
-        budget: &Budget,
-    ) -> Result<Status> {
+    fn run_all(self, jobs: Vec<Self::Job>, budget: &Budget) -> Result<Status> {
         // A job leaves the queue as it is printed, and whoever takes the series finishes it.
-        let queue = Arc::new(Mutex::new((jobs.peekable(), Some(self))));
+        let queue = Arc::new(Mutex::new((VecDeque::from(jobs.clone()), Some(self))));
         let shared = queue.clone();
         last_words(move |limit| {
             // The lock is kept to the end, so the main thread prints nothing more.
@@ -87,21 +88,19 @@ pub trait Series: Sized + Send + 'static {
                 std::thread::sleep(PATIENCE / 2);
                 return Err(limit.into());
             };
-            for job in &mut queue.0 {
+            for job in queue.0.drain(..) {
                 let done = Self::abandon(job, limit.clone());
                 decide(Self::status(&done));
                 series.print(done)?;
             }
             series.finish().map(|()| Status::Unknown)
         });
-        let next = || lock(&queue).0.peek().cloned();
-        while let Some(job) = next() {
-            let done = Self::run(job, budget)?;
+        Self::run(&jobs, budget, &mut |done| {
             decide(Self::status(&done));
             let (jobs, series) = &mut *lock(&queue);
-            jobs.next();
-            series.as_mut().map(|it| it.print(done)).transpose()?;
-        }
+            jobs.pop_front();
+            series.as_mut().map_or(Ok(()), |it| it.print(done))
+        })?;
         let series = lock(&queue).1.take();
         series.map(Self::finish).transpose()?;
         Ok(decide(Status::Holds))

@@ -2,10 +2,12 @@
 
 use crate::{files, terminal};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use itertools::Itertools;
 use ringcheck_base::Fairness;
 use ringcheck_jobs::{Overrides, Result};
-use ringcheck_model::{Daemon, Model};
+use ringcheck_model::{Daemon, Diagnostic, Model, Setting};
 use ringcheck_report::Format;
+use std::ffi::OsString;
 use std::path::Path;
 
 /// The model that a MODEL argument names.
@@ -38,9 +40,9 @@ pub struct OverrideFlags {
     #[arg(long, value_name = "F", value_parser = one_of(Fairness::ALL, Fairness::name))]
     fairness: Option<Fairness>,
 
-    /// Give a const of the model another value; may be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    set: Vec<(String, i64)>,
+    /// Give a const of the model another value, such as K=4 or K=n+1; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    set: Vec<Setting>,
 }
 
 impl From<OverrideFlags> for Overrides {
@@ -65,9 +67,32 @@ pub fn one_of<T: Copy + Send + Sync>(
     })
 }
 
-/// Parses `K=4`.
-pub fn assignment(text: &str) -> std::result::Result<(String, i64), &'static str> {
-    text.split_once('=')
-        .and_then(|(name, value)| Some((name.trim().to_owned(), value.trim().parse().ok()?)))
-        .ok_or("write a name and a whole number, such as K=4")
+/// Parses the value of `--set`. clap puts its own `error:` before the message.
+pub fn setting(text: &str) -> std::result::Result<Setting, String> {
+    let message = |error: Diagnostic| format!("{error}").replacen("error: ", "", 1);
+    text.parse().map_err(message)
+}
+
+/// The command line. A shell makes `--set K=2 K=4` of `--set K={2,4}`, and this joins them again.
+pub fn arguments() -> Vec<OsString> {
+    let parsed = |argument: &OsString| argument.to_str()?.parse::<Setting>().ok();
+    let mut arguments: Vec<OsString> = Vec::new();
+    let mut rest = std::env::args_os().peekable();
+    while let Some(mut argument) = rest.next() {
+        if arguments.last().is_some_and(|flag| flag == "--set")
+            && let Some(first) = parsed(&argument)
+        {
+            let continues =
+                |next: &OsString| parsed(next).is_some_and(|it| it.name() == first.name());
+            for next in rest.peeking_take_while(continues) {
+                let next = next.to_string_lossy();
+                argument.extend(
+                    next.split_once('=')
+                        .map(|(_, values)| OsString::from(format!(",{values}"))),
+                );
+            }
+        }
+        arguments.push(argument);
+    }
+    arguments
 }

@@ -48,7 +48,7 @@ fn forget_solver_variables() {
 
 fn main() -> ExitCode {
     forget_solver_variables();
-    let result = Cli::parse().command.run();
+    let result = Cli::parse_from(flags::arguments()).command.run();
     progress::clear();
     match result.unwrap_or_else(|error| terminal::report(&error)) {
         // Or else a script would go on with whatever an earlier run left in the file.

@@ -18,6 +18,9 @@ pub fn json(Row { case, outcome }: &Row) -> Value {
     let mut line = json!({
         "model": case.model.name(),
         "n": case.n,
+        "consts": case.set.iter().cloned().collect::<Value>(),
+        "daemon": case.options.daemon,
+        "fairness": case.options.fairness,
         "verdict": verdict,
         "reason": reason,
         "properties": {},

@@ -1,8 +1,11 @@
 //! The table of several cases, one row each, and the remarks below it.
 
-use super::sizes;
+use super::axes::Axes;
+use super::grid::{self, Judged};
+use super::sheet::Sheet;
 use super::words::{self, label, note};
-use crate::format::{WIDEST_MAGNITUDE, abridged, grouped, magnitude, schedule, seconds};
+use super::{SweepFormat, sizes};
+use crate::format::{WIDEST_MAGNITUDE, abridged, counted, grouped, magnitude, seconds};
 use crate::table::{Column, Table};
 use crate::text;
 use crate::text::{Text, Tone, paint};
@@ -10,13 +13,14 @@ use itertools::Itertools;
 use ringcheck_base::Verdict;
 use ringcheck_jobs::{Case, Outcome, Row, Run, Sweep};
 use ringcheck_model::Model;
-use ringcheck_verify::Coverage;
+use ringcheck_verify::{Coverage, SizesFinding};
+use std::collections::HashMap;
 
 pub enum Line {
     /// The titles, which come again wherever a case has other properties than the one before.
     Titles(Vec<Column>),
-    /// The cells of the case with this n. Those of a skipped case stop short.
-    Cells(usize, Vec<Text>),
+    /// The anchor of a case in a page, and its cells. Those of a case that did not run stop short.
+    Cells(String, Vec<Text>),
 }
 
 pub struct Overview {
@@ -24,43 +28,49 @@ pub struct Overview {
     pub several: bool,
     pub models: Vec<Model>,
     pub lines: Vec<Line>,
-    widest_n: usize,
+    axes: Axes,
+    /// Whether a case that a limit kept from starting has a row. A remark names it in any case.
+    lists_unreached: bool,
+    /// The sizes at which a const has no value.
+    without_case: Vec<usize>,
+    /// The columns that tell the cases apart.
+    names: Vec<Column>,
     /// The columns in force, or none before the first run.
     columns: Vec<Column>,
     printed: usize,
-    /// Remarks, each with a size that it is made of.
-    remarks: Vec<(String, usize)>,
+    cases: Vec<Judged>,
+    /// Remarks, each with the indices of the cases that it is made of.
+    remarks: HashMap<String, Vec<usize>>,
     pointers: Vec<String>,
-    verdicts: Vec<(Verdict, usize)>,
 }
 
 impl Overview {
-    pub fn new(sweep: &Sweep, cases: impl Iterator<Item = Case>) -> Self {
-        let cases = cases.collect_vec();
+    pub fn new(sweep: &Sweep, cases: &[Case], format: SweepFormat) -> Self {
         let models = cases.iter().map(|case| &case.model);
         let models = models.unique_by(|it| it.name()).cloned().collect_vec();
         let name = match &models[..] {
             [model] => model.name(),
             _ => "The algorithm for each size",
         };
-        let set = (sweep.overrides.set.iter()).map(|(name, value)| format!("{name} = {value}"));
-        let schedules = (cases.iter()).map(|it| schedule(it.options.daemon, it.options.fairness));
-        let mut title = [name.to_owned()]
-            .into_iter()
-            .chain(set)
-            .chain(schedules.unique());
-        let widths = cases.iter().map(|case| case.sizes().len());
+        let axes = Axes::new(cases);
+        let shared = axes.shared.iter().map(String::as_str);
+        let title = [name].into_iter().chain(shared).join(", ");
+        let sizes = sweep.sizes.iter().copied();
+        let without_case = sizes.filter(|&n| !axes.has_size(n)).collect_vec();
         Self {
-            title: title.join(", "),
-            several: cases.len() > 1,
+            title,
+            several: cases.len() + without_case.len() > 1,
             models,
             lines: Vec::new(),
-            widest_n: widths.max().unwrap_or(0),
+            lists_unreached: axes.combines() || format != SweepFormat::Text,
+            axes,
+            without_case,
+            names: Vec::new(),
             columns: Vec::new(),
             printed: 0,
-            remarks: Vec::new(),
+            cases: Vec::new(),
+            remarks: HashMap::new(),
             pointers: Vec::new(),
-            verdicts: Vec::new(),
         }
     }
 
@@ -72,41 +82,59 @@ impl Overview {
         paint(Tone::Strong, &self.title) + "\n\n"
     }
 
-    /// Takes `row` in, and gives the lines that can now be printed. Skipped cases wait for the
-    /// first run, which tells what the columns are.
+    pub fn anchor(&self, case: &Case) -> String {
+        self.axes.anchor(&self.axes.point(case))
+    }
+
+    /// Takes `row` in, and gives the lines that can now be printed. Cases that did not run wait for
+    /// the first that does, which tells what the columns are.
     pub fn add(&mut self, row: &Row) -> Text {
-        let n = row.case.n;
-        self.verdicts.extend(row.verdict().map(|it| (it, n)));
-        let (mut columns, mut cells): (Vec<_>, Vec<_>) = self.name(&row.case).into_iter().unzip();
-        let results = match &row.outcome {
-            Outcome::NotReached(limit) => {
-                self.remarks.push((format!("Undecided: {limit}."), n));
-                return Text::default();
-            }
-            Outcome::Skipped(unmet) => {
-                cells.push(paint(Tone::Faint, format!("skipped: {}", unmet.message())));
-                None
-            }
-            Outcome::Verified(run) => {
-                let remarks = words::inference(run).into_iter().chain(words::limits(run));
-                self.remarks.extend(remarks.map(|remark| (remark, n)));
-                self.pointers.extend(words::inevitable(run));
-                Some(results(run))
-            }
-            Outcome::AllSizes(run) => Some(sizes::results(run)),
-        };
-        if let Some(results) = results {
-            for (column, cell) in results {
-                columns.push(column);
-                cells.push(cell);
-            }
-            if columns != self.columns {
-                self.lines
-                    .insert(self.printed, Line::Titles(columns.clone()));
-                self.columns = columns;
-            }
+        let point = self.axes.point(&row.case);
+        let anchor = self.axes.anchor(&point);
+        let names = self.model_cell(&row.case).into_iter();
+        let mut cells: Vec<_>;
+        (self.names, cells) = names.chain(self.axes.cells(&point)).unzip();
+        let inference = row.run().and_then(words::inference);
+        for remark in inference.into_iter().chain(limits(row)) {
+            (self.remarks.entry(remark).or_default()).push(self.cases.len());
         }
-        self.lines.push(Line::Cells(n, cells));
+        self.cases.push((point, row.verdict()));
+        self.pointers.extend(row.run().and_then(words::inevitable));
+        let (titles, found): (Vec<_>, Vec<_>) = match &row.outcome {
+            Outcome::NotReached(_) if !self.lists_unreached => return Text::default(),
+            Outcome::NotReached(_) => (vec![], vec![text![Verdict::Unknown, ": not reached"]]),
+            Outcome::Skipped(unmet) => {
+                let reason = format!("skipped: {}", unmet.message());
+                (vec![], vec![paint(Tone::Faint, reason)])
+            }
+            Outcome::Verified(run) => results(run).into_iter().unzip(),
+            Outcome::AllSizes(run) => sizes::results(run).into_iter().unzip(),
+        };
+        if !titles.is_empty() {
+            self.entitle(titles);
+        }
+        cells.extend(found);
+        self.lines.push(Line::Cells(anchor, cells));
+        self.unprinted()
+    }
+
+    /// The lines that still wait, as no case has run.
+    pub fn close(&mut self) -> Text {
+        if !self.has_runs() && !self.lines.is_empty() {
+            self.entitle(vec![Column::left("verdict")]);
+        }
+        self.unprinted()
+    }
+
+    fn entitle(&mut self, results: Vec<Column>) {
+        let columns = [self.names.clone(), results].concat();
+        if columns != self.columns {
+            (self.lines).insert(self.printed, Line::Titles(columns.clone()));
+            self.columns = columns;
+        }
+    }
+
+    fn unprinted(&mut self) -> Text {
         if !self.has_runs() {
             return Text::default();
         }
@@ -119,32 +147,69 @@ impl Overview {
         self.lines[first..].iter().map(line).collect()
     }
 
-    /// The cells that tell a case from the others.
-    fn name(&self, case: &Case) -> Vec<(Column, Text)> {
-        let mut cells = Vec::new();
-        if let Some(widest) = self.models.iter().map(|model| model.name().len()).max()
-            && self.models.len() > 1
-        {
-            cells.push((
-                Column::left("model").at_least(widest),
-                case.model.name().into(),
-            ));
+    fn model_cell(&self, case: &Case) -> Option<(Column, Text)> {
+        let widest = self.models.iter().map(|model| model.name().len()).max()?;
+        let column = Column::left("model").at_least(widest);
+        (self.models.len() > 1).then(|| (column, case.model.name().into()))
+    }
+
+    /// The table under one header, which has the columns of all its rows.
+    pub fn sheet(&self) -> Sheet {
+        let named = self.names.len();
+        let find = |among: &[Column], column: &Column| {
+            among.iter().position(|it| it.title == column.title)
+        };
+        let mut results: Vec<Column> = Vec::new();
+        for line in &self.lines {
+            let Line::Titles(titles) = line else { continue };
+            // A new column goes before the known one that follows it.
+            let mut place = results.len();
+            for column in titles[named..].iter().rev() {
+                match find(&results, column) {
+                    Some(known) => place = known,
+                    None => results.insert(place, column.clone()),
+                }
+            }
         }
-        let n = Column::right("n").at_least(self.widest_n);
-        cells.push((n, case.sizes().into()));
-        cells
+        let (mut own, mut rows) = (&[][..], Vec::new());
+        for line in &self.lines {
+            match line {
+                Line::Titles(titles) => own = &titles[named..],
+                Line::Cells(_, cells) if cells.len() < named + own.len() => {
+                    rows.push(cells.clone());
+                }
+                Line::Cells(_, cells) => {
+                    let (names, found) = cells.split_at(named);
+                    let cell = |it| find(own, it).map_or("-".into(), |at| found[at].clone());
+                    let cells = names.iter().cloned().chain(results.iter().map(cell));
+                    rows.push(cells.collect());
+                }
+            }
+        }
+        Sheet {
+            caption: self.title.clone(),
+            columns: [self.names.clone(), results].concat(),
+            rows,
+        }
     }
 
-    /// Each remark once, after the sizes that it is made of.
+    pub fn grids(&self) -> Vec<Sheet> {
+        grid::grids(&self.axes, &self.cases)
+    }
+
+    /// Each remark once, after the cases that it is made of.
     pub fn remarks(&self) -> impl Iterator<Item = String> {
-        let grouped = self.remarks.iter().cloned().into_group_map().into_iter();
-        grouped
-            .sorted_by(|a, b| (a.1[0], &a.0).cmp(&(b.1[0], &b.0)))
-            .map(|(remark, sizes)| format!("n = {}: {remark}", abridged(&sizes)))
+        let sizes = Some(abridged(&self.without_case)).filter(|sizes| !sizes.is_empty());
+        let empty = sizes.map(|it| format!("n = {it}: Skipped, as a const's set is empty."));
+        let remarks = (self.remarks.iter()).sorted_by_key(|&(remark, cases)| (cases[0], remark));
+        empty.into_iter().chain(remarks.map(|(remark, cases)| {
+            let points = cases.iter().map(|&case| &self.cases[case].0);
+            format!("{}: {remark}", self.axes.group(&points.collect_vec()))
+        }))
     }
 
-    /// The notes, limits and verdicts of all the cases.
-    pub fn summary(&self) -> Text {
+    /// The models' notes, the remarks, and the pointers to other commands.
+    pub fn footnotes(&self) -> impl Iterator<Item = Text> {
         let notes = self.models.iter().flat_map(|model| {
             let label = match self.models.len() {
                 1 => "note".to_owned(),
@@ -152,19 +217,48 @@ impl Overview {
             };
             model.notes().iter().map(move |text| note(&label, text))
         });
-        let remarks = self.remarks().chain(self.pointers.iter().cloned());
-        let remarks = Text::lines(notes) + Text::lines(remarks);
-        let sizes = self.verdicts.iter().copied().into_group_map();
-        let verdicts = sizes.into_iter().sorted().map(|(verdict, sizes)| {
-            let line = text![verdict, ": n = ", abridged(&sizes)];
-            match verdict {
-                Verdict::Fail => {
-                    line + format!(" (one size alone, as in --n {}, shows why)", sizes[0])
+        let pointers = self.pointers.iter().unique().cloned();
+        notes.chain(self.remarks().chain(pointers).map(Text::from))
+    }
+
+    /// The grids, footnotes and verdicts of all the cases.
+    pub fn summary(&self) -> Text {
+        let judged = self.cases.iter();
+        let points = judged.filter_map(|(point, verdict)| Some(((*verdict)?, point)));
+        let points = points.into_group_map().into_iter();
+        let verdicts = points.sorted_by_key(|it| it.0).map(|(verdict, points)| {
+            let (which, noun) = match self.axes.combines() {
+                true => (counted(points.len(), "case"), "case"),
+                false => (self.axes.group(&points), "size"),
+            };
+            let line = text![verdict, ": ", which];
+            match (verdict, self.axes.flags(points[0])) {
+                (Verdict::Fail, flags) => {
+                    line + format!(" (one {noun} alone, as in {flags}, shows why)")
                 }
                 _ => line,
             }
         });
-        text!["\n", Text::join([remarks, Text::lines(verdicts)], "\n")]
+        let grids = self.grids().into_iter().map(Sheet::text);
+        let parts = grids.chain([Text::lines(self.footnotes()), Text::lines(verdicts)]);
+        text!["\n", Text::join(parts, "\n")]
+    }
+}
+
+/// A sentence on each limit that a case met.
+pub fn limits(row: &Row) -> Vec<String> {
+    let undecided = |limit| format!("Undecided: {limit}.");
+    match &row.outcome {
+        Outcome::Skipped(_) => Vec::new(),
+        Outcome::NotReached(limit) => vec![undecided(limit)],
+        Outcome::Verified(run) => words::limits(run),
+        Outcome::AllSizes(run) => (run.report.findings.iter())
+            .filter_map(|(_, finding)| match finding {
+                SizesFinding::Unknown { limit, .. } => Some(undecided(limit)),
+                _ => None,
+            })
+            .unique()
+            .collect(),
     }
 }
 

@@ -20,14 +20,15 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn add(&mut self, row: &Row, several: bool) -> Result<()> {
+    pub fn add(&mut self, row: &Row, overview: &Overview) -> Result<()> {
+        let several = overview.several;
         let (title, sections) = match &row.outcome {
             Outcome::Verified(run) => (words::title(run), sections(run)?),
             Outcome::AllSizes(run) => (sizes::title(&row.case), sizes::sections(&row.case, run)?),
             Outcome::Skipped(_) | Outcome::NotReached(_) => return Ok(()),
         };
         self.sections.push(html! {
-            @if several { h2 id={ "n" (row.case.n) } { (title) } }
+            @if several { h2 id=(overview.anchor(&row.case)) { (title) } }
             (sections)
         });
         self.title = (!several).then_some(title);
@@ -57,13 +58,13 @@ fn table(overview: &Overview) -> Markup {
             columns = titles;
             html! { @for column in columns { th.number[column.right] { (column.title) } } }
         }
-        Line::Cells(n, cells) => html! {
+        Line::Cells(anchor, cells) => html! {
             @let skipped = cells.len() < columns.len();
             @for (index, (cell, column)) in cells.iter().zip(columns).enumerate() {
                 @if skipped && index + 1 == cells.len() {
                     td colspan=(columns.len() - index) { (html::cell(cell)) }
                 } @else if column.title == "n" && !skipped {
-                    td.number { a href={ "#n" (n) } { (n) } }
+                    td.number { a href={ "#" (anchor) } { (html::cell(cell)) } }
                 } @else {
                     td.number[column.right] { (html::cell(cell)) }
                 }
@@ -73,6 +74,7 @@ fn table(overview: &Overview) -> Markup {
     html! {
         section {
             table.overview { @for row in rows { tr { (row) } } }
+            @for grid in overview.grids() { (grid.html()) }
             @for remark in overview.remarks() { p { (remark) } }
         }
     }

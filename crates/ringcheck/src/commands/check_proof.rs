@@ -1,6 +1,6 @@
 //! `ringcheck check-proof`: confirms certificates without the search that made them.
 
-use crate::backstop::Series;
+use crate::backstop::{Series, Sink};
 use crate::limits::Limits;
 use crate::status::Status;
 use crate::{flags, terminal};
@@ -33,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let budget = args.limits.start()?;
-    Printer(flags::format(args.json)).run_all(args.files.into_iter(), &budget)
+    Printer(flags::format(args.json)).run_all(args.files, &budget)
 }
 
 struct Printer(Format);
@@ -43,9 +43,9 @@ impl Series for Printer {
     /// One bad file does not keep the others from being checked.
     type Done = (PathBuf, Result<std::result::Result<Proved, Rejection>>);
 
-    fn run(path: PathBuf, budget: &Budget) -> Result<Self::Done> {
-        let checked = ringcheck_jobs::check_proof(&path, budget);
-        Ok((path, checked))
+    fn run(paths: &[PathBuf], budget: &Budget, each: Sink<Self::Done>) -> Result<()> {
+        let check = |path: &PathBuf| (path.clone(), ringcheck_jobs::check_proof(path, budget));
+        paths.iter().map(check).try_for_each(each)
     }
 
     fn abandon(path: PathBuf, limit: Limit) -> Self::Done {

@@ -11,8 +11,8 @@ use crate::status::Status;
 use crate::terminal;
 use ringcheck_base::{Budget, Fairness};
 use ringcheck_cnf::Setting;
-use ringcheck_jobs::{Error, Result};
-use ringcheck_model::{Daemon, Model};
+use ringcheck_jobs::{Error, Result, fixed_consts};
+use ringcheck_model::{Daemon, Model, Setting};
 use ringcheck_proof::Certificate;
 use ringcheck_report::document::Document;
 use ringcheck_report::synthesis::{specification, table};
@@ -78,8 +78,8 @@ struct ModelFlags {
     daemon: Option<Daemon>,
 
     /// Give a const of the model another value; may be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = flags::assignment)]
-    set: Vec<(String, i64)>,
+    #[arg(long, value_name = "NAME=VALUE", value_parser = flags::setting)]
+    set: Vec<Setting>,
 }
 
 #[derive(clap::Args)]
@@ -138,7 +138,7 @@ impl Args {
                 true => RingSizes::From(self.n.numbers[0]),
                 false => RingSizes::Listed(self.n.numbers.clone()),
             },
-            set: self.for_model.set.clone(),
+            set: fixed_consts(&self.for_model.set, &self.n.numbers, self.n.onwards)?,
             daemon: self.for_model.daemon.unwrap_or(model.daemon()),
             fairness: self.fairness.unwrap_or(model.fairness()),
             self_disabling: self.for_model.self_disabling,

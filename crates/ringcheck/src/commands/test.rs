@@ -1,6 +1,6 @@
 //! `ringcheck test`: the `expect` lines of models, as a regression test.
 
-use crate::backstop::Series;
+use crate::backstop::{Series, Sink};
 use crate::limits::Limits;
 use crate::status::Status;
 use crate::{flags, terminal};
@@ -38,15 +38,15 @@ pub fn run(args: Args) -> Result<Status> {
     let checks: Vec<_> = models.iter().map(checks).flatten_ok().try_collect()?;
     let report = TestReport::new(&checks, flags::format(args.json));
     terminal::print(report.heading());
-    report.run_all(checks.into_iter(), &budget)
+    report.run_all(checks, &budget)
 }
 
 impl Series for TestReport {
     type Job = Check;
     type Done = Checked;
 
-    fn run(check: Check, budget: &Budget) -> Result<Checked> {
-        check.run(budget)
+    fn run(checks: &[Check], budget: &Budget, each: Sink<Checked>) -> Result<()> {
+        (checks.iter()).try_for_each(|check| each(check.clone().run(budget)?))
     }
 
     fn abandon(check: Check, limit: Limit) -> Checked {

@@ -1,27 +1,25 @@
 //! `ringcheck verify`: every property of a model, over every configuration.
 
-use crate::backstop::Series;
+use crate::backstop::{Series, Sink};
 use crate::files::OutputFile;
-use crate::flags::{self, OverrideFlags, one_of};
+use crate::flags::{self, one_of};
 use crate::limits::Limits;
 use crate::numbers::Sizes;
 use crate::status::Status;
 use crate::terminal;
 use clap::builder::RangedU64ValueParser;
-use ringcheck_base::{Budget, Limit};
-use ringcheck_jobs::{Case, Error, Result, Row, Sweep};
-use ringcheck_report::Format;
+use ringcheck_base::{Budget, Fairness, Limit};
+use ringcheck_jobs::{Case, Error, Result, Row, Sweep, file_names, run_cases};
+use ringcheck_model::{Daemon, Setting};
 use ringcheck_report::text::Text;
-use ringcheck_report::verify::SweepReport;
+use ringcheck_report::verify::{SweepFormat, SweepReport};
 use ringcheck_verify::{Engine, MAX_HORIZON};
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-/// What stands for the size in a certificate's name.
-const SIZE: &str = "{n}";
 /// clap takes `{n}` for a line break, unless a style code parts it.
-const CERTIFICATE_HELP: &str =
-    "Write a certificate for `check-proof`; with several sizes, put {\x1b[0mn} in the name";
+const CERTIFICATE_HELP: &str = "Write a certificate for `check-proof`; in a sweep, put what varies in the name: \
+     {\x1b[0mn}, {daemon}, {fairness}, or a const as in {K}";
 
 /// Check a model's properties over every configuration of a ring
 #[derive(clap::Args)]
@@ -29,6 +27,7 @@ const CERTIFICATE_HELP: &str =
 Examples:
   ringcheck verify dijkstra-3-state --n 3..
   ringcheck verify kakugawa-yamashita-repaired --n 5,7,11
+  ringcheck verify dijkstra-k-state --n 3..5 --set K=2..n --daemon central,distributed
   ringcheck verify dijkstra-k-state --n 5 --set K=3 --html report.html")]
 pub struct Args {
     /// A model file or a built-in name [default: Kakugawa and Yamashita's algorithm for each size,
@@ -39,8 +38,19 @@ pub struct Args {
     #[arg(short, long, value_name = "SIZES")]
     n: Sizes,
 
-    #[command(flatten)]
-    overrides: OverrideFlags,
+    /// Who moves in a step; may be a list [default: as the model says]
+    #[arg(long, value_name = "D", value_delimiter = ',')]
+    #[arg(value_parser = one_of(Daemon::ALL, Daemon::name))]
+    daemon: Vec<Daemon>,
+
+    /// Which infinite executions count; may be a list [default: as the model says]
+    #[arg(long, value_name = "F", value_delimiter = ',')]
+    #[arg(value_parser = one_of(Fairness::ALL, Fairness::name))]
+    fairness: Vec<Fairness>,
+
+    /// Give a const of the model other values: K=4, or K=2,4, or K=2..n+2; may be repeated
+    #[arg(long, value_name = "NAME=VALUES", value_parser = flags::setting)]
+    set: Vec<Setting>,
 
     /// Also find the most steps that it takes to reach a legitimate configuration; with coins or
     /// the random daemon, the expected steps
@@ -68,11 +78,16 @@ pub struct Args {
     #[arg(long, default_value = "auto", value_parser = one_of(Engine::ALL, Engine::name))]
     engine: Engine,
 
-    /// Print one line of JSON for each size
-    #[arg(long)]
+    /// How to print the results
+    #[arg(long, default_value = "text")]
+    #[arg(value_parser = one_of(SweepFormat::ALL, SweepFormat::name))]
+    format: SweepFormat,
+
+    /// Print one line of JSON for each case, as `--format json` does
+    #[arg(long, conflicts_with = "format")]
     json: bool,
 
-    /// Write a report on all the sizes, as one page that works offline
+    /// Write a report on all the cases, as one page that works offline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 
@@ -86,30 +101,38 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let budget = args.limits.start()?;
     let model = args.model.as_deref().map(flags::model).transpose()?;
-    let single = args.n.numbers.len() == 1;
+    let format = if args.json {
+        SweepFormat::Json
+    } else {
+        args.format
+    };
     let sweep = Sweep {
-        overrides: args.overrides.into(),
+        daemons: args.daemon,
+        fairnesses: args.fairness,
+        set: args.set,
         engine: args.engine,
         steps: args.steps,
         within: args.within,
         moves: args.moves,
         rounds: args.rounds,
         faults: args.faults,
-        // A table of several sizes has no room for them.
-        distances: args.json || args.html.is_some() || single,
+        distances: format == SweepFormat::Json || args.html.is_some(),
         curve: args.html.is_some(),
         certificate: args.certificate.is_some(),
         onwards: args.n.onwards,
         ..Sweep::new(model, args.n.numbers)
     };
-    let cases = sweep.cases()?;
-    let format = flags::format(args.json);
+    let mut cases = sweep.cases()?;
+    // A table has no room for the distances, but the text on one case has.
+    if let ([only], SweepFormat::Text) = (&mut cases[..], format) {
+        only.options.distances = true;
+    }
     let html = OutputFile::optional(args.html.as_deref())?;
     let certificates = match &args.certificate {
-        Some(pattern) => certificate_files(pattern, cases.clone().collect())?,
+        Some(pattern) => case_files(pattern, &cases)?,
         None => VecDeque::new(),
     };
-    let mut report = SweepReport::new(&sweep, cases.clone(), format);
+    let mut report = SweepReport::new(&sweep, &cases, format);
     if html.is_some() {
         report = report.with_page();
     }
@@ -125,24 +148,23 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 /// One file for each case.
-fn certificate_files(pattern: &Path, cases: Vec<Case>) -> Result<VecDeque<OutputFile>> {
-    let template = pattern.to_str().filter(|text| text.contains(SIZE));
-    if template.is_none() && cases.len() > 1 {
-        return Err(Error::input(format!(
-            "a certificate is for one size; for several, put {SIZE} in the name, \
-             as in --certificate 'ring-{SIZE}.json'"
-        )));
+fn case_files(pattern: &Path, cases: &[Case]) -> Result<VecDeque<OutputFile>> {
+    match (pattern.to_str(), cases) {
+        (Some(pattern), _) => (file_names(pattern, cases)?.iter())
+            .map(|name| OutputFile::new(name.as_ref()))
+            .collect(),
+        (None, [_]) => Ok([OutputFile::new(pattern)?].into()),
+        (None, _) => Err(Error::cannot(
+            "write",
+            pattern,
+            "a name for several files must be UTF-8",
+        )),
     }
-    let file = |case: &Case| match template {
-        Some(text) => OutputFile::new(text.replace(SIZE, &case.n.to_string()).as_ref()),
-        None => OutputFile::new(pattern),
-    };
-    cases.iter().map(file).collect()
 }
 
 struct Printer {
     report: SweepReport,
-    format: Format,
+    format: SweepFormat,
     html: Option<OutputFile>,
     /// The files of the cases that are still to come.
     certificates: VecDeque<OutputFile>,
@@ -154,8 +176,8 @@ impl Series for Printer {
     type Job = Case;
     type Done = Row;
 
-    fn run(case: Case, budget: &Budget) -> Result<Row> {
-        case.run(budget)
+    fn run(cases: &[Case], budget: &Budget, each: Sink<Row>) -> Result<()> {
+        run_cases(cases, budget, each)
     }
 
     fn abandon(case: Case, limit: Limit) -> Row {
@@ -194,7 +216,7 @@ impl Series for Printer {
             file.write(&page)?;
             (self.written).push(format!("The report is in {}.", file.path().display()));
         }
-        if self.format == Format::Text {
+        if self.format == SweepFormat::Text {
             terminal::print(Text::lines(self.written));
         }
         Ok(())
