@@ -69,7 +69,7 @@ impl Ringcheck {
         command
     }
 
-    /// The run of median time, and its line of JSON.
+    /// The run of median time, and its line of JSON. Of a sweep, that is a line with the worst verdict.
     pub fn time(&self, arguments: &[&str]) -> Result<(Measured, Value)> {
         let run = |_| {
             // With standard error on a terminal it would draw progress bars.
@@ -83,7 +83,13 @@ impl Ringcheck {
         let mut runs: Vec<_> = (0..self.runs.get()).map(run).collect::<Result<_>>()?;
         runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
         let median = runs.swap_remove(runs.len() / 2);
-        let report = serde_json::from_str(&median.stdout).map_err(|_| {
+        let lines = serde_json::Deserializer::from_str(&median.stdout).into_iter();
+        let lines = lines.map_while(std::result::Result::ok);
+        let badness = |line: &Value| {
+            let verdicts = ["pass", "unknown", "fail"];
+            verdicts.iter().position(|&it| line["verdict"] == it)
+        };
+        let report = lines.max_by_key(badness).ok_or_else(|| {
             format!(
                 "`ringcheck {}` printed no report; run it to see why",
                 arguments.join(" ")

@@ -16,6 +16,7 @@ mod output;
 mod quorum;
 mod simulate;
 mod support;
+mod sweeps;
 mod synthesize;
 mod test;
 mod verify;

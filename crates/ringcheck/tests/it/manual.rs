@@ -2,7 +2,7 @@
 //!
 //! A `console` block holds commands after `$ `, each followed by its output, in which `...` stands
 //! for any text and times may differ. A block marked `file=NAME` is saved under that name, and a
-//! `diff` block so marked edits the file.
+//! `diff` block so marked edits the file. The models of `examples/` are at hand.
 
 use crate::support::Scratch;
 use std::path::Path;
@@ -48,6 +48,16 @@ fn chance() {
 }
 
 #[test]
+fn sweeps() {
+    follow("docs/sweeps.md");
+}
+
+#[test]
+fn recipes() {
+    follow("docs/recipes.md");
+}
+
+#[test]
 fn quorums() {
     follow("docs/quorums.md");
 }
@@ -68,6 +78,13 @@ fn follow(page: &str) {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let text = std::fs::read_to_string(root.join(page)).unwrap();
     let (mut here, mut commands) = (Scratch::new(), 0);
+    std::fs::create_dir(here.path("examples")).unwrap();
+    for entry in root.join("examples").read_dir().unwrap() {
+        let name = format!("examples/{}", entry.unwrap().file_name().display());
+        if name.ends_with(".ring") {
+            std::fs::copy(root.join(&name), here.path(&name)).unwrap();
+        }
+    }
     for block in text.split("\n```").skip(1).step_by(2) {
         let (kind, body) = block.split_once('\n').unwrap();
         match kind.split_once(" file=") {
