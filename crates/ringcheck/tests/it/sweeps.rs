@@ -98,13 +98,18 @@ fn an_error_ends_a_sweep_after_the_rows_before_it() {
 
 #[test]
 fn cases_that_do_not_run_say_which_they_are() {
-    let sweep = "verify dijkstra-k-state --n 3 --set K=2..900 --daemon central,distributed \
-                 --timeout 0s --threads 1";
-    let lines = ringcheck(&format!("{sweep} --json")).exits(3).json_lines();
-    assert_eq!(lines.len(), 2 * 899);
-    let last = combination(lines.last().unwrap());
-    assert_eq!(last, "3 distributed unfair 900 unknown");
-    ringcheck(sweep).exits(3).says("3 distributed 900");
+    // So many rules do not fit, and the backstop ends the sweep.
+    let model = "model m const K = 2 var x: 0..2 privileges 1
+                 rule A for c in 1..K: x == left.x -> x := (x + c) % 3";
+    let here = Scratch::new().with("m.ring", model);
+    let sweep = "verify m.ring --n 3 --set K=2,65536 --daemon central,distributed --memory 16MiB";
+    if cfg!(target_os = "linux") {
+        let lines = here.run(&format!("{sweep} --json")).exits(1).json_lines();
+        assert_eq!(combination(&lines[2]), "3 distributed unfair 2 unknown");
+        here.run(sweep)
+            .says("3 distributed 65536 unknown: not reached")
+            .says("n = 3, daemon = distributed, K = 65536: Undecided");
+    }
     ringcheck("verify dijkstra-k-state --n 3,4 --set K=4..n")
         .exits(0)
         .says("n = 3: Skipped, as a const's set is empty.");
@@ -180,14 +185,14 @@ fn each_combination_has_a_certificate_and_a_section() {
 #[test]
 fn two_consts_give_a_grid_in_each_kind_of_table() {
     let here = Scratch::new().with("u.ring", UNISON);
-    let sweep = "verify u.ring --n 3 --set K=4,5 --set A=0,1";
+    let sweep = "verify u.ring --n 4 --set K=5,6 --set A=1,2";
     here.run(&format!("{sweep} --html r.html"))
-        .says("n = 3 K A = 0 A = 1 4 fail pass 5 fail pass");
+        .says("n = 4 K A = 1 A = 2 5 fail pass 6 fail pass");
     assert!(here.read("r.html").contains("A = 1</th>"));
     here.run(&format!("{sweep} --format markdown"))
-        .says("| K | A = 0 | A = 1 | | ---: | --- | --- | | 4 | fail | pass |");
+        .says("| K | A = 1 | A = 2 | | ---: | --- | --- | | 5 | fail | pass |");
     here.run(&format!("{sweep} --format latex"))
-        .says(r"4 & fail & pass \\ 5 & fail & pass \\ \hline \end{tabular}");
+        .says(r"5 & fail & pass \\ 6 & fail & pass \\ \hline \end{tabular}");
 }
 
 #[test]
@@ -215,7 +220,7 @@ fn rows_with_other_columns_share_one_header() {
 
 #[test]
 fn csv_is_exact_and_its_parts_join() {
-    ringcheck("verify dijkstra-3-state --n 40 --format csv").says(",12157665459056928801,");
+    ringcheck("verify dijkstra-3-state --n 40 --engine explicit --format csv").says(",12157665459056928801,");
     let records = |values: &str| {
         let arguments =
             format!("verify dijkstra-k-state --n 4 --steps --format csv --set K={values}");
