@@ -2,7 +2,7 @@
 
 use crate::Result;
 use ringcheck_base::Fairness;
-use ringcheck_model::{Daemon, Instance, Model, Setting};
+use ringcheck_model::{ConstValues, Daemon, Instance, Model};
 
 /// What to take in place of a model's own lines.
 #[derive(Clone, Debug, Default)]
@@ -12,7 +12,7 @@ pub struct Overrides {
     /// Which infinite executions count.
     pub fairness: Option<Fairness>,
     /// Values for consts, one for each.
-    pub set: Vec<Setting>,
+    pub set: Vec<ConstValues>,
 }
 
 impl Overrides {
@@ -33,11 +33,15 @@ impl Overrides {
 }
 
 /// The one value that each of `set` has at all of `sizes`, and with `onwards` at all larger ones.
-pub fn fixed_consts(set: &[Setting], sizes: &[usize], onwards: bool) -> Result<Vec<(String, i64)>> {
+pub fn fixed_consts(
+    set: &[ConstValues],
+    sizes: &[usize],
+    onwards: bool,
+) -> Result<Vec<(String, i64)>> {
     let Some((&first, others)) = sizes.split_first() else {
         return Ok(Vec::new());
     };
-    let fixed = |setting: &Setting| {
+    let fixed = |setting: &ConstValues| {
         if onwards {
             admit_in_open_range(setting, first)?;
         }
@@ -55,7 +59,7 @@ pub fn fixed_consts(set: &[Setting], sizes: &[usize], onwards: bool) -> Result<V
 }
 
 /// Refuses a setting that depends on the size, in the range that begins at `n`.
-pub(crate) fn admit_in_open_range(setting: &Setting, n: usize) -> Result<()> {
+pub(crate) fn admit_in_open_range(setting: &ConstValues, n: usize) -> Result<()> {
     let message = "in an open range, a const has the same values for all sizes; \
                    give --n an upper end";
     match setting.reads_size() {

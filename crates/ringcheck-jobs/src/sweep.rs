@@ -5,7 +5,7 @@ use crate::overrides::admit_in_open_range;
 use crate::{Case, Error, Result, load};
 use itertools::{Itertools, iproduct};
 use ringcheck_base::{Fairness, Limit};
-use ringcheck_model::{Daemon, Model, Setting, limits};
+use ringcheck_model::{ConstValues, Daemon, Model, limits};
 use ringcheck_verify::{Engine, Options};
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -34,7 +34,7 @@ pub struct Sweep {
     /// The fairnesses, or none for the model's own.
     pub fairnesses: Vec<Fairness>,
     /// The values of consts. A size at which one has no value has no case.
-    pub set: Vec<Setting>,
+    pub set: Vec<ConstValues>,
     /// As [`Options::engine`].
     pub engine: Engine,
     /// As [`Options::steps`].

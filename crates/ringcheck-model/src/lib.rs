@@ -19,6 +19,7 @@ mod bounds;
 mod builtins;
 mod check;
 mod condition;
+mod const_values;
 mod daemon;
 mod diagnostic;
 mod domain;
@@ -39,7 +40,6 @@ mod parser;
 mod probability;
 mod program;
 mod protocol;
-mod setting;
 mod sketch;
 mod spec;
 pub mod syntax;
@@ -50,6 +50,7 @@ mod trace;
 
 pub use builtins::{Builtin, builtin, builtins, paper_model};
 pub use condition::{Conditions, RingCondition};
+pub use const_values::ConstValues;
 pub use daemon::{Daemon, StepRelation};
 pub use diagnostic::{Diagnostic, closest};
 pub use domain::Domain;
@@ -64,7 +65,6 @@ pub use model::Model;
 pub use obligation::{Count, Forbidden, Obligation, Region, Selection};
 pub use probability::Probability;
 pub use protocol::{Move, Outcome, Protocol, Table};
-pub use setting::Setting;
 pub use sketch::{
     Choice, ChoiceId, Entry, EntryId, Filling, OpenTable, Placement, Purpose, Renaming, Row, RowId,
     Sketch, SketchError,

@@ -5,7 +5,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
 use ringcheck_jobs::{Overrides, Result};
-use ringcheck_model::{Daemon, Diagnostic, Model, Setting};
+use ringcheck_model::{ConstValues, Daemon, Diagnostic, Model};
 use ringcheck_report::Format;
 use std::ffi::OsString;
 use std::path::Path;
@@ -42,7 +42,7 @@ pub struct OverrideFlags {
 
     /// Give a const of the model another value, such as K=4 or K=n+1; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
-    set: Vec<Setting>,
+    set: Vec<ConstValues>,
 }
 
 impl From<OverrideFlags> for Overrides {
@@ -68,14 +68,14 @@ pub fn one_of<T: Copy + Send + Sync>(
 }
 
 /// Parses the value of `--set`. clap puts its own `error:` before the message.
-pub fn setting(text: &str) -> std::result::Result<Setting, String> {
+pub fn setting(text: &str) -> std::result::Result<ConstValues, String> {
     let message = |error: Diagnostic| format!("{error}").replacen("error: ", "", 1);
     text.parse().map_err(message)
 }
 
 /// The command line. A shell makes `--set K=2 K=4` of `--set K={2,4}`, and this joins them again.
 pub fn arguments() -> Vec<OsString> {
-    let parsed = |argument: &OsString| argument.to_str()?.parse::<Setting>().ok();
+    let parsed = |argument: &OsString| argument.to_str()?.parse::<ConstValues>().ok();
     let mut arguments: Vec<OsString> = Vec::new();
     let mut rest = std::env::args_os().peekable();
     while let Some(mut argument) = rest.next() {

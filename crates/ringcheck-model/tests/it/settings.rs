@@ -1,6 +1,6 @@
 //! The values of `--set`.
 
-use ringcheck_model::Setting;
+use ringcheck_model::ConstValues;
 
 #[test]
 fn a_setting_is_a_set_of_the_language() {
@@ -14,7 +14,7 @@ fn a_setting_is_a_set_of_the_language() {
         ("K=max(n, 9),if n % 2 == 1 then 0 else 1", &[0, 9]),
         ("K=6..n", &[]),
     ] {
-        let setting: Setting = text.parse().unwrap();
+        let setting: ConstValues = text.parse().unwrap();
         assert_eq!(setting.name(), "K");
         let found: Vec<_> = setting.values(5).unwrap().values().collect();
         assert_eq!(found, values, "{text}");
@@ -39,7 +39,7 @@ fn a_wrong_setting_is_explained() {
         ("K=1/(n-5)", "with n = 5"),
         ("n=3", "word of the language"),
     ] {
-        let error = text.parse().and_then(|it: Setting| it.values(5));
+        let error = text.parse().and_then(|it: ConstValues| it.values(5));
         let error = error.unwrap_err().to_string();
         assert!(error.contains(message), "{text}: {error}");
     }

@@ -12,7 +12,7 @@ use crate::terminal;
 use ringcheck_base::{Budget, Fairness};
 use ringcheck_cnf::Setting;
 use ringcheck_jobs::{Error, Result, fixed_consts};
-use ringcheck_model::{Daemon, Model};
+use ringcheck_model::{ConstValues, Daemon, Model};
 use ringcheck_proof::Certificate;
 use ringcheck_report::document::Document;
 use ringcheck_report::synthesis::{specification, table};
@@ -79,7 +79,7 @@ struct ModelFlags {
 
     /// Give a const of the model another value; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = flags::setting)]
-    set: Vec<ringcheck_model::Setting>,
+    set: Vec<ConstValues>,
 }
 
 #[derive(clap::Args)]

@@ -10,7 +10,7 @@ use crate::terminal;
 use clap::builder::RangedU64ValueParser;
 use ringcheck_base::{Budget, Fairness, Limit};
 use ringcheck_jobs::{Case, Error, Result, Row, Sweep, file_names, run_cases};
-use ringcheck_model::{Daemon, Setting};
+use ringcheck_model::{ConstValues, Daemon};
 use ringcheck_report::text::Text;
 use ringcheck_report::verify::{SweepFormat, SweepReport};
 use ringcheck_verify::{Engine, MAX_HORIZON};
@@ -50,7 +50,7 @@ pub struct Args {
 
     /// Give a const of the model other values: K=4, or K=2,4, or K=2..n+2; may be repeated
     #[arg(long, value_name = "NAME=VALUES", value_parser = flags::setting)]
-    set: Vec<Setting>,
+    set: Vec<ConstValues>,
 
     /// Also find the most steps that it takes to reach a legitimate configuration; with coins or
     /// the random daemon, the expected steps

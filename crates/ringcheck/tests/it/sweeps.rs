@@ -116,8 +116,7 @@ fn cases_that_do_not_run_say_which_they_are() {
     let impossible = "model m var x: 0..1 assume distinct(x) silent legitimate true";
     let here = Scratch::new().with("m.ring", impossible);
     here.run("verify m.ring --n 3..4")
-        .says("4 skipped")
-        .exits(2);
+        .refuses("no configuration of 3 processes");
 }
 
 #[test]
@@ -220,7 +219,8 @@ fn rows_with_other_columns_share_one_header() {
 
 #[test]
 fn csv_is_exact_and_its_parts_join() {
-    ringcheck("verify dijkstra-3-state --n 40 --engine explicit --format csv").says(",12157665459056928801,");
+    ringcheck("verify dijkstra-3-state --n 40 --engine explicit --format csv")
+        .says(",12157665459056928801,");
     let records = |values: &str| {
         let arguments =
             format!("verify dijkstra-k-state --n 4 --steps --format csv --set K={values}");

@@ -10,13 +10,13 @@ use std::sync::Arc;
 /// A const's name, and a set of the language in which `n` may stand. The braces may be left out.
 ///
 /// ```
-/// let setting: ringcheck_model::Setting = "K=2,n..n+1".parse()?;
+/// let setting: ringcheck_model::ConstValues = "K=2,n..n+1".parse()?;
 /// assert_eq!(setting.name(), "K");
 /// assert!(setting.values(5)?.values().eq([2, 5, 6]));
 /// # Ok::<(), ringcheck_model::Diagnostic>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Setting(Arc<Parsed>);
+pub struct ConstValues(Arc<Parsed>);
 
 #[derive(Debug)]
 struct Parsed {
@@ -28,7 +28,7 @@ struct Parsed {
     program: Vec<Operation>,
 }
 
-impl FromStr for Setting {
+impl FromStr for ConstValues {
     type Err = Diagnostic;
 
     fn from_str(text: &str) -> Result<Self, Diagnostic> {
@@ -40,7 +40,7 @@ impl FromStr for Setting {
     }
 }
 
-impl Setting {
+impl ConstValues {
     fn parse(source: &Arc<Source>) -> Result<Self, Problem> {
         let (name, set, tree) = parser::setting(&source.text)?;
         let operation = |id: Id| match tree.expressions[id].form {
