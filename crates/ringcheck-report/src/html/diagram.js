@@ -4,8 +4,9 @@ import { add, part, roles } from "./parts.js";
 
 /** @import { Execution } from "./parts.js" */
 
-/** The window holds about this many cells. */
-const MOST_CELLS = 10000;
+/** The window holds about this many cells, in at most this many rows. */
+const MOST_CELLS = 6000;
+const MOST_ROWS = 250;
 /** The letters that the states may take across a sheet of paper. */
 const SHEET_LETTERS = 80;
 
@@ -78,7 +79,7 @@ export function showRow(diagram, execution, step, process) {
   const [n, steps] = [execution.frames[0].states.length, execution.frames.length];
   const selector = `tr[data-step="${step}"]`;
   if (!diagram.querySelector(selector)) {
-    const size = Math.max(20, Math.floor(MOST_CELLS / n));
+    const size = Math.max(20, Math.min(Math.floor(MOST_CELLS / n), MOST_ROWS));
     const first = step - (step % size);
     const end = Math.min(first + size, steps);
     diagram.replaceChildren();
