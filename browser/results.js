@@ -48,6 +48,14 @@ test("merged bars say so and lose nothing, and a range fits its card", async () 
   assert.equal(await overflowing(), 0);
 });
 
+test("each row of a sweep leads to its own case", async () => {
+  await open("verify dijkstra-k-state --n 4,5 --set K=2..4 --daemon central,distributed");
+  await page.locator(".overview tr:has(.fail) a").last().click();
+  assert.equal(await text(":target"), "dijkstra-k-state, n = 5, K = 4, unfair distributed daemon");
+  assert.ok(await inSight(":target"));
+  await explains("central daemon", "distributed daemon");
+});
+
 test("a proof for all sizes says what it covers, and a failure shows its size", async () => {
   await open("verify dijkstra-3-state --n 3..");
   assert.match(await text(".verdicts"), /no-livelock pass for every size/);

@@ -12,7 +12,7 @@ use ringcheck_base::{Budget, Fairness, Limit};
 use ringcheck_jobs::{Case, Error, Result, Row, Sweep, file_names, run_cases};
 use ringcheck_model::{ConstValues, Daemon};
 use ringcheck_report::text::Text;
-use ringcheck_report::verify::{SweepFormat, SweepReport};
+use ringcheck_report::verify::{SweepFormat, SweepReport, diagram};
 use ringcheck_verify::{Engine, MAX_HORIZON};
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -91,6 +91,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 
+    /// Draw the first counterexample, or else a worst execution, as a space-time diagram
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+
     #[arg(long, value_name = "FILE", help = CERTIFICATE_HELP)]
     certificate: Option<PathBuf>,
 
@@ -116,7 +120,7 @@ pub fn run(args: Args) -> Result<Status> {
         moves: args.moves,
         rounds: args.rounds,
         faults: args.faults,
-        distances: format == SweepFormat::Json || args.html.is_some(),
+        distances: format == SweepFormat::Json || args.html.is_some() || args.svg.is_some(),
         curve: args.html.is_some(),
         certificate: args.certificate.is_some(),
         onwards: args.n.onwards,
@@ -128,10 +132,11 @@ pub fn run(args: Args) -> Result<Status> {
         only.options.distances = true;
     }
     let html = OutputFile::optional(args.html.as_deref())?;
-    let certificates = match &args.certificate {
-        Some(pattern) => case_files(pattern, &cases)?,
-        None => VecDeque::new(),
+    let files = |pattern: Option<PathBuf>| match pattern {
+        Some(pattern) => case_files(&pattern, &cases),
+        None => Ok(VecDeque::new()),
     };
+    let (certificates, diagrams) = (files(args.certificate)?, files(args.svg)?);
     let mut report = SweepReport::new(&sweep, &cases, format);
     if html.is_some() {
         report = report.with_page();
@@ -142,6 +147,7 @@ pub fn run(args: Args) -> Result<Status> {
         format,
         html,
         certificates,
+        diagrams,
         written: Vec::new(),
     };
     printer.run_all(cases, &budget)
@@ -168,6 +174,7 @@ struct Printer {
     html: Option<OutputFile>,
     /// The files of the cases that are still to come.
     certificates: VecDeque<OutputFile>,
+    diagrams: VecDeque<OutputFile>,
     /// A sentence on each file that has been written.
     written: Vec<String>,
 }
@@ -191,6 +198,9 @@ impl Series for Printer {
     /// A certificate is written at once, so that no later case can cost this one its file.
     fn print(&mut self, row: Row) -> Result<()> {
         terminal::print(self.report.row(&row)?);
+        if let Some(file) = self.diagrams.pop_front() {
+            super::draw(file, diagram(&row)?, "counterexample or worst execution")?;
+        }
         let Some(file) = self.certificates.pop_front() else {
             return Ok(());
         };

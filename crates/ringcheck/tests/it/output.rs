@@ -190,3 +190,19 @@ fn a_large_diagram_keeps_the_marks_of_every_step() {
     let marks = ["M0 0h1v1", "M19 299h1v1", "M20 300h1v1"];
     assert_eq!(marks.map(|mark| diagram.matches(mark).count()), [2, 2, 1]);
 }
+
+#[test]
+fn each_size_gets_a_diagram_if_it_has_something_to_draw() {
+    let here = Scratch::new();
+    let run = |rest| here.run(&format!("verify dijkstra-k-state --set K=3 {rest}"));
+    run("--n 4,5 --svg d.svg").refuses("{n}");
+    let drawn = run("--n 4,5 --svg d{n}.svg").exits(1);
+    assert!(drawn.stderr.contains("d4.svg is not written"));
+    assert_eq!(here.files(), ["d5.svg"]);
+    assert!(here.read("d5.svg").contains("the loop starts"));
+    run("--n 5.. --svg all.svg").exits(1);
+    assert!(here.read("all.svg").contains(">p4<"));
+    run("--n 3,4 --rounds --svg d{n}.svg").exits(0);
+    let worst = here.read("d4.svg");
+    assert!(worst.contains("round 5 begins") && !worst.contains("round 6"));
+}
