@@ -55,7 +55,9 @@ test("a print has the last column of a range, and the members of the quorums", a
   assert.match(await print(), /^ *9 +19,683 .* [\d.]+ s$/m);
   await open(MATRIX);
   await page.evaluate(() =>
-    document.querySelector("main").replaceChildren(document.querySelector(".matrix")),
+    document
+      .querySelector("main")
+      .replaceChildren(...document.querySelectorAll("main style, .matrix")),
   );
   await print();
   assert.ok(printedPixels("1f5fd1") > 13 * 4 * 10);
