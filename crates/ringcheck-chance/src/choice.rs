@@ -1,7 +1,7 @@
 //! The daemon's choices in one configuration, and the outcomes of each.
 
 use crate::mdp::{Action, Processes, States};
-use crate::step::Value;
+use crate::step::Quantity;
 use crate::{Code, Mdp};
 use ringcheck_base::Limit;
 use smallvec::SmallVec;
@@ -122,7 +122,7 @@ impl<'a> Situation<'a> {
 
     /// The mean of `dense` over the outcomes of `choice`.
     #[inline]
-    pub fn value<T: Value>(&self, choice: &Choice, dense: &[T]) -> T {
+    pub fn value<T: Quantity>(&self, choice: &Choice, dense: &[T]) -> T {
         if !self.mdp.random {
             return self.joint_value(self.slot, choice, dense);
         }
@@ -132,7 +132,7 @@ impl<'a> Situation<'a> {
     }
 
     #[inline]
-    fn joint_value<T: Value>(&self, slot: usize, picks: &Choice, dense: &[T]) -> T {
+    fn joint_value<T: Quantity>(&self, slot: usize, picks: &Choice, dense: &[T]) -> T {
         let (Pick { process, action }, rest) = (picks[0], &picks[1..]);
         let result = |&(next, probability): &(u16, f64)| {
             let slot = self.moved(slot, process, next);

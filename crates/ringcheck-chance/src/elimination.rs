@@ -6,7 +6,7 @@
 //! which outcomes can happen matters here, so nothing is rounded.
 
 use crate::mdp::Processes;
-use crate::step::Step;
+use crate::step::MeanStep;
 use crate::{Code, Mdp, Orbits};
 use itertools::{Either, Itertools, izip};
 use ringcheck_base::{Fairness, Limit};
@@ -75,7 +75,7 @@ impl Mdp<'_> {
         }
         let (mut absent, mut leaves) = (self.dense(0)?, vec![0; set.codes.len()]);
         self.paint(&mut absent, &self.absent, &|_| 1)?;
-        Step::new(self, set).apply(&absent, &mut leaves, &|_, _, marks| {
+        MeanStep::new(self, set).apply(&absent, &mut leaves, &|_, _, marks| {
             marks.contains(&1).into()
         })?;
         match leaves.contains(&1) {
@@ -103,7 +103,7 @@ impl<'a> Elimination<'a> {
         while !self.remaining.codes.is_empty() {
             let mut doomed = vec![0; self.remaining.codes.len()];
             let has_none = |_, _: &_, marks: &[u32]| (!marks.iter().any(|&m| is_safe(m))).into();
-            Step::new(self.mdp, &self.remaining).apply(&self.marks, &mut doomed, &has_none)?;
+            MeanStep::new(self.mdp, &self.remaining).apply(&self.marks, &mut doomed, &has_none)?;
             match self.take_out(&doomed)? {
                 dropped if dropped.is_empty() => break,
                 dropped => self.stages.push(Stage::Unsafe(dropped)),
@@ -129,10 +129,15 @@ impl<'a> Elimination<'a> {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             let mut now = vec![0; served.len()];
-            Step::new(mdp, &pending).apply(&self.marks, &mut now, &|index, movers, marks| {
-                let safe = izip!(movers, marks).filter(|&(_, &marks)| is_safe(marks));
-                safe.fold(served[index], |all, (movers, marks)| all | movers | marks) & everybody
-            })?;
+            MeanStep::new(mdp, &pending).apply(
+                &self.marks,
+                &mut now,
+                &|index, movers, marks| {
+                    let safe = izip!(movers, marks).filter(|&(_, &marks)| is_safe(marks));
+                    safe.fold(served[index], |all, (movers, marks)| all | movers | marks)
+                        & everybody
+                },
+            )?;
             for (&code, &now) in izip!(&pending.codes, &now) {
                 if self.marks[mdp.slot(code)] != INSIDE | now {
                     changed = true;

@@ -1,6 +1,6 @@
 //! The step as an operator on one number for each orbit of a set, and 0 everywhere else.
 
-use crate::step::{Decide, Step};
+use crate::step::{Decide, MeanStep};
 use crate::{Mdp, Orbits};
 use rayon::prelude::*;
 use ringcheck_base::{Jagged, Limit};
@@ -15,7 +15,7 @@ const MATRIX: f64 = (1 << 26) as f64;
 pub(crate) struct Operator<'a> {
     mdp: &'a Mdp<'a>,
     set: &'a Orbits,
-    step: Step<'a, f64>,
+    step: MeanStep<'a, f64>,
     /// For each slot, the index of its orbit in the set, or one that is past the end.
     indices: Vec<u32>,
     dense: Vec<f64>,
@@ -28,7 +28,7 @@ impl<'a> Operator<'a> {
         Ok(Self {
             mdp,
             set,
-            step: Step::new(mdp, set),
+            step: MeanStep::new(mdp, set),
             indices,
             dense: mdp.dense(0.0)?,
         })

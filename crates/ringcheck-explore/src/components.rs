@@ -115,7 +115,7 @@ pub fn probe_fair_component<S: FairSystem>(
 }
 
 /// A state on the search path. Its untried steps are `ComponentSearch::steps[untried..]`.
-struct Frame {
+struct PathFrame {
     number: usize,
     untried: usize,
 }
@@ -136,7 +136,7 @@ struct ComponentSearch<'a, S: FairSystem, M> {
     /// The visited states whose components are not complete; an index here is a state's number.
     open: Vec<S::State>,
     numbers: HashMap<S::State, usize>,
-    path: Vec<Frame>,
+    path: Vec<PathFrame>,
     partials: Vec<Partial>,
     steps: Vec<(S::State, Actors)>,
     /// The steps listed so far, counting one more for each state.
@@ -210,7 +210,7 @@ impl<'a, S: FairSystem, M: Marks<S::State>> ComponentSearch<'a, S, M> {
         }
         self.open.push(state);
         self.numbers.insert(state, number);
-        self.path.push(Frame { number, untried });
+        self.path.push(PathFrame { number, untried });
         self.partials.push(Partial {
             first: number,
             entry,

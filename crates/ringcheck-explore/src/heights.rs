@@ -3,7 +3,7 @@
 //! Each thread runs its own depth-first search and publishes a state's height once all its
 //! successors have one. Two threads may work out the same height, but they agree on it.
 
-use crate::{MAX_ACTORS, System, TooLarge};
+use crate::{MAX_ACTORS, SearchTooLarge, System};
 use rayon::prelude::*;
 use ringcheck_base::{Budget, Limit};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -51,7 +51,7 @@ pub fn heights<S: System<State = u64>, I: IntoIterator<Item = u64>>(
 }
 
 /// A state on the search path, with its height by the successors so far.
-struct Frame {
+struct HeightFrame {
     state: u64,
     height: u32,
     /// The weight of the step that led to it.
@@ -68,14 +68,14 @@ fn descend<S: System<State = u64>>(
     endless: &AtomicBool,
     budget: &Budget,
 ) -> Result<(), Limit> {
-    let (mut path, mut pending) = (Vec::<Frame>::new(), Vec::<(u64, u32)>::new());
+    let (mut path, mut pending) = (Vec::<HeightFrame>::new(), Vec::<(u64, u32)>::new());
     let (mut work, mut entered) = (0u32, 0);
     while !endless.load(Relaxed) {
         let by_this_step = if let Some(done) = path.pop_if(|last| last.pending == pending.len()) {
             if done.height == 0 {
                 endless.store(true, Relaxed);
             } else if done.height > u32::MAX - MAX_ACTORS as u32 {
-                return Err(Limit::method(TooLarge::Path));
+                return Err(Limit::method(SearchTooLarge::Path));
             }
             heights.cells[done.state as usize].store(done.height, Relaxed);
             done.height + done.weight
@@ -88,7 +88,7 @@ fn descend<S: System<State = u64>>(
                 if mark.is_some_and(|mark| mark.state == state) {
                     endless.store(true, Relaxed);
                 }
-                let mut frame = Frame {
+                let mut frame = HeightFrame {
                     state,
                     height: 0,
                     weight,

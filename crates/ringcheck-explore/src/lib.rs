@@ -23,7 +23,7 @@ pub use system::{Actors, FairSystem, MAX_ACTORS, System, Within};
 
 /// What is too large for a search to number.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-enum TooLarge {
+enum SearchTooLarge {
     #[error("a search holds at most four billion states")]
     States,
     #[error("a path has more than four billion steps")]

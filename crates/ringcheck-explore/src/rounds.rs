@@ -9,13 +9,13 @@
 //! A loop that is weakly fair completes rounds for ever. In any other component some process is
 //! always enabled and never moves, so at most one round ends in it, and iterating settles.
 
-use crate::{Actors, FairSystem, Service, TooLarge};
+use crate::{Actors, FairSystem, SearchTooLarge, Service};
 use hashbrown::{HashMap, HashSet};
 use ringcheck_base::{Budget, Fairness, Jagged, Limit};
 
 /// What is known of one state.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Value {
+struct RoundCount {
     /// From a fresh start. It is 0 until the state is reached.
     rounds: u32,
     /// The index of the sets that gain a round. Each is given with all that are not enabled here.
@@ -26,7 +26,7 @@ struct Value {
 pub struct Rounds<'a, S> {
     system: &'a S,
     goal: &'a (dyn Fn(u64) -> bool + Sync),
-    values: Vec<Value>,
+    values: Vec<RoundCount>,
     families: Jagged<Actors>,
     indices: HashMap<Vec<Actors>, u32>,
     budget: &'a Budget,
@@ -42,11 +42,11 @@ impl<'a, S: FairSystem<State = u64>> Rounds<'a, S> {
         roots: &mut dyn Iterator<Item = u64>,
         budget: &'a Budget,
     ) -> Result<Option<Self>, Limit> {
-        budget.admit(bound.saturating_mul((size_of::<Value>() + size_of::<u32>()) as u64))?;
+        budget.admit(bound.saturating_mul((size_of::<RoundCount>() + size_of::<u32>()) as u64))?;
         let mut rounds = Self {
             system,
             goal,
-            values: vec![Value::default(); bound as usize],
+            values: vec![RoundCount::default(); bound as usize],
             families: Jagged::new(),
             indices: HashMap::new(),
             budget,
@@ -80,7 +80,8 @@ impl<'a, S: FairSystem<State = u64>> Rounds<'a, S> {
                     let place = u32::try_from(stack.len())
                         .ok()
                         .filter(|&place| place < DONE);
-                    low[next as usize] = place.ok_or_else(|| Limit::method(TooLarge::Path))?;
+                    low[next as usize] =
+                        place.ok_or_else(|| Limit::method(SearchTooLarge::Path))?;
                     path.push((next, low[next as usize], untried.len()));
                     self.system.successors(next, |after, _| {
                         untried.extend(
@@ -149,11 +150,11 @@ impl<'a, S: FairSystem<State = u64>> Rounds<'a, S> {
         }
     }
 
-    fn by_successors(&mut self, state: u64) -> Value {
+    fn by_successors(&mut self, state: u64) -> RoundCount {
         let idle = !self.system.enabled(state);
         let (mut most, mut gaining) = (1, vec![idle]);
         self.system.successors(state, |next, movers| {
-            let Value { rounds, .. } = self.values[next as usize];
+            let RoundCount { rounds, .. } = self.values[next as usize];
             for &cleared in self.gaining(next) {
                 let set = cleared | movers | idle;
                 let rounds = rounds + u32::from(set == Actors::MAX);
@@ -175,17 +176,17 @@ impl<'a, S: FairSystem<State = u64>> Rounds<'a, S> {
         self.value(most, gaining)
     }
 
-    fn value(&mut self, rounds: u32, gaining: Vec<Actors>) -> Value {
+    fn value(&mut self, rounds: u32, gaining: Vec<Actors>) -> RoundCount {
         let add = |sets: &Vec<Actors>| self.families.push_list(sets.iter().copied()) as u32;
         let gaining = *self.indices.entry(gaining).or_insert_with_key(add);
-        Value { rounds, gaining }
+        RoundCount { rounds, gaining }
     }
 
     /// A goal begins no round, so nothing gains one there.
     fn gaining(&self, state: u64) -> &[Actors] {
         match self.values[state as usize] {
-            Value { rounds: 0, .. } => &[],
-            Value { gaining, .. } => &self.families[gaining as usize],
+            RoundCount { rounds: 0, .. } => &[],
+            RoundCount { gaining, .. } => &self.families[gaining as usize],
         }
     }
 

@@ -38,7 +38,7 @@ pub(crate) fn write(ring: &Outline, daemon: Daemon, tables: &Tables) -> Result<S
         .flat_map(|it| it.outcomes());
     let chooses =
         ring.steps.waiting || outcomes.any(|it| !it.moves.iter().map(|m| m.rule).all_equal());
-    let mut writer = Writer {
+    let mut writer = PrismWriter {
         ring,
         printer: Printer::new(ring, Target::Prism),
         random,
@@ -100,7 +100,7 @@ fn actions(ring: &Outline) -> Result<Vec<(String, Vec<Part>)>, Refusal> {
         .collect())
 }
 
-struct Writer<'a> {
+struct PrismWriter<'a> {
     ring: &'a Outline<'a>,
     printer: Printer<'a>,
     random: bool,
@@ -111,7 +111,7 @@ struct Writer<'a> {
     out: String,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> PrismWriter<'a> {
     fn properties(&mut self) {
         let (ring, printer) = (self.ring, self.printer);
         let name = ring.instance.model().name();

@@ -17,7 +17,7 @@ pub(crate) fn write(ring: &Outline) -> Result<String, Refusal> {
     if !ring.spec.declared_legitimate {
         return Err(Refusal::InferredInPromela);
     }
-    let mut writer = Writer {
+    let mut writer = PromelaWriter {
         ring,
         printer: Printer::new(ring, Target::Promela),
         out: String::new(),
@@ -40,13 +40,13 @@ fn call(kind: &str, rule: &Rule, process: impl ToString, value: Option<String>) 
     )
 }
 
-struct Writer<'a> {
+struct PromelaWriter<'a> {
     ring: &'a Outline<'a>,
     printer: Printer<'a>,
     out: String,
 }
 
-impl Writer<'_> {
+impl PromelaWriter<'_> {
     fn header(&mut self) {
         let ring = self.ring;
         let name = ring.instance.model().name();

@@ -16,7 +16,7 @@ pub(crate) fn write(ring: &Outline) -> Result<String, Refusal> {
     if !ring.spec.declared_legitimate && ring.fairness == Fairness::Strong {
         return Err(Refusal::InferredInLtl);
     }
-    let mut writer = Writer {
+    let mut writer = SmvWriter {
         ring,
         printer: Printer::new(ring, Target::Smv),
         out: format!("-- {}\n", ring.header().join("\n-- ")),
@@ -41,13 +41,13 @@ fn values(domain: &Domain) -> String {
     }
 }
 
-struct Writer<'a> {
+struct SmvWriter<'a> {
     ring: &'a Outline<'a>,
     printer: Printer<'a>,
     out: String,
 }
 
-impl Writer<'_> {
+impl SmvWriter<'_> {
     fn commands(&mut self) {
         let name = self.ring.instance.model().name();
         let is_ltl = self.ring.fairness == Fairness::Strong;

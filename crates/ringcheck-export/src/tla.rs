@@ -11,7 +11,7 @@ use ringcheck_base::Fairness;
 use ringcheck_model::{Domain, Forbidden, Obligation, Property, Region};
 
 pub(crate) fn write(ring: &Outline) -> String {
-    let mut writer = Writer {
+    let mut writer = TlaWriter {
         ring,
         printer: Printer::new(ring, Target::Tla),
         out: String::new(),
@@ -48,13 +48,13 @@ fn is_invariant(obligations: &[Obligation]) -> bool {
     )
 }
 
-struct Writer<'a> {
+struct TlaWriter<'a> {
     ring: &'a Outline<'a>,
     printer: Printer<'a>,
     out: String,
 }
 
-impl Writer<'_> {
+impl TlaWriter<'_> {
     fn header(&mut self) {
         let module = format!(
             "Ring_{}",

@@ -17,7 +17,7 @@ const MOST_CASES: u64 = 10_000;
 
 #[derive(Debug, thiserror::Error)]
 #[error("a ring of {0} is far too large to verify; `ringcheck simulate` can run it")]
-struct TooLarge(usize);
+struct SweepTooLarge(usize);
 
 /// What `ringcheck verify` is asked: every combination of a size, a daemon, a fairness and a value
 /// for each const that is set.
@@ -93,7 +93,7 @@ impl Sweep {
             if !(2..=limits::PROCESSES).contains(&n) {
                 model.instantiate(n, &[])?;
             } else if n > LARGEST_COUNTED {
-                return Err(Limit::method(TooLarge(n)).into());
+                return Err(Limit::method(SweepTooLarge(n)).into());
             }
             self.add_cases(model, n, &mut cases)?;
         }

@@ -27,7 +27,7 @@ enum Place {
 /// Checks a tree whose names are resolved, and returns what each node reads.
 pub(crate) fn check(tree: &Tree) -> Result<Vec<Reads>, Problem> {
     let expected = tree.expects.iter().flat_map(|expect| expect.nodes.clone());
-    let checker = Checker::of(tree, tree.order.iter().copied().chain(expected))?;
+    let checker = TypeChecker::of(tree, tree.order.iter().copied().chain(expected))?;
     checker.statements()?;
     complete(tree)?;
     Ok(checker.reads)
@@ -35,7 +35,7 @@ pub(crate) fn check(tree: &Tree) -> Result<Vec<Reads>, Problem> {
 
 /// Checks a tree that has no names, and holds only `set`.
 pub(crate) fn numbers(tree: &Tree, set: &Set) -> Result<(), Problem> {
-    let checker = Checker::of(tree, 0..tree.expressions.len())?;
+    let checker = TypeChecker::of(tree, 0..tree.expressions.len())?;
     let mut ends = set.ranges.iter().flat_map(|&(low, high)| [low, high]);
     ends.try_for_each(|end| checker.has(end, Type::Number))
 }
@@ -68,13 +68,13 @@ fn complete(tree: &Tree) -> Result<(), Problem> {
     }
 }
 
-struct Checker<'a> {
+struct TypeChecker<'a> {
     tree: &'a Tree,
     types: Vec<Type>,
     reads: Vec<Reads>,
 }
 
-impl<'a> Checker<'a> {
+impl<'a> TypeChecker<'a> {
     /// Checks `nodes`, of which each follows its operands.
     fn of(tree: &'a Tree, nodes: impl Iterator<Item = Id>) -> Result<Self, Problem> {
         let mut checker = Self {

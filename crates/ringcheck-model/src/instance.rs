@@ -58,7 +58,7 @@ pub struct Scratch {
 
 /// A variable's domain around the ring.
 #[derive(Clone, Debug)]
-pub(crate) struct Layout {
+pub(crate) struct VariableLayout {
     pub whole: Domain,
     /// Disjoint stretches of positions, ascending, and the domain there.
     pub narrowed: Vec<(Range<usize>, Domain)>,
@@ -88,7 +88,7 @@ pub struct Instance {
     pub(crate) spec: Spec,
     pub(crate) consts: Vec<(String, i64)>,
     pub(crate) overrides: Vec<(String, i64)>,
-    pub(crate) layouts: Vec<Layout>,
+    pub(crate) layouts: Vec<VariableLayout>,
     pub(crate) rules: Vec<Origin>,
     pub(crate) reaches: Vec<Reach>,
     pub(crate) behaviour: Behaviour,
@@ -187,7 +187,7 @@ impl Instance {
     /// The values that a variable can take at `position`.
     #[inline]
     pub fn domain(&self, position: usize, variable: usize) -> &Domain {
-        let Layout { whole, narrowed } = &self.layouts[variable];
+        let VariableLayout { whole, narrowed } = &self.layouts[variable];
         match narrowed.get(narrowed.partition_point(|(positions, _)| positions.end <= position)) {
             Some((positions, domain)) if positions.contains(&position) => domain,
             _ => whole,

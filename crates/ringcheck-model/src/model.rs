@@ -9,10 +9,10 @@ use std::sync::Arc;
 
 /// A model whose text has been parsed and checked. It is cheap to clone.
 #[derive(Clone, Debug)]
-pub struct Model(Arc<Checked>);
+pub struct Model(Arc<CheckedSource>);
 
 #[derive(Debug)]
-struct Checked {
+struct CheckedSource {
     source: Arc<Source>,
     tree: Tree,
     summary: String,
@@ -60,7 +60,7 @@ impl Model {
         let summary = comments
             .map(|line| line.trim_start_matches('#').trim())
             .find(|line| !line.is_empty());
-        Ok(Self(Arc::new(Checked {
+        Ok(Self(Arc::new(CheckedSource {
             expectations: expect::expectations(&tree, text, daemon, fairness)?,
             summary: printable(summary.unwrap_or_default()),
             source: source.clone(),

@@ -14,7 +14,7 @@ const PIECE: usize = 1 << 16;
 
 /// Writes `value`, which is an object.
 pub(crate) fn write(f: &mut fmt::Formatter<'_>, value: &impl Serialize) -> fmt::Result {
-    let mut layout = Layout {
+    let mut layout = JsonLayout {
         out: f,
         pending: Vec::new(),
         open: Vec::new(),
@@ -53,14 +53,14 @@ enum Shape {
     Rows,
 }
 
-struct Layout<'a, 'f> {
+struct JsonLayout<'a, 'f> {
     out: &'a mut fmt::Formatter<'f>,
     pending: Vec<u8>,
     open: Vec<Shape>,
     quotes: Quotes,
 }
 
-impl Layout<'_, '_> {
+impl JsonLayout<'_, '_> {
     /// The shape of the list or object with which `text` begins.
     fn shape(&self, text: &[u8]) -> Shape {
         match (self.open.last(), text) {
@@ -105,7 +105,7 @@ impl Layout<'_, '_> {
     }
 }
 
-impl io::Write for Layout<'_, '_> {
+impl io::Write for JsonLayout<'_, '_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.pending.extend_from_slice(bytes);
         if self.pending.len() > PIECE {

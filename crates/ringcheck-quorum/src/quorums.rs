@@ -24,12 +24,12 @@ pub struct Quorums {
     sets: Vec<Vec<Process>>,
     /// `None` stands for all of R_i.
     informs: Vec<Option<Vec<Process>>>,
-    numbering: Numbering,
+    numbering: UserNumbers,
 }
 
 /// The numbers that processes and arbiters go by.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Numbering {
+pub(crate) struct UserNumbers {
     /// That of the first process.
     pub first: Process,
     /// Those of the arbiters, if they are not the processes.
@@ -91,12 +91,12 @@ impl Quorums {
     /// The system with these pairs (R_i, I_i). A missing I_i is all of R_i.
     pub fn with_informs(pairs: Vec<Pair>) -> Result<Self, InvalidSets> {
         let (first, separate) = (1, None);
-        Self::numbered(pairs, Numbering { first, separate })
+        Self::numbered(pairs, UserNumbers { first, separate })
     }
 
     pub(crate) fn numbered(
         mut pairs: Vec<Pair>,
-        numbering: Numbering,
+        numbering: UserNumbers,
     ) -> Result<Self, InvalidSets> {
         let n = pairs.len();
         if n == 0 {

@@ -4,7 +4,7 @@
 //! is, the likelier such a proof, so each attempt aims at L itself.
 
 use crate::dfa::{Dfa, Next};
-use crate::graph::Numbering;
+use crate::graph::Interner;
 use crate::set::Set;
 use crate::steps::Steps;
 use crate::views::Alphabet;
@@ -90,7 +90,7 @@ impl Prover<'_> {
         let mut words: Vec<_> = (0..small.states()).map(|s| u32::from(is_end(s))).collect();
         for _ in 0..depth {
             self.effort.edges(small.transitions.len(), 0)?;
-            let mut numbering = Numbering::new();
+            let mut numbering = Interner::new();
             numbering.number((false, Vec::new()));
             let number = |state| {
                 let arcs = small

@@ -1,7 +1,7 @@
 //! Builds the automaton of all the steps that a daemon allows.
 
 use crate::Effort;
-use crate::graph::Numbering;
+use crate::graph::Interner;
 use crate::steps::{Edge, Feature, Steps, Tag};
 use crate::views::{Alphabet, Views};
 use itertools::{Itertools, iproduct};
@@ -25,7 +25,7 @@ struct Movers {
 
 /// What lies between a process and its left neighbour.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Link {
+struct Boundary {
     place: usize,
     left: Cell,
     /// The process itself, if its left neighbour reads it.
@@ -46,13 +46,13 @@ impl Steps {
             .map(|place| cells(views, place, relation.is_some()))
             .collect();
         let seen = |read: bool, place: usize| if read { &cells[place][..] } else { &[UNREAD] };
-        let link = |before: usize, place: usize, left: Cell, own: Cell, movers| Link {
+        let link = |before: usize, place: usize, left: Cell, own: Cell, movers| Boundary {
             place,
             left: if views.reads(place)[0] { left } else { UNREAD },
             own: views.reads(before)[1].then_some(own),
             movers,
         };
-        let mut links = Numbering::new();
+        let mut links = Interner::new();
         let closing = [seen(views.reads(0)[0], last), seen(views.reads(last)[1], 0)];
         let seams = closing[0].len() * closing[1].len();
         effort.edges(seams, seams)?;
@@ -61,7 +61,7 @@ impl Steps {
         }
         let (mut edges, mut source) = (Vec::new(), 0);
         while let Some(&here) = links.keys.get(source as usize) {
-            let Link { place, left, .. } = here;
+            let Boundary { place, left, .. } = here;
             let states = family.tables().states(place) as Local;
             let olds = here.own.map_or(0..states, |[old, _]| old..old + 1);
             for (next, old) in iproduct!(family.after(place), olds) {

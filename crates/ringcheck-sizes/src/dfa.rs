@@ -1,7 +1,7 @@
 //! Deterministic automata that read a configuration one process at a time.
 
 use crate::Effort;
-use crate::graph::{Numbering, bisimulation, components};
+use crate::graph::{Interner, bisimulation, components};
 use ringcheck_base::{Jagged, Limit};
 use std::hash::Hash;
 
@@ -45,7 +45,7 @@ impl Dfa {
         mut row: impl FnMut(&S) -> Result<Vec<(u32, Next<S>)>, Limit>,
         effort: &Effort,
     ) -> Result<Self, Limit> {
-        let mut states = Numbering::new();
+        let mut states = Interner::new();
         states.number(Next::State(start));
         states.number(Next::End);
         let mut arcs = Jagged::new();
@@ -74,7 +74,7 @@ impl Dfa {
         }
         let blocks = bisimulation(&kept, vec![0; kept.len()], usize::MAX, effort)?;
         // Numbering the blocks breadth-first makes equal sets give equal automata.
-        let (mut order, mut members, mut transitions) = (Numbering::new(), vec![0], Vec::new());
+        let (mut order, mut members, mut transitions) = (Interner::new(), vec![0], Vec::new());
         order.number(blocks[0]);
         for from in 0.. {
             let Some(&member) = members.get(from) else {

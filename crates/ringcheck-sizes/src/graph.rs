@@ -8,12 +8,12 @@ use ringcheck_base::{Jagged, Limit};
 use std::hash::Hash;
 
 /// Gives each key a number, in the order in which the keys are first seen.
-pub(crate) struct Numbering<K> {
+pub(crate) struct Interner<K> {
     numbers: HashMap<K, u32>,
     pub keys: Vec<K>,
 }
 
-impl<K: Clone + Eq + Hash> Numbering<K> {
+impl<K: Clone + Eq + Hash> Interner<K> {
     pub fn new() -> Self {
         Self {
             numbers: HashMap::new(),
@@ -63,7 +63,7 @@ pub(crate) fn bisimulation(
     let (mut count, mut hashes) = (0, Vec::new());
     for _ in 0..rounds {
         effort.edges(arcs.items().len() / 2 + arcs.len(), 0)?;
-        let mut signatures = Numbering::new();
+        let mut signatures = Interner::new();
         let signature = |(arcs, &block): (&[(u64, u32)], &u32)| {
             hashes.clear();
             hashes.extend((arcs.iter()).map(|&(label, to)| mix(label, blocks[to as usize].into())));

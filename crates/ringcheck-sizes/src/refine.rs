@@ -2,7 +2,7 @@
 
 use crate::Effort;
 use crate::dfa::{Dfa, Next};
-use crate::graph::Numbering;
+use crate::graph::Interner;
 use crate::set::Set;
 use crate::steps::{Edge, Feature, Machine, Reading, Steps, Tag};
 use crate::views::Views;
@@ -135,7 +135,7 @@ impl Steps {
         let leaving = self.leaving();
         let mut transitions = HashSet::new();
         for end in [End::Old, End::New] {
-            let (mut found, mut done) = (Numbering::new(), 0);
+            let (mut found, mut done) = (Interner::new(), 0);
             (0..self.seams).for_each(|seam| _ = found.number((seam, 0)));
             while let Some(&(node, state)) = found.keys.get(done) {
                 effort.edges(2 * leaving[node as usize].len(), transitions.len())?;

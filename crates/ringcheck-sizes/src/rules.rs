@@ -1,7 +1,7 @@
 //! The two rules that drop edges which no loop can use.
 
 use crate::Effort;
-use crate::cone::{self, Row};
+use crate::cone::{self, LinearForm};
 use crate::graph::components;
 use crate::steps::{Steps, Tag};
 use crate::views::Views;
@@ -52,7 +52,7 @@ impl Steps {
         let rows: Vec<_> = (self.edges.iter())
             .map(|edge| {
                 let (old, new) = (nodes + edge.old, nodes + edge.new);
-                Row::of(vec![
+                LinearForm::of(vec![
                     (edge.source, -1),
                     (edge.target, 1),
                     (old, -1),

@@ -5,7 +5,7 @@
 //! path that leaves a seam and comes back to the same one.
 
 use crate::Effort;
-use crate::graph::{Numbering, bisimulation, components};
+use crate::graph::{Interner, bisimulation, components};
 use ringcheck_base::{Jagged, Limit};
 use ringcheck_proof::sizes::{Direction, End};
 
@@ -94,7 +94,7 @@ impl Steps {
     ) -> Result<Self, Limit> {
         let leaving = self.leaving();
         let seams = self.seams * machine.copies;
-        let mut inner = Numbering::new();
+        let mut inner = Interner::new();
         let (mut edges, mut readings) = (Vec::new(), Vec::new());
         let mut source = 0;
         while source < seams + inner.keys.len() as u32 {

@@ -23,10 +23,10 @@ const SMALL: u64 = 1 << 25;
 const BATCH: usize = 32;
 
 /// The values of the inputs at each process, and how many assignments they stand for.
-pub(crate) struct Assignment(Configuration, u64);
+pub(crate) struct InputValues(Configuration, u64);
 
 /// The assignments to search, unless it is better to take them all at once.
-pub(crate) fn assignments(job: &Job) -> Result<Option<Vec<Assignment>>, Limit> {
+pub(crate) fn assignments(job: &Job) -> Result<Option<Vec<InputValues>>, Limit> {
     let (instance, inputs, n) = (job.instance, job.instance.inputs(), job.instance.n());
     let domains = (0..n)
         .cartesian_product(&inputs)
@@ -74,7 +74,7 @@ pub(crate) fn assignments(job: &Job) -> Result<Option<Vec<Assignment>>, Limit> {
             .map(|(all, digit)| all[digit].clone())
             .collect();
         if may_exist(&values) {
-            kept.push(Assignment(values, stands_for));
+            kept.push(InputValues(values, stands_for));
         }
         if kept.len() > MOST_SEARCHES {
             return Ok(None);
@@ -85,18 +85,18 @@ pub(crate) fn assignments(job: &Job) -> Result<Option<Vec<Assignment>>, Limit> {
 }
 
 /// Fills in `ledger` from one search for each of `assignments`.
-pub(crate) fn run(job: &Job, assignments: &[Assignment], ledger: &mut Ledger) -> Result<(), Halt> {
+pub(crate) fn run(job: &Job, assignments: &[InputValues], ledger: &mut Ledger) -> Result<(), Halt> {
     let options = &Options {
         certificate: false,
         ..*job.options
     };
-    let size = |Assignment(values, _): &_| job.instance.with_inputs(values).configurations();
+    let size = |InputValues(values, _): &_| job.instance.with_inputs(values).configurations();
     let small = assignments
         .first()
         .is_some_and(|first| size(first) <= SMALL.into());
     let (mut total, mut searches): (Option<Sum>, _) = (None, 0);
     for batch in assignments.chunks(if small { BATCH } else { 1 }) {
-        let search = |Assignment(values, stands_for): &Assignment| {
+        let search = |InputValues(values, stands_for): &InputValues| {
             let instance = &job.instance.with_inputs(values);
             let job = Job {
                 instance,

@@ -9,7 +9,7 @@
 //!
 //! Process 0 reads process n-1, and so it comes last.
 
-use super::{Decide, Value};
+use super::{Decide, Quantity};
 use crate::mdp::{Action, Processes, States};
 use crate::{Code, Mdp, Orbits};
 use multiversion::multiversion;
@@ -32,7 +32,7 @@ struct Layer<T> {
 
 /// What is done for some configurations that begin alike.
 #[derive(Clone, Copy)]
-struct Node<'a, T> {
+struct Prefix<'a, T> {
     /// The processes whose axes are gone, which are the first so many digits of a slot.
     settled: usize,
     movers: &'a [Processes],
@@ -85,7 +85,7 @@ pub(super) fn cost(mdp: &Mdp, set: &Orbits, sample: &[Code]) -> f64 {
     total / sample.len().max(1) as f64
 }
 
-impl<'a, T: Value> Contraction<'a, T> {
+impl<'a, T: Quantity> Contraction<'a, T> {
     pub fn new(mdp: &'a Mdp<'a>) -> Self {
         let spare = (0..mdp.n).map(|_| Mutex::default()).collect();
         Self { mdp, spare }
@@ -98,7 +98,7 @@ impl<'a, T: Value> Contraction<'a, T> {
         results: &mut [T],
         decide: Decide<T>,
     ) -> Result<(), Limit> {
-        let root = Node {
+        let root = Prefix {
             settled: 0,
             movers: &[0],
             entries: dense,
@@ -113,7 +113,7 @@ impl<'a, T: Value> Contraction<'a, T> {
     /// The top of the walk, where the branches run side by side.
     fn share(
         &self,
-        node: Node<T>,
+        node: Prefix<T>,
         mut x: States,
         results: &mut [T],
         decide: Decide<T>,
@@ -145,7 +145,7 @@ impl<'a, T: Value> Contraction<'a, T> {
 
     fn walk(
         &self,
-        node: Node<T>,
+        node: Prefix<T>,
         x: &mut States,
         results: &mut [T],
         layers: &mut [Layer<T>],
@@ -173,15 +173,15 @@ impl<'a, T: Value> Contraction<'a, T> {
     #[inline]
     fn branches<'n, 'r>(
         &self,
-        mut rest: Node<'n, T>,
+        mut rest: Prefix<'n, T>,
         mut results: &'r mut [T],
-    ) -> impl Iterator<Item = (u16, Node<'n, T>, &'r mut [T])> {
+    ) -> impl Iterator<Item = (u16, Prefix<'n, T>, &'r mut [T])> {
         let weight = self.mdp.sites[rest.known].code_weight;
         std::iter::from_fn(move || {
             let state = (rest.codes.first()? - rest.prefix) / weight;
             let prefix = rest.prefix + state * weight;
             let count = rest.codes.partition_point(|&code| code - prefix < weight);
-            let branch = Node {
+            let branch = Prefix {
                 known: rest.known + 1,
                 prefix,
                 codes: rest.codes.split_off(..count)?,
@@ -196,10 +196,10 @@ impl<'a, T: Value> Contraction<'a, T> {
     #[inline]
     fn settle<'n>(
         &self,
-        node: Node<'n, T>,
+        node: Prefix<'n, T>,
         x: &States,
         layer: &'n mut Layer<T>,
-    ) -> Result<Node<'n, T>, Limit> {
+    ) -> Result<Prefix<'n, T>, Limit> {
         let mdp = self.mdp;
         let process = mdp.process_at(node.settled);
         let (site, actions) = (&mdp.sites[process], mdp.actions(x, process));
@@ -236,7 +236,7 @@ impl<'a, T: Value> Contraction<'a, T> {
                 }
             }
         }
-        Ok(Node {
+        Ok(Prefix {
             settled: node.settled + 1,
             movers: &layer.movers,
             entries: &layer.entries[..layer.movers.len() * length],
@@ -246,13 +246,13 @@ impl<'a, T: Value> Contraction<'a, T> {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn wide_mean<T: Value>(means: &mut [T], tensor: &[T], action: &Action) {
+fn wide_mean<T: Quantity>(means: &mut [T], tensor: &[T], action: &Action) {
     mean(means, tensor, action);
 }
 
 /// The mean along the outermost axis. It takes the results two at a time, to halve the stores.
 #[inline(always)]
-fn mean<T: Value>(means: &mut [T], tensor: &[T], action: &Action) {
+fn mean<T: Quantity>(means: &mut [T], tensor: &[T], action: &Action) {
     let length = means.len();
     let slice = |state: u16| &tensor[usize::from(state) * length..][..length];
     let pair = |[(a, p), (b, q)]: [(u16, f64); 2]| {

@@ -20,14 +20,14 @@ const SAMPLE: usize = 256;
 const GRAIN: f64 = 32768.0;
 
 /// What a step can take the mean of.
-pub(crate) trait Value: Copy + Default + Send + Sync {
+pub(crate) trait Quantity: Copy + Default + Send + Sync {
     /// Its part in a mean.
     fn weigh(self, probability: f64) -> Self;
     /// Two parts together. The default value changes nothing.
     fn join(self, other: Self) -> Self;
 }
 
-impl Value for f64 {
+impl Quantity for f64 {
     #[inline(always)]
     fn weigh(self, probability: f64) -> Self {
         self * probability
@@ -40,7 +40,7 @@ impl Value for f64 {
 }
 
 /// A set of marks. Its mean has the marks of every outcome, however unlikely.
-impl Value for u32 {
+impl Quantity for u32 {
     #[inline(always)]
     fn weigh(self, _: f64) -> Self {
         self
@@ -57,7 +57,7 @@ impl Value for u32 {
 pub(crate) type Decide<'a, T> = &'a (dyn Fn(usize, &[Processes], &[T]) -> T + Sync);
 
 /// The step from the configurations of one set.
-pub(crate) struct Step<'a, T> {
+pub(crate) struct MeanStep<'a, T> {
     mdp: &'a Mdp<'a>,
     set: &'a Orbits,
     /// The mean number of outcomes that a configuration has.
@@ -68,7 +68,7 @@ pub(crate) struct Step<'a, T> {
     pub cost: f64,
 }
 
-impl<'a, T: Value> Step<'a, T> {
+impl<'a, T: Quantity> MeanStep<'a, T> {
     pub fn new(mdp: &'a Mdp<'a>, set: &'a Orbits) -> Self {
         let mut rng = fastrand::Rng::with_seed(0);
         let sample = (0..SAMPLE.min(set.codes.len())).filter_map(|_| rng.choice(&set.codes));
@@ -156,7 +156,7 @@ mod tests {
                     parts.sum::<f64>() + index as f64
                 };
                 let [mut listed, mut contracted] = [(); 2].map(|()| vec![0.0; set.codes.len()]);
-                let step = Step::new(&mdp, &set);
+                let step = MeanStep::new(&mdp, &set);
                 step.list_outcomes(&dense, &mut listed, &digest).unwrap();
                 Contraction::new(&mdp)
                     .apply(&set.codes, &dense, &mut contracted, &digest)

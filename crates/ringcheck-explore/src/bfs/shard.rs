@@ -4,7 +4,7 @@
 //! a lookup and the misses of many lookups can overlap, which hashbrown does not allow.
 
 use super::Node;
-use crate::TooLarge;
+use crate::SearchTooLarge;
 use crate::marks::locate;
 use ringcheck_base::{Budget, Limit};
 use std::hash::Hash;
@@ -113,7 +113,7 @@ impl<T: Copy + Eq + Hash> Shard<T> {
     fn grow(&mut self, budget: &Budget) -> Result<(), Limit> {
         let room = self.count + BLOCK;
         if room > Node::MOST_IN_A_SHARD {
-            return Err(Limit::method(TooLarge::States));
+            return Err(Limit::method(SearchTooLarge::States));
         }
         let slots = (room * 4).div_ceil(3).next_power_of_two();
         budget.admit(((slots - self.slots.len()) * size_of::<u32>()) as u64)?;

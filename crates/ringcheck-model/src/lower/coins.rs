@@ -3,7 +3,7 @@
 use super::Lowering;
 use crate::behaviour::{Assignments, Effect, Weighted};
 use crate::diagnostic::Problem;
-use crate::instance::Layout;
+use crate::instance::VariableLayout;
 use crate::interval::{self, Interval};
 use crate::limits;
 use crate::program::{Fault, Input, Operation, Register};
@@ -19,7 +19,11 @@ struct Candidate {
 
 impl Lowering<'_> {
     /// The effect of `rule`, whose nodes have been lowered as far as they can be without coins.
-    pub(super) fn effect(&mut self, rule: &Rule, layouts: &[Layout]) -> Result<Effect, Problem> {
+    pub(super) fn effect(
+        &mut self,
+        rule: &Rule,
+        layouts: &[VariableLayout],
+    ) -> Result<Effect, Problem> {
         let first = &rule.branches[0];
         if first.weight.is_none() && self.tree.draws_in(first).next().is_none() {
             return Ok(Effect::Certain(self.assignments(first)));
@@ -81,7 +85,7 @@ impl Lowering<'_> {
         &mut self,
         rule: &Rule,
         branch: &Branch,
-        layouts: &[Layout],
+        layouts: &[VariableLayout],
     ) -> Result<Vec<(Register, Assignments)>, Problem> {
         let (mut draws, mut ways) = (Vec::new(), 1);
         for (id, index) in self.tree.draws_in(branch) {
@@ -112,7 +116,7 @@ impl Lowering<'_> {
         id: Id,
         set: &Set,
         ways: usize,
-        layouts: &[Layout],
+        layouts: &[VariableLayout],
     ) -> Result<Vec<Candidate>, Problem> {
         let (mut candidates, mut empty) = (Vec::new(), self.builder.number(1));
         for (index, &(first, last)) in set.ranges.iter().enumerate() {
@@ -170,7 +174,7 @@ impl Lowering<'_> {
     }
 
     /// The values that a register can have in any view.
-    fn bound(&mut self, register: Register, layouts: &[Layout]) -> Interval {
+    fn bound(&mut self, register: Register, layouts: &[VariableLayout]) -> Interval {
         let read = |input: &Input| match *input {
             Input::Variable(_, variable) => layouts[variable].whole.hull().unwrap_or_default(),
             Input::Position => (0, self.n as i64 - 1),

@@ -3,7 +3,7 @@
 use super::Lowering;
 use crate::condition::may_fault;
 use crate::diagnostic::Problem;
-use crate::instance::Layout;
+use crate::instance::VariableLayout;
 use crate::interval::{self, Interval};
 use crate::program::{self, Builder, Input, Operation, Register};
 use crate::syntax::{Aggregate, Binary, Form, Id, Side, Span};
@@ -63,7 +63,7 @@ impl Lowering<'_> {
         &mut self,
         token: Register,
         spec: Spec,
-        layouts: &[Layout],
+        layouts: &[VariableLayout],
     ) -> Result<Lowered, Problem> {
         let tree = self.tree;
         let stated = tree.legitimate.or(tree.eventually);
@@ -119,7 +119,7 @@ impl Lowering<'_> {
 
     fn terms(
         &mut self,
-        layouts: &[Layout],
+        layouts: &[VariableLayout],
         span: Span,
     ) -> Result<(Vec<Term>, Vec<Register>), Problem> {
         if self.counted.len() > limits::TERMS {
@@ -178,7 +178,7 @@ impl Lowering<'_> {
     }
 
     /// A test is run on labels of three views, so no table meets its faults. Bounds rule them out.
-    fn may_fault(&self, test: &NeighbourTest, layouts: &[Layout]) -> bool {
+    fn may_fault(&self, test: &NeighbourTest, layouts: &[VariableLayout]) -> bool {
         let mut bounds = Vec::<Interval>::new();
         for operation in &self.builder.program {
             let read = |input: &Input| match *input {

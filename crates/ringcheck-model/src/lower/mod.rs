@@ -6,7 +6,7 @@ mod holes;
 
 use crate::behaviour::{Action, Behaviour};
 use crate::diagnostic::Problem;
-use crate::instance::{Layout, Origin, Reach};
+use crate::instance::{Origin, Reach, VariableLayout};
 use crate::interval::Interval;
 use crate::program::{Builder, Input, Operation, Register};
 use crate::syntax::{Binary, Form, Id, Narrowing, Rule, Set, Tree};
@@ -225,7 +225,7 @@ impl Lowering<'_> {
         Ok(positions)
     }
 
-    fn layout(&self, variable: usize) -> Result<Layout, Problem> {
+    fn layout(&self, variable: usize) -> Result<VariableLayout, Problem> {
         let whole = self.domain(&self.tree.variables[variable].domain)?;
         let mut narrowed: Vec<(usize, usize, Domain, &Narrowing)> = Vec::new();
         for narrowing in self
@@ -265,7 +265,7 @@ impl Lowering<'_> {
         let narrowed = narrowed
             .into_iter()
             .map(|(first, last, domain, _)| (first..last + 1, domain));
-        Ok(Layout {
+        Ok(VariableLayout {
             whole,
             narrowed: narrowed.collect(),
         })
@@ -300,7 +300,7 @@ impl Lowering<'_> {
     fn actions(
         &mut self,
         reaches: &[Reach],
-        layouts: &[Layout],
+        layouts: &[VariableLayout],
     ) -> Result<(Vec<Action>, Vec<Origin>), Problem> {
         let (mut actions, mut origins) = (Vec::new(), Vec::new());
         for (index, (rule, Reach { positions, values })) in

@@ -16,12 +16,12 @@ use ringcheck_model::{
 
 /// Gives each state of a process a number, so that configurations are quick to look up.
 #[derive(Default)]
-struct Numbering {
+struct MemberNumbers {
     numbers: HashMap<Values, u32>,
     states: Vec<Values>,
 }
 
-impl Numbering {
+impl MemberNumbers {
     fn of(&mut self, state: &Values) -> u32 {
         *self.numbers.entry_ref(state).or_insert_with(|| {
             self.states.push(state.clone());
@@ -49,7 +49,7 @@ pub(super) fn check(
         views.iter().all(|x| exists(instance, x)),
         "a configuration of the end component does not meet the assumption"
     );
-    let mut numbering = Numbering::default();
+    let mut numbering = MemberNumbers::default();
     let places = members.iter().map(|it| numbering.all(&it.configuration));
     let places: HashMap<Vec<u32>, usize> = places.zip(0..).collect();
     let looped = &trace.configurations[trace.loop_start.unwrap_or(0)..];
@@ -146,7 +146,7 @@ fn results(
     instance: &Instance,
     x: &Configuration,
     Firing { process, rule }: &Firing,
-    numbering: &mut Numbering,
+    numbering: &mut MemberNumbers,
 ) -> Result<Vec<u32>, Rejection> {
     let own = enabled(instance, x, *process)?.filter(|(name, _)| name == rule);
     let results = own

@@ -43,7 +43,7 @@ type Processes = u32;
 type Pick<'a> = (usize, &'a [Move]);
 
 /// Configurations are numbered here as in the exhaustive check, with process 0 least significant.
-struct Checker<'a> {
+struct StageChecker<'a> {
     tables: &'a Tables,
     daemon: Daemon,
     weights: &'a [u32],
@@ -69,7 +69,7 @@ impl Elimination {
             !self.rotations || tables.is_uniform(),
             "the ring is not uniform"
         );
-        let checker = Checker {
+        let checker = StageChecker {
             tables,
             daemon,
             weights,
@@ -139,7 +139,7 @@ impl Elimination {
 
 type Visit<'a> = &'a mut dyn FnMut(&[Local], Processes) -> Result<(), Rejection>;
 
-impl<'a> Checker<'a> {
+impl<'a> StageChecker<'a> {
     /// Shows `visit` the states of each configuration of `stage`, and its starved processes.
     fn each(&self, stage: &Stage, size: usize, visit: Visit) -> Result<(), Rejection> {
         let number = |word: &str| {

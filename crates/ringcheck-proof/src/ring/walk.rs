@@ -99,7 +99,7 @@ impl CentralRing<'_> {
             for &second in walk.after(1, first) {
                 (walk.x[0], walk.x[1]) = (first, second);
                 walk.dead_ends.clear();
-                walk.extend(1, Progress::start())?;
+                walk.extend(1, WalkSoFar::start())?;
             }
         }
         Ok(())
@@ -122,7 +122,7 @@ impl CentralRing<'_> {
                     .extend(table.row(left, own).iter().map(|&id| {
                         *known.entry(id).or_insert_with(|| {
                             let outcome = &table.outcomes()[id as usize];
-                            let alone = Progress::start().add(wanted, outcome, own, self.n - 1);
+                            let alone = WalkSoFar::start().add(wanted, outcome, own, self.n - 1);
                             possible.witnesses |= alone.is_some_and(|alone| alone.witnessed);
                             alone.is_some()
                         })
@@ -146,13 +146,13 @@ struct Possible {
 
 /// What matters of the views that a walk has passed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Progress {
+struct WalkSoFar {
     /// `None` once the judge has accepted them.
     sums: Option<Sums>,
     witnessed: bool,
 }
 
-impl Progress {
+impl WalkSoFar {
     fn start() -> Self {
         Self {
             sums: Some(Sums::default()),
@@ -187,7 +187,7 @@ struct Walk<'a, 'v> {
     x: Vec<Local>,
     listed: usize,
     /// Once the first two states are fixed, how a walk can go on depends on this key alone.
-    dead_ends: HashSet<(usize, Local, Local, Progress)>,
+    dead_ends: HashSet<(usize, Local, Local, WalkSoFar)>,
 }
 
 impl<'a> Walk<'a, '_> {
@@ -200,7 +200,7 @@ impl<'a> Walk<'a, '_> {
 
     /// Completes `x[..=last]` in every way, and says whether there was one. `progress` covers the
     /// processes `1..last`. The depth is at most n, which the caller has bounded.
-    fn extend(&mut self, last: usize, progress: Progress) -> Result<bool, Rejection> {
+    fn extend(&mut self, last: usize, progress: WalkSoFar) -> Result<bool, Rejection> {
         let (n, tables) = (self.ring.n, self.ring.tables);
         let (left, own) = (self.x[last - 1], self.x[last]);
         if last == n - 1 {
@@ -250,7 +250,7 @@ impl<'a> Walk<'a, '_> {
         Ok(found)
     }
 
-    fn add(&self, progress: Progress, process: usize, rest: usize) -> Option<Progress> {
+    fn add(&self, progress: WalkSoFar, process: usize, rest: usize) -> Option<WalkSoFar> {
         progress.add(
             self.wanted,
             self.ring.tables.outcome(&self.x, process),

@@ -15,7 +15,7 @@ const MOST_EDGES: usize = 1 << 25;
 
 #[derive(Debug, thiserror::Error)]
 #[error("the checker's automata have at most {MOST_EDGES} edges")]
-struct TooLarge;
+struct AutomatonTooLarge;
 
 /// What one process does: its features before and after the step, and whether it moves.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -61,7 +61,7 @@ pub(super) fn components(vertices: usize, arcs: impl Iterator<Item = (u32, u32)>
 /// Fails if an automaton of so many edges is too large, or the time is up.
 pub(super) fn admit(edges: usize, budget: &Budget) -> Result<(), Rejection> {
     if edges > MOST_EDGES {
-        return Err(Limit::method(TooLarge).into());
+        return Err(Limit::method(AutomatonTooLarge).into());
     }
     Ok(budget.check()?)
 }

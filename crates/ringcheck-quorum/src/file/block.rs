@@ -1,8 +1,8 @@
 //! Reads some lines as the sets, one for each process.
 
 use super::FileError;
-use super::line::{Line, Row};
-use crate::quorums::Numbering;
+use super::line::{Line, SetLine};
+use crate::quorums::UserNumbers;
 use crate::{InvalidSets, MAX_MEMBERS, MAX_PROCESSES, Process, Quorums, SetError, braces};
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -81,7 +81,7 @@ pub fn read_block(
         start..=start + count as Process - 1
     });
     let pairs = rows.into_iter().map(|row| row.pair).collect();
-    let quorums = Quorums::numbered(pairs, Numbering { first, separate }).map_err(|error| {
+    let quorums = Quorums::numbered(pairs, UserNumbers { first, separate }).map_err(|error| {
         let InvalidSets::Set { process, cause } = error else {
             return FileError::whole(error);
         };
@@ -106,7 +106,7 @@ pub fn read_block(
     Ok(Reading { quorums, block })
 }
 
-fn read_rows(lines: &[Line], has_id_column: bool) -> Result<Vec<Row>, FileError> {
+fn read_rows(lines: &[Line], has_id_column: bool) -> Result<Vec<SetLine>, FileError> {
     let (mut rows, mut members) = (Vec::new(), 0);
     for line in lines {
         let mut row = line.row().map_err(|cause| FileError::at(line, cause))?;

@@ -13,7 +13,7 @@ pub struct Line<'a> {
 }
 
 /// A line, read as the sets of one process.
-pub struct Row {
+pub struct SetLine {
     /// The number of the process, if the line gives it.
     pub label: Option<Process>,
     /// The members, in the order written.
@@ -32,7 +32,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
 
 impl<'a> Line<'a> {
     /// The sets on it, or why there are none.
-    pub fn row(self) -> Result<Row, String> {
+    pub fn row(self) -> Result<SetLine, String> {
         let (set, inform) = match self.text.split_once('|') {
             Some((set, inform)) => (set, Some(inform)),
             None => (self.text, None),
@@ -41,7 +41,7 @@ impl<'a> Line<'a> {
         let (second, inform) = inform.map(read_set).transpose()?.unzip();
         match (label, second.flatten()) {
             (Some(a), Some(b)) if a != b => Err(format!("one label says {a}, and the other {b}")),
-            (a, b) => Ok(Row {
+            (a, b) => Ok(SetLine {
                 label: a.or(b),
                 pair: (set, inform),
             }),

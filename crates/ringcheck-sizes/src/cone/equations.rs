@@ -1,6 +1,6 @@
 //! Sparse Gaussian elimination in the integers.
 
-use super::{LARGEST, Row};
+use super::{LARGEST, LinearForm};
 use crate::{Effort, Unproved};
 use ringcheck_base::Limit;
 
@@ -8,7 +8,7 @@ use ringcheck_base::Limit;
 /// integers for the free ones give integers for the rest.
 pub(super) struct Equations {
     /// A solution may name unknowns that were solved later. It is brought up to date when used.
-    solutions: Vec<Option<Row>>,
+    solutions: Vec<Option<LinearForm>>,
     /// About how many solutions name each unknown.
     uses: Vec<u32>,
 }
@@ -27,7 +27,7 @@ impl Equations {
     }
 
     /// A positive multiple of `row`, in the free unknowns.
-    pub fn reduce(&mut self, row: &Row, effort: &Effort) -> Result<Row, Limit> {
+    pub fn reduce(&mut self, row: &LinearForm, effort: &Effort) -> Result<LinearForm, Limit> {
         for &(unknown, _) in &row.0 {
             self.update(unknown, effort)?;
         }
@@ -35,7 +35,7 @@ impl Equations {
     }
 
     /// Adds the equation that `row` is 0.
-    pub fn add(&mut self, row: &Row, effort: &Effort) -> Result<(), Limit> {
+    pub fn add(&mut self, row: &LinearForm, effort: &Effort) -> Result<(), Limit> {
         loop {
             let row = self.reduce(row, effort)?;
             let cost = |&&(unknown, by): &&(u32, i64)| (by.abs(), self.uses[unknown as usize]);
@@ -57,7 +57,7 @@ impl Equations {
                 let more = self.uses[pivot as usize];
                 self.uses[other as usize] = self.uses[other as usize].saturating_add(more);
             }
-            self.solutions[pivot as usize] = Some(Row::of(terms)?);
+            self.solutions[pivot as usize] = Some(LinearForm::of(terms)?);
             if divisor.abs() == 1 {
                 return Ok(());
             }
@@ -107,7 +107,7 @@ impl Equations {
         (self.solutions[unknown as usize].as_ref()).is_some_and(|row| row.0.iter().any(solved))
     }
 
-    fn substitute(&self, row: &Row, effort: &Effort) -> Result<Row, Limit> {
+    fn substitute(&self, row: &LinearForm, effort: &Effort) -> Result<LinearForm, Limit> {
         let mut terms = Vec::new();
         for &(unknown, by) in &row.0 {
             match &self.solutions[unknown as usize] {
@@ -116,6 +116,6 @@ impl Equations {
             }
         }
         effort.edges(4 + terms.len(), 0)?;
-        Row::of(terms)
+        LinearForm::of(terms)
     }
 }

@@ -1,8 +1,8 @@
 //! Minimises the sum over the rows of max(0, row + 1) squared, by conjugate gradients.
 
-use super::Row;
+use super::LinearForm;
 use crate::Effort;
-use crate::graph::Numbering;
+use crate::graph::Interner;
 use ringcheck_base::{Jagged, Limit};
 
 /// The search is over once the squared gradient is this small.
@@ -21,7 +21,7 @@ pub(super) enum Fit {
     Zeros(Vec<usize>),
 }
 
-pub(super) fn fit(rows: &[Row], unknowns: usize, effort: &Effort) -> Result<Fit, Limit> {
+pub(super) fn fit(rows: &[LinearForm], unknowns: usize, effort: &Effort) -> Result<Fit, Limit> {
     let (matrix, columns) = scaled(rows);
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
     let zeros = || vec![0.0; columns.len()];
@@ -75,15 +75,15 @@ pub(super) fn fit(rows: &[Row], unknowns: usize, effort: &Effort) -> Result<Fit,
 
 /// The rows over the unknowns that they name, with rows and then columns scaled to length 1, and
 /// the unknown and the scale of each column.
-fn scaled(rows: &[Row]) -> (Jagged<Entry>, Vec<Entry>) {
-    let length = |row: &Row| {
+fn scaled(rows: &[LinearForm]) -> (Jagged<Entry>, Vec<Entry>) {
+    let length = |row: &LinearForm| {
         row.0
             .iter()
             .map(|t| (t.1 as f64).powi(2))
             .sum::<f64>()
             .sqrt()
     };
-    let (mut columns, mut squares) = (Numbering::new(), Vec::new());
+    let (mut columns, mut squares) = (Interner::new(), Vec::new());
     for row in rows {
         let length = length(row);
         for &(unknown, by) in &row.0 {

@@ -20,12 +20,12 @@ use ringcheck_base::Limit;
 
 /// A linear form: unknowns in ascending order, with coefficients other than 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Row(Vec<(u32, i64)>);
+pub(crate) struct LinearForm(Vec<(u32, i64)>);
 
 /// Coefficients stay below this, and values below its square, so no sum of products overflows.
 const LARGEST: i64 = 1 << 24;
 
-impl Row {
+impl LinearForm {
     /// The sum of these terms.
     pub fn of(mut terms: Vec<(u32, i64)>) -> Result<Self, Limit> {
         terms.sort_unstable_by_key(|term| term.0);
@@ -75,7 +75,7 @@ impl Row {
 
 /// A value for each of the `unknowns`, such that no row is positive and the most are negative.
 pub(crate) fn interior_point(
-    rows: &[Row],
+    rows: &[LinearForm],
     unknowns: usize,
     effort: &Effort,
 ) -> Result<Vec<i64>, Limit> {
@@ -88,7 +88,7 @@ pub(crate) fn interior_point(
         open.sort_unstable_by(|a, b| a.0.len().cmp(&b.0.len()).then_with(|| a.cmp(b)));
         open.dedup();
         let known: HashSet<_> = open.iter().collect();
-        let opposed = |row: &&Row| row.0[0].1 > 0 && known.contains(&row.negated());
+        let opposed = |row: &&LinearForm| row.0[0].1 > 0 && known.contains(&row.negated());
         let mut zeros: Vec<_> = open.iter().filter(opposed).collect();
         if zeros.is_empty() {
             match least_squares::fit(&open, equations.unknowns(), effort)? {
@@ -108,7 +108,7 @@ pub(crate) fn interior_point(
 }
 
 /// A small multiple of `point`, rounded, at which all `rows` are still negative.
-fn rounded(point: &[f64], rows: &[Row]) -> Result<Vec<i64>, Limit> {
+fn rounded(point: &[f64], rows: &[LinearForm]) -> Result<Vec<i64>, Limit> {
     let round = |doublings| {
         let scaled = point.iter().map(|value| value * f64::from(1 << doublings));
         scaled.map(|value| value.round() as i64).collect::<Vec<_>>()
@@ -135,14 +135,14 @@ mod tests {
             hidden[0] = 1;
             let mut row = |value: i64| {
                 let mut terms: Vec<_> = (0..3).map(|_| (rng.u32(..12), rng.i64(-4..=4))).collect();
-                let rest = Row::of(terms.clone()).unwrap().at(&hidden) as i64;
+                let rest = LinearForm::of(terms.clone()).unwrap().at(&hidden) as i64;
                 terms.push((0, value - rest));
-                Row::of(terms).unwrap()
+                LinearForm::of(terms).unwrap()
             };
             let mut rows: Vec<_> = (0..20).map(|index| row(-1 - index % 3)).collect();
             for _ in 0..seed % 5 {
                 let (a, b) = (row(0), row(0));
-                let sum = Row::of([&a.0[..], &b.0].concat()).unwrap();
+                let sum = LinearForm::of([&a.0[..], &b.0].concat()).unwrap();
                 rows.extend([a, b, sum.negated()]);
             }
             let point = interior_point(&rows, 12, &Effort::new(1 << 30, &budget)).unwrap();

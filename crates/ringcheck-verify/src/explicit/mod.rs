@@ -15,7 +15,7 @@ use crate::ledger::{Answer, Ledger, sparing_memory};
 use crate::split::Cut;
 use crate::transitions::Transitions;
 use crate::{Coverage, Engine, Halt, Job, Undecided, WorstCase, listed};
-pub(crate) use bits::Layout;
+pub(crate) use bits::BlockLayout;
 use bits::{BlockMoves, Direction, Query, Set, Space};
 use ringcheck_base::Limit;
 use ringcheck_explore::step_where;
@@ -23,12 +23,12 @@ use ringcheck_model::{Forbidden, Obligation, Region, Selection, Tables};
 use ringcheck_state::Radix;
 
 /// The layout of the configurations, if the sets that every run needs fit the budget.
-pub(crate) fn fit(job: &Job) -> Result<Layout, Limit> {
+pub(crate) fn fit(job: &Job) -> Result<BlockLayout, Limit> {
     let instance = job.instance;
     let sizes: Option<Vec<usize>> = (0..instance.n())
         .map(|position| instance.states(position))
         .collect();
-    let layout = sizes.and_then(|sizes| Layout::new(sizes, &job.tuning));
+    let layout = sizes.and_then(|sizes| BlockLayout::new(sizes, &job.tuning));
     let layout = layout.ok_or(Undecided::Configurations)?;
     let sets = 2 + u64::from(instance.spec().assumes);
     job.budget.admit(sets * layout.set_bytes())?;
@@ -39,7 +39,7 @@ pub(crate) fn fit(job: &Job) -> Result<Layout, Limit> {
 pub(crate) fn run(
     job: &Job,
     tables: &Tables,
-    layout: Layout,
+    layout: BlockLayout,
     ledger: &mut Ledger,
 ) -> Result<(), Halt> {
     let ring = Transitions::new(job, tables, layout.radix.clone());

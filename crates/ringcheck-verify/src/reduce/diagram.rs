@@ -103,7 +103,7 @@ impl Diagram {
 }
 
 /// A view whose right neighbour is still to be chosen.
-struct Row {
+struct OpenView {
     /// By class of that neighbour. `None` where the query rules the view out.
     letters: Vec<Option<Letter>>,
     distinct: Vec<Letter>,
@@ -113,7 +113,7 @@ type StatesByRow = Vec<(u32, Vec<Local>)>;
 
 /// The distinct rows of all tables.
 struct Rows {
-    rows: Vec<Row>,
+    rows: Vec<OpenView>,
     /// By kind of table and class of left neighbour: the own states that have each row, for the
     /// rows that leave some view.
     by_left: Vec<Vec<StatesByRow>>,
@@ -127,7 +127,7 @@ impl Rows {
         automaton: &mut CountAutomaton,
         budget: &Budget,
     ) -> Result<Self, Limit> {
-        let (mut rows, mut by_left) = (Vec::<Row>::new(), Vec::new());
+        let (mut rows, mut by_left) = (Vec::<OpenView>::new(), Vec::new());
         let mut first_rows = vec![Vec::new(); tables.states(0)];
         for process in (0..tables.n()).unique_by(|&process| tables.kind(process)) {
             let (table, states) = (tables.at(process), tables.states(process));
@@ -149,7 +149,7 @@ impl Rows {
                             .entry(ids.iter().map(letter).collect())
                             .or_insert_with_key(|letters| {
                                 let distinct = letters.iter().flatten().copied().unique().collect();
-                                rows.push(Row {
+                                rows.push(OpenView {
                                     letters: letters.clone(),
                                     distinct,
                                 });

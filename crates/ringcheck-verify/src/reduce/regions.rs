@@ -36,7 +36,7 @@ pub(super) type Visit<'a, T> = &'a mut dyn FnMut(&[Local]) -> Result<Option<T>, 
 
 /// The existing configurations, by the model's target.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Target {
+enum ByTarget {
     Met,
     Missed,
     Either,
@@ -59,9 +59,9 @@ impl<'a, W: Word> Regions<'a, W> {
     /// The size of `region`, if a diagram can count it within about `effort` steps.
     pub fn count(&self, region: Region, effort: u64) -> Option<BigUint> {
         let target = match (region, self.tables.spec().declared_legitimate) {
-            (Region::Anywhere, _) => Target::Either,
-            (Region::Legitimate, true) => Target::Met,
-            (Region::Illegitimate, true) => Target::Missed,
+            (Region::Anywhere, _) => ByTarget::Either,
+            (Region::Legitimate, true) => ByTarget::Met,
+            (Region::Illegitimate, true) => ByTarget::Missed,
             _ => return None,
         };
         let all = self
@@ -83,11 +83,11 @@ impl<'a, W: Word> Regions<'a, W> {
         let by_target =
             self.tables.spec().declared_legitimate || query.count == Some(Count::TERMINAL);
         match region {
-            Region::Anywhere => first(Target::Either),
-            Region::Legitimate if by_target => first(Target::Met),
-            Region::Illegitimate if by_target => first(Target::Missed),
-            Region::Illegitimate if let Some(x) = first(Target::Missed)? => Ok(Some(x)),
-            _ => self.list_by_target(Target::Met, query, &mut |x| {
+            Region::Anywhere => first(ByTarget::Either),
+            Region::Legitimate if by_target => first(ByTarget::Met),
+            Region::Illegitimate if by_target => first(ByTarget::Missed),
+            Region::Illegitimate if let Some(x) = first(ByTarget::Missed)? => Ok(Some(x)),
+            _ => self.list_by_target(ByTarget::Met, query, &mut |x| {
                 Ok(self.contains(region, x)?.then(|| x.to_vec()))
             }),
         }
@@ -102,9 +102,9 @@ impl<'a, W: Word> Regions<'a, W> {
     ) -> Result<Option<T>, Limit> {
         let declared = self.tables.spec().declared_legitimate;
         let target = match region {
-            Region::Legitimate => Target::Met,
-            Region::Illegitimate if declared => Target::Missed,
-            _ => Target::Either,
+            Region::Legitimate => ByTarget::Met,
+            Region::Illegitimate if declared => ByTarget::Missed,
+            _ => ByTarget::Either,
         };
         self.list_by_target(
             target,
@@ -118,7 +118,7 @@ impl<'a, W: Word> Regions<'a, W> {
 
     fn list_by_target<T>(
         &self,
-        target: Target,
+        target: ByTarget,
         query: ViewQuery,
         visit: Visit<T>,
     ) -> Result<Option<T>, Limit> {
@@ -134,8 +134,8 @@ impl<'a, W: Word> Regions<'a, W> {
             if too_many && listed > SAMPLE {
                 let what = match (target, self.tables.spec().declared_legitimate) {
                     _ if !exact => "candidates for `distinct`, or for a condition on neighbours,",
-                    (Target::Met, true) => "legitimate configurations",
-                    (Target::Met, false) => "configurations that may be legitimate",
+                    (ByTarget::Met, true) => "legitimate configurations",
+                    (ByTarget::Met, false) => "configurations that may be legitimate",
                     _ => "configurations",
                 };
                 return Err(Undecided::Listing(what).into());
@@ -151,7 +151,7 @@ impl<'a, W: Word> Regions<'a, W> {
     /// The ring conditions that `target` stands for, each with the answer that it wants.
     fn conditions(
         &self,
-        target: Target,
+        target: ByTarget,
     ) -> impl Iterator<Item = (&'a RingCondition, bool)> + use<'a, W> {
         let conditions = self.tables.conditions();
         let assumption = conditions
@@ -159,19 +159,19 @@ impl<'a, W: Word> Regions<'a, W> {
             .iter()
             .map(|condition| (condition, true));
         let target =
-            (target != Target::Either).then_some((&conditions.target, target == Target::Met));
+            (target != ByTarget::Either).then_some((&conditions.target, target == ByTarget::Met));
         assumption.chain(target)
     }
 
     /// A diagram sees only conditions over single views. With any other it holds too much.
-    fn is_exact(&self, target: Target) -> bool {
+    fn is_exact(&self, target: ByTarget) -> bool {
         self.conditions(target)
             .all(|(condition, _)| condition.bits().is_some())
     }
 
     fn diagram(
         &self,
-        target: Target,
+        target: ByTarget,
         query: ViewQuery,
         one: bool,
         effort: u64,

@@ -12,7 +12,7 @@ use std::ops::Range;
 /// For a search up to rotation it holds only those that begin with their least state. These
 /// include the least rotation of each.
 pub(super) struct Residual {
-    links: Vec<Link>,
+    links: Vec<LinkSpan>,
     /// For each first state, the number of the first configuration with it, and then the total.
     bases: Vec<u64>,
     /// For each first state, and each pair on each link: how many configurations, of those that
@@ -23,7 +23,7 @@ pub(super) struct Residual {
 }
 
 /// Where the pairs of one link are in [`Residual::rights`].
-struct Link {
+struct LinkSpan {
     /// By left state, and then the end.
     starts: Vec<u32>,
     /// By left state times `width`, plus right state.
@@ -31,7 +31,7 @@ struct Link {
     width: usize,
 }
 
-impl Link {
+impl LinkSpan {
     /// The pair after `left` whose configurations hold the one `rest` places in, and whether it is
     /// the last pair after `left`.
     #[inline]
@@ -80,7 +80,7 @@ impl Residual {
                 }
                 starts.push(rights.len() as u32);
             }
-            links.push(Link {
+            links.push(LinkSpan {
                 starts,
                 places,
                 width,

@@ -66,7 +66,7 @@ fn decide(
     let first = instances
         .find(allowed)
         .unwrap_or_else(|| model.instantiate(from, set))?;
-    let mut progress = Progress {
+    let mut progress = AllSizesRun {
         options: Options {
             daemon: options.daemon,
             fairness: options.fairness,
@@ -94,14 +94,14 @@ fn decide(
 }
 
 /// What is known of one property.
-struct Entry {
+struct PropertyState {
     /// It holds on all the rings below this size. That is `usize::MAX` once it is proved.
     holds_below: usize,
     failure: Option<(Instance, Counterexample)>,
     why_open: Limit,
 }
 
-impl Entry {
+impl PropertyState {
     fn is_proved(&self) -> bool {
         self.holds_below == usize::MAX
     }
@@ -112,14 +112,14 @@ impl Entry {
     }
 }
 
-struct Progress<'a> {
+struct AllSizesRun<'a> {
     first: Instance,
     options: Options,
     budget: &'a Budget,
     watch: &'a (dyn Fn(&SizesReport) + Sync),
     /// The steps for each property, if all that matters is whether every one is proved.
     screening: Option<u64>,
-    entries: BTreeMap<Property, Entry>,
+    entries: BTreeMap<Property, PropertyState>,
     skipped: BTreeSet<usize>,
     /// The least size that has not been verified on its own.
     next: usize,
@@ -127,7 +127,7 @@ struct Progress<'a> {
     proof: Option<SizesCertificate>,
 }
 
-impl Progress<'_> {
+impl AllSizesRun<'_> {
     fn run(&mut self) -> Result<(), FamilyError> {
         let starts = attempt::starts(self.first.n());
         let thorough = THOROUGH / starts.len() as u64;
@@ -152,7 +152,7 @@ impl Progress<'_> {
     /// A property may be asked at some sizes only, as `fairness` is not where k is 0.
     fn add(&mut self, properties: impl IntoIterator<Item = Property>) {
         for property in properties {
-            self.entries.entry(property).or_insert(Entry {
+            self.entries.entry(property).or_insert(PropertyState {
                 holds_below: self.next,
                 failure: None,
                 why_open: Undecided::NotReached.into(),
@@ -271,7 +271,7 @@ impl Progress<'_> {
     }
 
     fn report(&self) -> SizesReport {
-        let finding = |entry: &Entry| match entry.failure.clone() {
+        let finding = |entry: &PropertyState| match entry.failure.clone() {
             Some((instance, counterexample)) => SizesFinding::Fail(Box::new(Failure {
                 least: entry.holds_below == instance.n(),
                 instance,

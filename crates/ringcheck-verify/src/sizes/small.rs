@@ -1,6 +1,6 @@
 //! Verifies the small rings one by one, for as long as that takes little enough work.
 
-use super::{HORIZON, Progress};
+use super::{AllSizesRun, HORIZON};
 use crate::ledger::Ledger;
 use crate::reduce::{self, Effort};
 use crate::{Halt, Job, Options, Report, explicit};
@@ -22,7 +22,7 @@ pub(super) struct Allowance {
     pub reduce: bool,
 }
 
-impl Progress<'_> {
+impl AllSizesRun<'_> {
     /// Goes on through the sizes until one is past the allowance, or none can tell more.
     pub(super) fn verify_small(&mut self, allowance: Allowance) -> Result<(), FamilyError> {
         while self.next < self.first.n() + HORIZON

@@ -1,6 +1,6 @@
 //! The inner loops, compiled once for each vector instruction set and chosen at run time.
 
-use super::layout::Layout;
+use super::layout::BlockLayout;
 use super::moves::BlockMoves;
 use super::tile::Tile;
 use multiversion::multiversion;
@@ -52,7 +52,7 @@ pub(super) struct Exits<'a> {
 
 /// The words of the longest block, with a tile of slack before it and two after, rounded up so
 /// that a mask on an index can stand in for a bounds check.
-const WORDS: usize = ((Layout::MOST_BLOCK_BITS + 3 * Tile::BITS) / 64).next_power_of_two();
+const WORDS: usize = ((BlockLayout::MOST_BLOCK_BITS + 3 * Tile::BITS) / 64).next_power_of_two();
 
 #[repr(align(64))]
 struct Words([u64; WORDS + Tile::WORDS]);

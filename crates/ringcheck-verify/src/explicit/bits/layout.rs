@@ -13,7 +13,7 @@ pub(super) type Digits = [Local; MAX_ACTORS];
 const MOST_GROUPS: usize = 2048;
 
 /// The division of a ring's configurations into blocks, and of the blocks into groups.
-pub(crate) struct Layout {
+pub(crate) struct BlockLayout {
     /// A configuration's code is the index of its bit.
     pub radix: Radix,
     /// The number of blocks.
@@ -32,7 +32,7 @@ pub(crate) struct Layout {
     pub(super) group_blocks: usize,
 }
 
-impl Layout {
+impl BlockLayout {
     /// No block is longer. One process has no more states than this.
     pub(super) const MOST_BLOCK_BITS: usize = 1 << Local::BITS;
 

@@ -17,7 +17,7 @@ mod sweep;
 mod synchronous;
 mod tile;
 
-pub(crate) use layout::Layout;
+pub(crate) use layout::BlockLayout;
 pub(super) use moves::{BlockMoves, Direction};
 pub(super) use query::{Counter, Query, QueryBuilder, Test};
 pub(super) use set::Set;

@@ -1,6 +1,6 @@
 //! How each process's view is spread over the blocks, and the masks that follow from that.
 
-use super::layout::{Digits, Layout};
+use super::layout::{BlockLayout, Digits};
 use super::tile::Tile;
 use crate::Undecided;
 use hashbrown::HashMap;
@@ -9,9 +9,9 @@ use ringcheck_model::{Local, Outcome, Tables};
 
 /// All configurations of one ring, laid out in bits.
 pub(in crate::explicit) struct Space<'a> {
-    pub layout: Layout,
+    pub layout: BlockLayout,
     pub(super) budget: &'a Budget,
-    pub(super) sites: Vec<Site>,
+    pub(super) sites: Vec<ProcessBits>,
     /// The bits of a block that are not padding.
     pub(super) valid: Vec<Tile>,
     pub(super) tables: &'a Tables,
@@ -19,7 +19,7 @@ pub(in crate::explicit) struct Space<'a> {
 
 /// The three states that one process sees. Those of high processes are the same all over a block
 /// and make up its *context*; those of low processes vary within it and make up a *pattern*.
-pub(super) struct Site {
+pub(super) struct ProcessBits {
     pub context: Context,
     pub contexts: usize,
     /// What a unit of the own state adds to the number of the context, and to that of the pattern.
@@ -47,8 +47,8 @@ impl Context {
     }
 }
 
-impl Site {
-    fn new(layout: &Layout, position: usize) -> Self {
+impl ProcessBits {
+    fn new(layout: &BlockLayout, position: usize) -> Self {
         let n = layout.sizes.len();
         let view = [(position + n - 1) % n, position, (position + 1) % n];
         let (mut context_weights, mut pattern_weights) = ([0; 3], [0; 3]);
@@ -89,9 +89,9 @@ impl Site {
 }
 
 impl<'a> Space<'a> {
-    pub fn new(layout: Layout, tables: &'a Tables, budget: &'a Budget) -> Self {
+    pub fn new(layout: BlockLayout, tables: &'a Tables, budget: &'a Budget) -> Self {
         let sites = (0..tables.n())
-            .map(|position| Site::new(&layout, position))
+            .map(|position| ProcessBits::new(&layout, position))
             .collect();
         let mut valid = vec![Tile::EMPTY; layout.tiles];
         (0..layout.block_bits).for_each(|bit| valid[bit / Tile::BITS].flip(bit % Tile::BITS));
@@ -106,7 +106,7 @@ impl<'a> Space<'a> {
 
     /// The number of views of all processes together.
     pub fn view_count(&self) -> u64 {
-        let views = |site: &Site| (site.contexts * site.patterns.len()) as u64;
+        let views = |site: &ProcessBits| (site.contexts * site.patterns.len()) as u64;
         self.sites.iter().map(views).sum()
     }
 
