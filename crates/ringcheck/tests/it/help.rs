@@ -35,5 +35,5 @@ fn completions_name_the_commands() {
 #[test]
 fn the_help_shows_what_stands_for_the_size() {
     ringcheck("verify --help").says("in the name: {n}, {daemon}");
-    ringcheck("completions fish").says("put {n} in the name");
+    ringcheck("completions fish").says("in the name: {n}, {daemon}");
 }
