@@ -3,6 +3,8 @@
 //! Each search covers one [`Scope`] with a formula of its own, so that its proof stands alone. All
 //! of them share the flaws that were found.
 
+mod judgement;
+
 use crate::inspect::{Encoded, Inspector};
 use crate::lessons::{Experience, Lessons};
 use crate::race::{Decision, Finish, race};
@@ -10,14 +12,13 @@ use crate::rules::Wording;
 use crate::specification::Specification;
 use crate::{Algorithm, GRACE, Request, RingSizes, Synthesis, rules};
 use itertools::Itertools;
-use ringcheck_base::{Budget, Finding, Limit, Verdict};
+use judgement::Judgement;
+use ringcheck_base::{Budget, Limit};
 use ringcheck_cnf::{Fact, Scope};
 use ringcheck_model::{
-    ChoiceId, Daemon, Filling, InstanceError, Irregular, Model, Purpose, Renaming, RowId,
-    SketchError,
+    ChoiceId, Daemon, Filling, InstanceError, Model, Purpose, Renaming, RowId, SketchError,
 };
-use ringcheck_proof::{Part, Rejection, Unrealizable};
-use ringcheck_verify::{Options, SizesFinding, screen_all_sizes};
+use ringcheck_proof::{Rejection, Unrealizable};
 
 /// A flaw is blocked under at most this many renamings.
 const RENAMINGS: usize = 120;
@@ -31,11 +32,6 @@ const FIRST_EFFORT: u64 = 4_000_000;
 /// An open range starts with this many sizes, which are looked for among its first few.
 const FIRST_SIZES: usize = 5;
 const SCANNED_SIZES: usize = 100;
-
-/// The prover's steps for one property at first. It gets as many more each time that it has given
-/// up on so many candidates.
-const PROOF_EFFORT: u64 = 300_000_000;
-const PATIENCE: u64 = 16;
 
 /// Why a model cannot be put to the synthesizer.
 #[derive(Debug, thiserror::Error)]
@@ -161,17 +157,6 @@ enum Ending {
     /// No table is left, though some may have been set aside.
     Exhausted,
     OutOfEffort,
-}
-
-/// What the verifier makes of a candidate in which the search found no flaw.
-enum Judgement {
-    Passes(Option<Vec<Part>>),
-    /// It fails at this size, which has not been searched.
-    FailsAt(usize),
-    /// It is neither proved nor refuted.
-    Unproved,
-    /// Its privileges leave no configuration that meets the assumption, and that is no solution.
-    Vacuous,
 }
 
 /// What the searches need of the sizes that are searched.
@@ -365,94 +350,6 @@ impl<'a> Campaign<'a> {
         Ok(outcome)
     }
 
-    /// Runs the verifier on the very text that will be printed.
-    fn verify(&mut self, model: &Model) -> Result<Judgement, Interruption> {
-        let (specification, budget) = (
-            &self.setup.inspector.specification,
-            self.budget.with_grace(GRACE),
-        );
-        let (mut certificates, mut empty) = (Some(Vec::new()), Vec::new());
-        for &n in &self.result.searched {
-            let Some(report) =
-                specification.verify(model, n, self.result.request.certificate, &budget)
-            else {
-                empty.push(n);
-                continue;
-            };
-            for (property, finding) in report.findings {
-                match finding {
-                    Finding::Pass => {}
-                    Finding::Unknown(limit) => return Err(limit.into()),
-                    Finding::Fail(_) => {
-                        panic!("the search missed a flaw: {property} fails at n = {n}")
-                    }
-                }
-            }
-            let part = report.certificate.and_then(Result::ok).and_then(Part::of);
-            certificates = certificates
-                .zip(part)
-                .map(|(parts, part)| [parts, vec![part]].concat());
-        }
-        if !empty.is_empty() && reads_privileged(model) {
-            return Ok(Judgement::Vacuous);
-        }
-        if empty.len() == self.result.searched.len() {
-            return Err(SynthesisError::NoRing(model.name().into()).into());
-        }
-        self.result.skipped.extend(empty);
-        self.result.skipped = self
-            .result
-            .skipped
-            .iter()
-            .copied()
-            .sorted()
-            .dedup()
-            .collect();
-        Ok(Judgement::Passes(certificates))
-    }
-
-    /// Asks the prover. It gets more effort the more candidates it has given up on.
-    fn prove(&self, model: &Model, first: usize) -> Result<Judgement, Interruption> {
-        let mut options = Options::for_model(model);
-        options.certificate = self.result.request.certificate;
-        let effort = PROOF_EFFORT * (1 + self.result.undecided as u64 / PATIENCE);
-        let report = match screen_all_sizes(model, first, &options, effort, self.budget) {
-            Err(InstanceError::Require(_)) if reads_privileged(model) => {
-                return Ok(Judgement::Vacuous);
-            }
-            report => report.map_err(SynthesisError::from)?,
-        };
-        if let Some(n) = report
-            .failures()
-            .map(|(_, failure)| failure.instance.n())
-            .min()
-        {
-            return Ok(Judgement::FailsAt(n));
-        }
-        for (_, finding) in &report.findings {
-            match finding {
-                // No other table would fare better.
-                SizesFinding::Unknown { limit, .. } if limit.reason::<Irregular>().is_some() => {
-                    return Err(limit.clone().into());
-                }
-                SizesFinding::Unknown {
-                    limit: limit @ (Limit::Time(_) | Limit::Memory { .. }),
-                    ..
-                } => return Err(limit.clone().into()),
-                _ => {}
-            }
-        }
-        let allowed = |&n: &usize| model.admits(n, &[]).is_ok();
-        if reads_privileged(model) && report.skipped.iter().any(allowed) {
-            return Ok(Judgement::Vacuous);
-        }
-        if report.verdict() != Verdict::Pass {
-            return Ok(Judgement::Unproved);
-        }
-        let part = report.certificate.and_then(Result::ok).and_then(Part::of);
-        Ok(Judgement::Passes(part.map(|part| vec![part])))
-    }
-
     fn add_size(&mut self, n: usize) -> Result<(), Interruption> {
         let place = self.result.searched.binary_search(&n);
         (self.result.searched).insert(place.expect_err("the search missed a flaw"), n);
@@ -488,14 +385,6 @@ impl<'a> Campaign<'a> {
         self.experience.undecided.push(facts);
         self.result.undecided += 1;
     }
-}
-
-/// Whether the assumption depends on the table.
-fn reads_privileged(model: &Model) -> bool {
-    let tree = model.tree();
-    tree.assumptions
-        .iter()
-        .any(|&id| tree.reads[id].privileged.is_some())
 }
 
 fn phase(scope: Scope) -> String {
