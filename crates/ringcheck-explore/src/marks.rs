@@ -40,6 +40,15 @@ impl DenseMarks {
         })
     }
 
+    /// Adds these `marks` to [`Self::word`].
+    #[inline]
+    pub fn insert_word(&self, index: usize, marks: u64) {
+        // Reading is much cheaper than a locked write.
+        if marks & !self.word(index) != 0 {
+            self.bits.as_raw_slice()[index].fetch_or(marks, Relaxed);
+        }
+    }
+
     /// The marks of the 64 numbers from 64 `index` on.
     #[inline]
     pub fn word(&self, index: usize) -> u64 {
@@ -55,10 +64,7 @@ impl Marks<u64> for DenseMarks {
 
     #[inline]
     fn insert(&self, state: u64) {
-        // Reading is much cheaper than a locked write.
-        if !self.contains(state) {
-            self.bits.set_aliased(state as usize, true);
-        }
+        self.insert_word(state as usize / 64, 1 << (state % 64));
     }
 }
 

@@ -72,6 +72,10 @@ impl RingCondition {
     #[inline]
     pub fn holds_in<'a>(&self, n: usize, labels: impl Fn(usize) -> &'a Labels) -> bool {
         let mut census = Census::new(self);
+        if self.terms.iter().all(|term| matches!(term, Term::View(_))) {
+            (0..n).for_each(|process| census.change_bits(0, labels(process).bits));
+            return census.holds();
+        }
         let (first, mut left) = (labels(0), labels(n - 1));
         let mut own = first;
         for next in 1..=n {

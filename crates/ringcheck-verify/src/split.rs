@@ -22,6 +22,7 @@ use ringcheck_explore::{Actors, Component, FairSystem, System};
 use ringcheck_model::{Local, Outcome};
 use ringcheck_state::Encoding;
 use smallvec::SmallVec;
+use std::cell::Cell;
 
 /// Which steps are listed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,12 +100,17 @@ struct Span<Code> {
     last: (usize, Local),
 }
 
+/// The new states of two neighbours, and whether they can move left first, and right first.
+type Orders = ([Local; 2], [bool; 2]);
+
 /// One configuration, about to take a step.
 struct Start<'s, 'r, 'a, E> {
     steps: &'s CutSteps<'r, 'a, E>,
     /// The states, between a copy of the last and a copy of the first.
     wrapped: &'s [Local],
     outcomes: &'s [&'a Outcome],
+    /// For each link, the latest two moves that [`Self::orders`] was asked about, and its answer.
+    asked: &'s [Cell<Option<Orders>>],
 }
 
 impl<E: Encoding> Start<'_, '_, '_, E> {
@@ -140,17 +146,25 @@ impl<E: Encoding> Start<'_, '_, '_, E> {
 
     /// Whether the moves of `p` to `own` and of its right neighbour to `right` can be made left
     /// first, and whether right first.
+    #[inline]
     fn orders(&self, (p, own): (usize, Local), right: Local) -> [bool; 2] {
+        if let Some((moves, orders)) = self.asked[p].get()
+            && moves == [own, right]
+        {
+            return orders;
+        }
         let (q, x) = (self.after(p), self.wrapped);
         let offers = |p: usize, left, right, next| {
             let outcome = self.steps.ring.tables.at(p).outcome(left, x[p + 1], right);
             outcome.moves.iter().any(|step| step.next == next)
         };
         let free = !self.watches(p) && !self.watches(q);
-        [
+        let orders = [
             free && offers(q, own, x[q + 2], right),
             free && offers(p, x[p], right, own),
-        ]
+        ];
+        self.asked[p].set(Some(([own, right], orders)));
+        orders
     }
 
     /// Visits the arcs that grow out of `span`, leave some process out, and can be cut nowhere.
@@ -223,6 +237,7 @@ impl<E: Encoding> CutSteps<'_, '_, E> {
             steps: self,
             wrapped,
             outcomes,
+            asked: &SmallVec::<[_; 32]>::from_elem(Cell::new(None), n),
         };
         let empty = Span {
             after: code,

@@ -8,11 +8,11 @@ use super::bits::{BlockMoves, Counter, Query, QueryBuilder, Set, SynchronousStep
 use crate::dependence::NeighbourMoves;
 use crate::split::Cut;
 use ringcheck_base::Limit;
-use ringcheck_explore::{Marks, System};
+use ringcheck_explore::Marks;
 use ringcheck_model::Flag;
 
 /// A round that takes out less than one part in this many is the last. The explorer does the rest.
-const LEAST_GAIN: u64 = 16;
+const LEAST_GAIN: u64 = 3;
 
 /// Where joint steps are needed.
 pub(super) struct JointStarts<'a> {
@@ -91,16 +91,19 @@ impl<'a> Explicit<'a> {
             let Some(mut ends) = self.among(region, joint_starts)? else {
                 return backward.trim(region, None);
             };
-            ends.replace_by_image(Some(region), &|block, bits, marks| {
-                let one_by_one =
-                    |code| steps.split_steps(code, false, &mut |next, _| marks.insert(next));
-                match &all_move {
-                    Some(step) => step.each(block, bits, |code, next| match next {
-                        Some(next) => marks.insert(next),
-                        None => one_by_one(code),
-                    }),
-                    None => bits.for_each(|bit| one_by_one(layout.base(block) + bit as u64)),
-                }
+            // One round would cost as much as the explorer's whole search.
+            if all_move.is_none()
+                && self.ring.job.tuning.shortcuts
+                && ends.count() > region.count() / 2
+            {
+                return Ok(());
+            }
+            ends.replace_by_image(Some(region), &|block, bits, marks| match &all_move {
+                Some(step) => step.mark_successors(block, bits, marks),
+                None => bits.for_each(|bit| {
+                    let code = layout.base(block) + bit as u64;
+                    steps.split_steps(code, false, &mut |next, _| marks.insert(next));
+                }),
             })?;
             let before = region.count();
             backward.trim(region, Some(&ends))?;
@@ -116,10 +119,7 @@ impl<'a> Explicit<'a> {
         loop {
             let before = region.count();
             region.replace_by_image(None, &|block, bits, marks| {
-                step.each(block, bits, |code, next| match next {
-                    Some(next) => marks.insert(next),
-                    None => self.ring.successors(code, |next, _| marks.insert(next)),
-                });
+                step.mark_successors(block, bits, marks);
             })?;
             if self.is_last_round(before, region) {
                 return Ok(());

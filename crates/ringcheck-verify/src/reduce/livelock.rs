@@ -48,8 +48,7 @@ impl<W: Word> LivelockSearch<'_, W> {
     /// Whether `state` is known to lie outside L. Only searches that prove nothing by finding
     /// nothing may use this.
     pub fn outside(&self, state: W) -> bool {
-        let x = self.ring(Mode::Real).configuration(state);
-        self.regions.contains(Region::Illegitimate, &x) == Ok(true)
+        self.regions.contains_code(Region::Illegitimate, state) == Ok(true)
     }
 
     /// Looks for a livelock in about `effort` steps, from the most symmetric configurations first.

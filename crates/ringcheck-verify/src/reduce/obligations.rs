@@ -58,7 +58,7 @@ impl<W: Word> Regions<'_, W> {
             }
             let code = ring.encoding.encode(x);
             // A limit ends the search as a way out does, and is met again below.
-            let stays = |next| self.contains(region, &ring.states(next));
+            let stays = |next| self.contains_code(region, next);
             let leaves = |next, _| stays(next) != Ok(true) && ring.leaving_counts(region, next);
             let step = step_where(&ring.reaching(), code, leaves);
             step.map(|step| stays(step.0).map(|_| Some(ring.lone_step(code, step))))

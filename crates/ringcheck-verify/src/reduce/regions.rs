@@ -187,6 +187,11 @@ impl<'a, W: Word> Regions<'a, W> {
         Diagram::new(self.tables, &query, &demands, one, effort, self.budget)
     }
 
+    /// Whether the configuration with this code is in `region`.
+    pub fn contains_code(&self, region: Region, code: W) -> Result<bool, Limit> {
+        self.contains(region, &self.ring.wrapped(code)[1..=self.ring.n()])
+    }
+
     /// Whether `x` is in `region`.
     pub fn contains(&self, region: Region, x: &[Local]) -> Result<bool, Limit> {
         let (tables, conditions) = (self.tables, self.tables.conditions());

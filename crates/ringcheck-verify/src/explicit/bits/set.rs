@@ -1,7 +1,7 @@
 //! A set of configurations.
 
 use super::space::Space;
-use super::tile::{Tile, ones};
+use super::tile::{Ones, Tile, ones};
 use multiversion::multiversion;
 use rayon::prelude::*;
 use ringcheck_base::Limit;
@@ -69,7 +69,7 @@ impl<'a> Set<'a> {
     pub fn replace_by_image(
         &mut self,
         among: Option<&Self>,
-        each: &(dyn Fn(usize, &mut dyn Iterator<Item = usize>, &DenseMarks) + Sync),
+        each: &(dyn Fn(usize, Ones, &DenseMarks) + Sync),
     ) -> Result<(), Limit> {
         let (layout, budget) = (&self.space.layout, self.space.budget);
         let marks = DenseMarks::new(layout.radix.bound(), budget)?;
@@ -78,7 +78,7 @@ impl<'a> Set<'a> {
             if block.iter().all(|tile| tile.is_empty()) {
                 return Ok(());
             }
-            each(number, &mut ones(block), &marks);
+            each(number, ones(block), &marks);
             budget.check()
         })?;
         let tiles = self.tiles.par_iter_mut().enumerate().with_min_len(GRAIN);

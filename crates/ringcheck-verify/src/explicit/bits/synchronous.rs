@@ -4,9 +4,12 @@
 //! the bit, and for most high ones only on the block. At most four see both.
 
 use super::space::Space;
-use ringcheck_base::Limit;
+use super::tile::Ones;
+use ringcheck_base::{Jagged, Limit};
+use ringcheck_explore::{DenseMarks, Marks};
+use smallvec::SmallVec;
 
-/// What a process adds where its rules lead to different states. Codes are far below it, and the sum
+/// What a process adds on top where its rules lead to different states. Codes are far below it, and the sum
 /// over all processes is far from overflowing.
 const CHOICE: i64 = 1 << 55;
 
@@ -18,11 +21,20 @@ struct Changes {
     patterns: Vec<u32>,
 }
 
+/// What a process may add beyond its first choice, likewise.
+struct Choices {
+    position: usize,
+    by_view: Jagged<i64>,
+    patterns: Vec<u32>,
+}
+
 pub(in crate::explicit) struct SynchronousStep<'a> {
     space: &'a Space<'a>,
     /// What the processes that see only low ones add together, by bit.
     by_bit: Vec<i64>,
     others: Vec<Changes>,
+    /// Those of the processes that ever have a choice.
+    choices: Vec<Choices>,
 }
 
 impl<'a> SynchronousStep<'a> {
@@ -30,22 +42,31 @@ impl<'a> SynchronousStep<'a> {
         let layout = &space.layout;
         space
             .budget
-            .admit(space.view_count() * size_of::<i64>() as u64)?;
+            .admit(space.view_count() * 2 * size_of::<i64>() as u64)?;
+        let mut choices = Vec::new();
         let (mut by_bit, mut others) = (vec![0; layout.block_bits], Vec::new());
         for (position, site) in space.sites.iter().enumerate() {
             space.budget.check()?;
             let views = (0..site.contexts).flat_map(|context| space.views(position, context));
+            let (weight, mut beyond) = (layout.radix.weight(position) as i64, Jagged::new());
             let by_view = Vec::from_iter(views.map(|([_, own, _], outcome)| {
-                let mut states = outcome.next_states();
-                let change = i64::from(states.next().unwrap_or(own)) - i64::from(own);
-                states
-                    .next()
-                    .map_or(change * layout.radix.weight(position) as i64, |_| CHOICE)
+                let change = |next| (i64::from(next) - i64::from(own)) * weight;
+                let mut changes = outcome.next_states().map(change);
+                let first = changes.next().unwrap_or(0);
+                let view = beyond.push_list(changes.map(|change| change - first));
+                first + if beyond[view].is_empty() { 0 } else { CHOICE }
             }));
             let mut patterns = vec![0; layout.block_bits];
             for (pattern, (_, bits)) in (0..).zip(&site.patterns) {
                 bits.iter()
                     .for_each(|&bit| patterns[bit as usize] = pattern);
+            }
+            if by_view.iter().any(|&change| change > CHOICE / 2) {
+                choices.push(Choices {
+                    position,
+                    by_view: beyond,
+                    patterns: patterns.clone(),
+                });
             }
             if site.contexts == 1 {
                 (by_bit.iter_mut().zip(patterns)).for_each(|(sum, p)| *sum += by_view[p as usize]);
@@ -63,37 +84,62 @@ impl<'a> SynchronousStep<'a> {
             space,
             by_bit,
             others,
+            choices,
         })
     }
 
-    /// Visits the configuration at each of these `bits` of a block, with its successor unless it has
-    /// a choice of them. One in which nobody is privileged counts as its own.
-    #[inline]
-    pub fn each(
-        &self,
-        block: usize,
-        bits: impl Iterator<Item = usize>,
-        mut visit: impl FnMut(u64, Option<u64>),
-    ) {
+    /// Marks the successors of the configurations at these `bits` of a block. One in which nobody is
+    /// privileged counts as its own.
+    pub fn mark_successors(&self, block: usize, bits: Ones, marks: &DenseMarks) {
         let base = self.space.layout.base(block);
         let digits = self.space.layout.digits(base);
-        let (mut common, mut mixed) = (0, smallvec::SmallVec::<[_; 4]>::new());
+        let first_view = |position: usize| {
+            let site = &self.space.sites[position];
+            site.context.at(&digits) * site.patterns.len()
+        };
+        let (mut common, mut mixed) = (0, SmallVec::<[_; 4]>::new());
         for changes in &self.others {
-            let site = &self.space.sites[changes.position];
-            let by_pattern = &changes.by_view[site.context.at(&digits) * site.patterns.len()..];
+            let by_pattern = &changes.by_view[first_view(changes.position)..];
             match changes.patterns.is_empty() {
                 true => common += by_pattern[0],
                 false => mixed.push((by_pattern, &changes.patterns[..])),
             }
         }
-        let mixed = &mixed[..];
+        let choices = Vec::from_iter(self.choices.iter().map(|it| (it, first_view(it.position))));
+        let (mixed, mut open) = (&mixed[..], vec![&[][..]; choices.len()]);
+        // Configurations that are near have successors that are near, so a word is written whole.
+        let (mut index, mut word) = (0, 0);
         for bit in bits {
             let varying = mixed
                 .iter()
                 .map(|(changes, patterns)| changes[patterns[bit] as usize]);
             let code = base + bit as u64;
             let next = code as i64 + common + self.by_bit[bit] + varying.sum::<i64>();
-            visit(code, (next < CHOICE / 2).then_some(next as u64));
+            if next < CHOICE / 2 {
+                if next as usize / 64 != index {
+                    marks.insert_word(index, word);
+                    (index, word) = (next as usize / 64, 0);
+                }
+                word |= 1 << (next % 64);
+                continue;
+            }
+            let mut count = 0;
+            for (choices, first) in &choices {
+                open[count] = &choices.by_view[first + choices.patterns[bit] as usize];
+                count += usize::from(!open[count].is_empty());
+            }
+            mark_sums(next % CHOICE, &open[..count], marks);
+        }
+        marks.insert_word(index, word);
+    }
+}
+
+/// Marks `code` with at most one of each of these `choices` added.
+fn mark_sums(code: i64, choices: &[&[i64]], marks: &DenseMarks) {
+    marks.insert(code as u64);
+    for (index, changes) in choices.iter().enumerate() {
+        for change in *changes {
+            mark_sums(code + change, &choices[index + 1..], marks);
         }
     }
 }

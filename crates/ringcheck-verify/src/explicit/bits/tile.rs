@@ -43,19 +43,35 @@ impl Tile {
 }
 
 /// The indices of the set bits of `tiles`, in order.
-pub(super) fn ones(tiles: &[Tile]) -> impl Iterator<Item = usize> {
-    let tiles = tiles
-        .iter()
-        .enumerate()
-        .filter(|(_, tile)| !tile.is_empty());
-    tiles.flat_map(|(number, tile)| {
-        tile.0.iter().enumerate().flat_map(move |(index, &word)| {
-            let nonzero = |word: u64| (word != 0).then_some(word);
-            let rests =
-                std::iter::successors(nonzero(word), move |rest| nonzero(rest & (rest - 1)));
-            rests.map(move |rest| number * Tile::BITS + index * 64 + rest.trailing_zeros() as usize)
-        })
-    })
+pub(super) fn ones(tiles: &[Tile]) -> Ones<'_> {
+    Ones {
+        tiles,
+        taken: 0,
+        rest: 0,
+    }
+}
+
+/// See [`ones`].
+pub(in crate::explicit) struct Ones<'a> {
+    tiles: &'a [Tile],
+    /// The words that have been begun, and what is left of the last.
+    taken: usize,
+    rest: u64,
+}
+
+impl Iterator for Ones<'_> {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        while self.rest == 0 {
+            self.rest = self.tiles.get(self.taken / Tile::WORDS)?.0[self.taken % Tile::WORDS];
+            self.taken += 1;
+        }
+        let bit = self.rest.trailing_zeros() as usize;
+        self.rest &= self.rest - 1;
+        Some((self.taken - 1) * 64 + bit)
+    }
 }
 
 macro_rules! word_by_word {

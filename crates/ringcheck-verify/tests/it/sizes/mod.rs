@@ -74,7 +74,7 @@ fn a_fixed_number_of_states_fails_late() {
 }
 
 #[test]
-fn a_loop_of_single_moves_refutes_the_distributed_daemon_too() {
+fn a_late_distributed_loop_is_found_at_its_least_size() {
     let irregular = "const K = 9 require n * n > 0 ";
     let model = parse(
         &builtin("dijkstra-k-state")
@@ -88,7 +88,7 @@ fn a_loop_of_single_moves_refutes_the_distributed_daemon_too() {
         .map(|(property, it)| (property, it.instance.n(), it.least));
     assert_eq!(
         found.collect::<Vec<_>>(),
-        [(Property::NoLivelock, 11, false)]
+        [(Property::NoLivelock, 10, true)]
     );
 }
 
