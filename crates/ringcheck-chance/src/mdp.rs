@@ -135,12 +135,12 @@ impl<'a> Mdp<'a> {
     }
 
     /// What `process` can do in the configuration `x`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn actions(&self, x: &States, process: usize) -> &[Action] {
         let left = if process == 0 { self.n } else { process } - 1;
         let site = &self.sites[process];
-        let view = [left, process, self.process_at(process)].map(|place| x[place]);
-        &self.actions[site.kind][site.table.outcome_id(view[0], view[1], view[2]) as usize]
+        let outcome = (site.table).outcome_id(x[left], x[process], x[self.process_at(process)]);
+        &self.actions[site.kind][outcome as usize]
     }
 
     pub(crate) fn privileged(&self, code: Code) -> Processes {

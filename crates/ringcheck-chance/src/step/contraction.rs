@@ -193,7 +193,7 @@ impl<'a, T: Quantity> Contraction<'a, T> {
     }
 
     /// Takes away the outermost axis, in each way that the daemon may.
-    #[inline]
+    #[inline(always)]
     fn settle<'n>(
         &self,
         node: Prefix<'n, T>,

@@ -7,9 +7,10 @@ use crate::ledger::{Answer, either};
 use crate::{listed, sizes};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
-use ringcheck_explore::{Loop, step_where};
+use ringcheck_explore::{Loop, MAX_ACTORS, step_where};
 use ringcheck_model::{Flag, Forbidden, Local, Obligation, Outcome, Region, Selection};
 use ringcheck_state::{Encoding, Word};
+use smallvec::SmallVec;
 
 /// Once the steps of so many configurations have been tried, the automaton of steps is asked instead.
 const LISTED_FIRST: u64 = 1 << 13;
@@ -56,6 +57,9 @@ impl<W: Word> Regions<'_, W> {
             if listed == LISTED_FIRST && sizes::one::shows(ring.job, obligation) {
                 return Ok(Some(None));
             }
+            if !ring.steps.several && self.single_moves_stay(region, x) {
+                return Ok(None);
+            }
             let code = ring.encoding.encode(x);
             // A limit ends the search as a way out does, and is met again below.
             let stays = |next| self.contains_code(region, next);
@@ -65,6 +69,22 @@ impl<W: Word> Regions<'_, W> {
                 .transpose()
         });
         end.map(Option::flatten)
+    }
+
+    /// Whether every single move from `x` is known to end in `region`. It spares packing a long ring.
+    fn single_moves_stay(&self, region: Region, x: &[Local]) -> bool {
+        let mut after = SmallVec::<[_; MAX_ACTORS]>::from_slice(x);
+        self.tables
+            .outcomes(x)
+            .enumerate()
+            .all(|(process, outcome)| {
+                outcome.moves.iter().all(|step| {
+                    after[process] = step.next;
+                    let stays = self.contains(region, &after) == Ok(true);
+                    after[process] = x[process];
+                    stays
+                })
+            })
     }
 
     /// A loop without a real move: one configuration, in which someone can stutter, and a fair
