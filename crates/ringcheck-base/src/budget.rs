@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 /// How late a job may be before the backstop ends it. Commands promise to end within a second, and
 /// the rest of that is for their last words.
 const SPARE_TIME: Duration = Duration::from_millis(500);
-/// Likewise for memory, where they promise 16 MiB. The program's own code is part of it.
-const SPARE_MEMORY: u64 = 12 << 20;
+/// Likewise for memory, where they promise 16 MiB. The program's own code is part of it, and the rest
+/// is for the last words and for what a thread fills before it is stopped.
+const SPARE_MEMORY: u64 = 8 << 20;
 /// The backstop lets any process grow by this much, which it needs to load its code and report.
 const LEAST_GROWTH: u64 = 8 << 20;
 /// How far below the backstop a job is told to give up, at least.
