@@ -73,22 +73,34 @@ fn a_fixed_number_of_states_fails_late() {
     assert!(matches!(report.certificate, Some(Ok(Certificate::Ring(ring))) if ring.n == 14));
 }
 
-#[test]
-fn a_late_distributed_loop_is_found_at_its_least_size() {
+/// The failures from n = 9 on of K-state with K = 9 and `more` rules, under the distributed daemon.
+/// Its `require` line keeps the prover out.
+fn late_distributed_failures(more: &str) -> Vec<(Property, usize, bool)> {
     let irregular = "const K = 9 require n * n > 0 ";
-    let model = parse(
-        &builtin("dijkstra-k-state")
-            .unwrap()
-            .source
-            .replace("const K = n ", irregular),
-    );
+    let source = builtin("dijkstra-k-state").unwrap().source;
+    let model = parse(&(source.replace("const K = n ", irregular) + more));
     let report = all_sizes(&model, 9, |options| options.daemon = Daemon::Distributed);
     let found = report
         .failures()
         .map(|(property, it)| (property, it.instance.n(), it.least));
+    found.collect()
+}
+
+#[test]
+fn a_late_distributed_loop_is_found_at_its_least_size() {
     assert_eq!(
-        found.collect::<Vec<_>>(),
+        late_distributed_failures(""),
         [(Property::NoLivelock, 10, true)]
+    );
+}
+
+#[test]
+fn a_loop_of_single_moves_refutes_the_distributed_daemon_too() {
+    // The last process reads process 0, so the reduction cannot split the steps.
+    let skip = "rule Skip at n-1: left.x == 0 && x == 2 && right.x == 2 -> x := 1";
+    assert_eq!(
+        late_distributed_failures(skip),
+        [(Property::NoLivelock, 11, false)]
     );
 }
 
