@@ -3,7 +3,7 @@
 use crate::Result;
 use fastrand::Rng;
 use ringcheck_base::Budget;
-use ringcheck_model::{Local, Model};
+use ringcheck_model::{Local, Model, Process};
 
 /// The first process, one in the middle and the last, on a ring of five.
 const KINDS: [(usize, &str); 3] = [
@@ -16,26 +16,30 @@ const KINDS: [(usize, &str); 3] = [
 pub fn mutant(model: &Model, rng: &mut Rng) -> Result<String> {
     let instance = model.instantiate(5, &[])?;
     let tables = instance.tabulate(&Budget::default())?;
-    let (position, kind, view, next) = loop {
-        let (position, kind) = KINDS[rng.usize(..KINDS.len())];
-        let mut state = |position| rng.usize(..tables.states(position)) as Local;
-        let (view, next) = (instance.view(position).map(&mut state), state(position));
+    let (process, kind, view, next) = loop {
+        let (process, kind) = KINDS[rng.usize(..KINDS.len())];
+        let process = Process(process);
+        let mut state = |process| Local::new(rng.usize(..tables.states(process)));
+        let (view, next) = (
+            process.neighbourhood(instance.n()).map(&mut state),
+            state(process),
+        );
         let next = Some(next).filter(|&next| next != view[1]);
-        let moves = &tables.at(position).outcome(view[0], view[1], view[2]).moves;
+        let moves = &tables.at(process)[view].moves;
         if !moves.iter().map(|step| step.next).eq(next) {
-            break (position, kind, view, next);
+            break (process, kind, view, next);
         }
     };
-    let each = |position, state, side: &str, operator: &str| {
+    let each = |process, state, side: &str, operator: &str| {
         let pairs = instance
             .variables()
             .into_iter()
-            .zip(instance.values(position, state));
+            .zip(instance.values(process, state));
         pairs
             .map(|(name, value)| format!("{side}{name} {operator} {value}"))
             .collect::<Vec<_>>()
     };
-    let table = tables.at(position);
+    let table = tables.at(process);
     let read = [
         table.left_class_count() > 1,
         true,
@@ -45,7 +49,7 @@ pub fn mutant(model: &Model, rng: &mut Rng) -> Result<String> {
     for (index, side) in ["left.", "", "right."].into_iter().enumerate() {
         if read[index] {
             row.extend(each(
-                instance.view(position)[index],
+                process.neighbourhood(instance.n())[index],
                 view[index],
                 side,
                 "==",
@@ -64,7 +68,7 @@ pub fn mutant(model: &Model, rng: &mut Rng) -> Result<String> {
     if let Some(next) = next {
         text += &format!(
             "rule Mutant: mutated -> {}\n",
-            each(position, next, "", ":=").join(", ")
+            each(process, next, "", ":=").join(", ")
         );
     }
     Ok(text)

@@ -1,24 +1,25 @@
 //! The daemon's choices in one configuration, and the outcomes of each.
 
-use crate::mdp::{Action, Processes, States};
+use crate::mdp::{EnabledRule, ProcessMask, States};
 use crate::step::Quantity;
 use crate::{Code, Mdp};
 use ringcheck_base::Limit;
+use ringcheck_model::{Local, Process};
 use smallvec::SmallVec;
 use std::ops::ControlFlow;
 
 /// A process and the rule that it takes.
 #[derive(Clone, Copy)]
 pub(crate) struct Pick<'a> {
-    pub process: usize,
-    pub action: &'a Action,
+    pub process: Process,
+    pub action: &'a EnabledRule,
 }
 
 /// The movers of a step. Under the random daemon, it is all that the daemon draws one from.
-pub(crate) type Choice<'a> = [Pick<'a>];
+pub(crate) type DaemonChoice<'a> = [Pick<'a>];
 
-pub(crate) fn movers(choice: &Choice) -> Processes {
-    choice.iter().fold(0, |all, pick| all | 1 << pick.process)
+pub(crate) fn movers(choice: &DaemonChoice) -> ProcessMask {
+    choice.iter().fold(0, |all, pick| all | 1 << pick.process.0)
 }
 
 /// A configuration, with what each privileged process can do in it.
@@ -27,11 +28,11 @@ pub(crate) struct Situation<'a> {
     x: States,
     slot: usize,
     /// In the order of the digits of a slot.
-    privileged: SmallVec<[(usize, &'a [Action]); 32]>,
+    privileged: SmallVec<[(Process, &'a [EnabledRule]); 32]>,
 }
 
 type Picks<'a> = SmallVec<[Pick<'a>; 32]>;
-type Visit<'v, 'a> = &'v mut dyn FnMut(&Choice<'a>) -> ControlFlow<()>;
+type Visit<'v, 'a> = &'v mut dyn FnMut(&DaemonChoice<'a>) -> ControlFlow<()>;
 
 impl Mdp<'_> {
     #[inline]
@@ -49,9 +50,8 @@ impl Mdp<'_> {
 
     /// Whether `process` may move in a step in which `movers` do.
     #[inline]
-    pub(crate) fn may_join(&self, movers: Processes, process: usize) -> bool {
-        let beside = || self.rotate(1 << process, 1) | self.rotate(1 << process, self.n - 1);
-        movers == 0 || self.steps.several && (self.steps.neighbours || movers & beside() == 0)
+    pub(crate) fn may_join(&self, movers: ProcessMask, process: Process) -> bool {
+        self.steps.may_join(movers.into(), process, self.n)
     }
 }
 
@@ -60,7 +60,7 @@ impl<'a> Situation<'a> {
     /// by what the first process does, which is to wait or else to take each rule, and so on.
     pub fn choices(&self, visit: Visit<'_, 'a>) -> Result<(), Limit> {
         let mdp = self.mdp;
-        let picks = |&(process, actions): &(usize, &'a [Action])| {
+        let picks = |&(process, actions): &(Process, &'a [EnabledRule])| {
             actions.iter().map(move |action| Pick { process, action })
         };
         if mdp.random {
@@ -90,7 +90,7 @@ impl<'a> Situation<'a> {
     fn extend(
         &self,
         settled: usize,
-        movers: Processes,
+        movers: ProcessMask,
         picks: &mut Picks<'a>,
         visit: Visit<'_, 'a>,
     ) -> ControlFlow<()> {
@@ -106,7 +106,7 @@ impl<'a> Situation<'a> {
         if self.mdp.may_join(movers, process) {
             for action in actions {
                 picks.push(Pick { process, action });
-                self.extend(settled + 1, movers | 1 << process, picks, visit)?;
+                self.extend(settled + 1, movers | 1 << process.0, picks, visit)?;
                 picks.pop();
             }
         }
@@ -115,14 +115,14 @@ impl<'a> Situation<'a> {
 
     /// The slot after `process` goes to `next` from its state in this configuration.
     #[inline]
-    fn moved(&self, slot: usize, process: usize, next: u16) -> usize {
+    fn moved(&self, slot: usize, process: Process, next: Local) -> usize {
         let weight = self.mdp.sites[process].slot_weight as usize;
-        slot - usize::from(self.x[process]) * weight + usize::from(next) * weight
+        slot - self.x[process].index() * weight + next.index() * weight
     }
 
     /// The mean of `dense` over the outcomes of `choice`.
     #[inline]
-    pub fn value<T: Quantity>(&self, choice: &Choice, dense: &[T]) -> T {
+    pub fn value<T: Quantity>(&self, choice: &DaemonChoice, dense: &[T]) -> T {
         if !self.mdp.random {
             return self.joint_value(self.slot, choice, dense);
         }
@@ -132,9 +132,9 @@ impl<'a> Situation<'a> {
     }
 
     #[inline]
-    fn joint_value<T: Quantity>(&self, slot: usize, picks: &Choice, dense: &[T]) -> T {
+    fn joint_value<T: Quantity>(&self, slot: usize, picks: &DaemonChoice, dense: &[T]) -> T {
         let (Pick { process, action }, rest) = (picks[0], &picks[1..]);
-        let result = |&(next, probability): &(u16, f64)| {
+        let result = |&(next, probability): &(Local, f64)| {
             let slot = self.moved(slot, process, next);
             match rest {
                 [] => dense[slot].weigh(probability),
@@ -147,7 +147,7 @@ impl<'a> Situation<'a> {
 
     /// The probability with which the random daemon draws each of `all`.
     #[inline]
-    fn shares<'c>(&self, all: &'c Choice<'c>) -> impl Iterator<Item = (f64, &'c Pick<'c>)> {
+    fn shares<'c>(&self, all: &'c DaemonChoice<'c>) -> impl Iterator<Item = (f64, &'c Pick<'c>)> {
         let processes = self.privileged.len();
         all.chunk_by(|a, b| a.process == b.process)
             .flat_map(move |rules| {
@@ -157,7 +157,7 @@ impl<'a> Situation<'a> {
     }
 
     /// Shows `visit` the slot and the probability of each outcome of `choice`.
-    pub fn outcomes(&self, choice: &Choice, visit: &mut dyn FnMut(usize, f64)) {
+    pub fn outcomes(&self, choice: &DaemonChoice, visit: &mut dyn FnMut(usize, f64)) {
         if !self.mdp.random {
             return self.joint_outcomes(self.slot, 1.0, choice, visit);
         }
@@ -170,7 +170,7 @@ impl<'a> Situation<'a> {
         &self,
         slot: usize,
         so_far: f64,
-        picks: &Choice,
+        picks: &DaemonChoice,
         visit: &mut dyn FnMut(usize, f64),
     ) {
         let Some((pick, rest)) = picks.split_first() else {
@@ -183,7 +183,7 @@ impl<'a> Situation<'a> {
     }
 
     /// The number of outcomes of `choice`.
-    pub fn width(&self, choice: &Choice) -> usize {
+    pub fn width(&self, choice: &DaemonChoice) -> usize {
         let widths = choice.iter().map(|pick| pick.action.results.len());
         match self.mdp.random {
             true => widths.sum(),
@@ -193,7 +193,8 @@ impl<'a> Situation<'a> {
 
     /// About how many outcomes all the choices have together.
     pub fn transitions(&self) -> f64 {
-        let results = |actions: &[Action]| actions.iter().map(|a| a.results.len() as f64).sum();
+        let results =
+            |actions: &[EnabledRule]| actions.iter().map(|a| a.results.len() as f64).sum();
         let each = self.privileged.iter().map(|(_, actions)| results(actions));
         match self.mdp.steps {
             steps if !steps.several => each.sum(),

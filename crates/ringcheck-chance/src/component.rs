@@ -1,14 +1,14 @@
 //! Finds one small end component in what an elimination leaves, and a short loop through it.
 
 use crate::choice::{Pick, movers};
-use crate::elimination::{Elimination, INSIDE, is_safe};
+use crate::elimination::{Eliminator, INSIDE, is_safe};
 use crate::{Code, Mdp};
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 use petgraph::graph::{DiGraph, NodeIndex};
 use ringcheck_base::{Fairness, Limit};
-use ringcheck_explore::{Actors, Component, FairSystem, Loop, Service, System, shorten};
-use ringcheck_model::{Configuration, Counterexample, Firing, Member, Trace};
+use ringcheck_explore::{Component, FairSystem, Loop, Service, System, shorten};
+use ringcheck_model::{Counterexample, Firing, Member, Processes, Trace};
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
@@ -16,14 +16,14 @@ use std::ops::ControlFlow;
 const POLISH: u64 = 60_000;
 
 /// Some configurations, each with some of its safe choices, and all the outcomes of those.
-struct Strategy<'a> {
-    elimination: &'a Elimination<'a>,
+struct SafeChoices<'a> {
+    elimination: &'a Eliminator<'a>,
     choices: HashMap<Code, Vec<Vec<Pick<'a>>>>,
     graph: DiGraph<Code, (), usize>,
     nodes: HashMap<Code, NodeIndex<usize>>,
 }
 
-impl Elimination<'_> {
+impl Eliminator<'_> {
     /// From each configuration that remains, safe choices must be able to serve each process that is
     /// privileged in it.
     ///
@@ -35,7 +35,7 @@ impl Elimination<'_> {
         budget.phase("finding an end component", None);
         let transitions = |&code: &Code| mdp.situation(code).transitions() as u64;
         let start = self.remaining.codes.iter().copied().min_by_key(transitions);
-        let mut strategy = Strategy {
+        let mut strategy = SafeChoices {
             elimination: self,
             choices: HashMap::new(),
             graph: DiGraph::default(),
@@ -51,7 +51,10 @@ impl Elimination<'_> {
                 .iter()
                 .map(|it| strategy.debt(it, fairness))
                 .collect_vec();
-            let fair = bottoms.iter().zip(&debts).filter(|(_, debt)| **debt == 0);
+            let fair = bottoms
+                .iter()
+                .zip(&debts)
+                .filter(|(_, debt)| debt.is_empty());
             if let Some((states, _)) = fair.min_by_key(|(states, _)| states.len()) {
                 break states.clone();
             }
@@ -66,7 +69,7 @@ impl Elimination<'_> {
     }
 }
 
-impl<'a> Strategy<'a> {
+impl<'a> SafeChoices<'a> {
     fn mdp(&self) -> &'a Mdp<'a> {
         self.elimination.mdp
     }
@@ -156,7 +159,7 @@ impl<'a> Strategy<'a> {
     }
 
     /// The processes that a bottom component wrongs.
-    fn debt(&self, states: &[Code], fairness: Fairness) -> Actors {
+    fn debt(&self, states: &[Code], fairness: Fairness) -> Processes {
         let mut service = Service::EMPTY;
         for &code in states {
             service.visit(self.enabled(code));
@@ -166,16 +169,22 @@ impl<'a> Strategy<'a> {
     }
 
     /// Adds a shortest path from `states` to a step that serves one of the `wronged`.
-    fn serve(&mut self, states: &[Code], wronged: Actors, fairness: Fairness) -> Result<(), Limit> {
+    fn serve(
+        &mut self,
+        states: &[Code],
+        wronged: Processes,
+        fairness: Fairness,
+    ) -> Result<(), Limit> {
         let mut open: VecDeque<Code> = states.iter().copied().collect();
         let mut parents: HashMap<_, _> = states.iter().map(|&code| (code, None)).collect();
         let mut last = 'search: loop {
             let code = open.pop_front().expect("the elimination left a way");
             for choice in self.safe_choices(code)? {
                 let outcomes = self.outcomes(code, &choice);
-                let relieves =
-                    |&next: &Code| fairness == Fairness::Weak && wronged & !self.enabled(next) != 0;
-                if wronged & Actors::from(movers(&choice)) != 0 || outcomes.iter().any(relieves) {
+                let relieves = |&next: &Code| {
+                    fairness == Fairness::Weak && !self.enabled(next).includes(wronged)
+                };
+                if wronged.meets(movers(&choice).into()) || outcomes.iter().any(relieves) {
                     break 'search Some((code, choice));
                 }
                 for next in outcomes {
@@ -205,10 +214,7 @@ impl<'a> Strategy<'a> {
 
     fn counterexample(&self, found: &Loop<Code>) -> Counterexample {
         let (mdp, instance) = (self.mdp(), self.mdp().instance);
-        let values = |code| -> Configuration {
-            let x = mdp.decode(code);
-            (0..mdp.n).map(|p| instance.values(p, x[p])).collect()
-        };
+        let values = |code| instance.configuration(&mdp.decode(code)[..mdp.n]);
         let firings = |picks: &[Pick]| -> Vec<Firing> {
             let firing = |pick: &Pick| Firing {
                 process: pick.process,
@@ -220,7 +226,7 @@ impl<'a> Strategy<'a> {
                 .sorted_by_key(|f| f.process)
                 .collect()
         };
-        let step = |(&(code, moved), &(target, _)): (&(Code, Actors), &(Code, Actors))| {
+        let step = |(&(code, moved), &(target, _)): (&(Code, Processes), &(Code, Processes))| {
             let mut step = None;
             self.steps(code, &mut |next, picks| {
                 if (next, movers(picks).into()) == (target, moved) {
@@ -251,16 +257,16 @@ impl<'a> Strategy<'a> {
     }
 }
 
-impl System for Strategy<'_> {
+impl System for SafeChoices<'_> {
     type State = Code;
 
-    fn successors(&self, code: Code, mut visit: impl FnMut(Code, Actors)) {
+    fn successors(&self, code: Code, mut visit: impl FnMut(Code, Processes)) {
         self.steps(code, &mut |next, picks| visit(next, movers(picks).into()));
     }
 }
 
-impl FairSystem for Strategy<'_> {
-    fn enabled(&self, code: Code) -> Actors {
+impl FairSystem for SafeChoices<'_> {
+    fn enabled(&self, code: Code) -> Processes {
         self.mdp().privileged(code).into()
     }
 }

@@ -5,7 +5,7 @@
 //! all its outcomes lie in what remains of the set, and an end component has only safe choices. Only
 //! which outcomes can happen matters here, so nothing is rounded.
 
-use crate::mdp::Processes;
+use crate::mdp::ProcessMask;
 use crate::step::MeanStep;
 use crate::{Code, Mdp, Orbits};
 use itertools::{Either, Itertools, izip};
@@ -43,7 +43,7 @@ pub enum Decision {
     Kept(Counterexample),
 }
 
-pub(crate) struct Elimination<'a> {
+pub(crate) struct Eliminator<'a> {
     pub mdp: &'a Mdp<'a>,
     pub remaining: Orbits,
     /// By slot.
@@ -57,7 +57,7 @@ impl Mdp<'_> {
         // Every end component is fair if each privileged process moves, surely or by chance.
         let owed = self.steps.waiting && !self.random;
         let fairness = if owed { fairness } else { Fairness::Unfair };
-        let mut elimination = Elimination::new(self, set)?;
+        let mut elimination = Eliminator::new(self, set)?;
         loop {
             elimination.drop_unsafe()?;
             if elimination.remaining.codes.is_empty() {
@@ -85,7 +85,7 @@ impl Mdp<'_> {
     }
 }
 
-impl<'a> Elimination<'a> {
+impl<'a> Eliminator<'a> {
     pub fn new(mdp: &'a Mdp<'a>, set: &Orbits) -> Result<Self, Limit> {
         let mut marks = mdp.dense(OUTSIDE)?;
         mdp.paint(&mut marks, &mdp.absent, &|_| 0)?;
@@ -125,7 +125,7 @@ impl<'a> Elimination<'a> {
             Fairness::Weak => everybody & !mdp.privileged(code),
             _ => 0,
         };
-        let mut served: Vec<Processes> = pending.codes.iter().map(at_once).collect();
+        let mut served: Vec<ProcessMask> = pending.codes.iter().map(at_once).collect();
         let mut changed = true;
         while std::mem::take(&mut changed) {
             let mut now = vec![0; served.len()];

@@ -6,7 +6,7 @@
 //! -a and b < 1. Then the right side does not raise V/(1-b) and does not lower V/(1+a), so the
 //! solution lies between those two.
 
-use crate::elimination::Elimination;
+use crate::elimination::Eliminator;
 use crate::policy::Operator;
 use crate::{Beyond, Interval, Mdp, Orbits, bicgstab};
 use itertools::{Itertools, izip};
@@ -55,7 +55,7 @@ impl Mdp<'_> {
             return Ok(ExpectedSteps::Bounded(Estimate { worst, start, mean }));
         }
         self.stays_assumed(set)?;
-        let mut elimination = Elimination::new(self, set)?;
+        let mut elimination = Eliminator::new(self, set)?;
         elimination.drop_unsafe()?;
         let stuck = |&code: &u32| self.privileged(code) == 0;
         if !elimination.remaining.codes.is_empty() || set.codes.iter().any(stuck) {
@@ -108,7 +108,7 @@ impl Mdp<'_> {
             let x = self.decode(set.codes[worst]);
             let estimate = Estimate {
                 worst: Interval::around(values[worst], 0.0).times(factor),
-                start: Some((0..self.n).map(|p| self.instance.values(p, x[p])).collect()),
+                start: Some(self.instance.configuration(&x[..self.n])),
                 // The sum is a tree of at most 32 levels.
                 mean: Interval::around(total / starts, 32.0 * f64::EPSILON).times(factor),
             };

@@ -3,21 +3,23 @@
 use crate::{Beyond, Orbits};
 use itertools::Itertools;
 use ringcheck_base::{Budget, Limit};
-use ringcheck_model::{Daemon, Instance, Local, Outcome, RuleId, StepRelation, Table, Tables};
+use ringcheck_model::{
+    Daemon, Instance, KindId, Local, Outcome, Process, RuleId, StepRelation, Table, Tables,
+};
 
 /// A set of processes leaves two bits of a word free.
 pub(crate) const MAX_PROCESSES: usize = 30;
 
 /// A configuration as a mixed-radix number, with process 0 as the most significant digit.
 pub type Code = u32;
-/// A set of processes: bit i stands for process i.
-pub(crate) type Processes = u32;
+/// A set of processes that is small enough to keep for each configuration: bit i is process i.
+pub(crate) type ProcessMask = u32;
 /// The state of each process, and then zeros.
 pub(crate) type States = [Local; MAX_PROCESSES];
 
 /// An enabled rule, and the probability of each state that it may give.
 #[derive(Debug)]
-pub(crate) struct Action {
+pub(crate) struct EnabledRule {
     pub rule: RuleId,
     pub results: Vec<(Local, f64)>,
 }
@@ -36,22 +38,22 @@ pub struct Mdp<'a> {
     pub(crate) n: usize,
     /// The number of configurations, assumed or not.
     pub(crate) size: usize,
-    pub(crate) sites: Vec<Site<'a>>,
+    pub(crate) sites: Vec<Digit<'a>>,
     /// The configurations that the model assumes away.
     pub(crate) absent: Orbits,
     /// By kind of process and outcome.
-    actions: Vec<Vec<Vec<Action>>>,
+    actions: Vec<Vec<Vec<EnabledRule>>>,
 }
 
 /// One process.
-pub(crate) struct Site<'a> {
+pub(crate) struct Digit<'a> {
     pub table: &'a Table,
     pub states: u32,
     /// What a unit of its state adds to the code.
     pub code_weight: u32,
     /// What it adds to the slot.
     pub slot_weight: u32,
-    kind: usize,
+    kind: KindId,
 }
 
 impl<'a> Mdp<'a> {
@@ -70,14 +72,18 @@ impl<'a> Mdp<'a> {
     ) -> Result<Self, Limit> {
         Self::fits(instance)?;
         let (n, random) = (tables.n(), daemon == Daemon::Random);
-        let after = |first: usize| (first..n).map(|p| tables.states(p) as u32).product::<u32>();
-        let site = |process| Site {
+        let after = |first: usize| {
+            (first..n)
+                .map(|p| tables.states(Process(p)) as u32)
+                .product::<u32>()
+        };
+        let site = |process: Process| Digit {
             table: tables.at(process),
             states: tables.states(process) as u32,
-            code_weight: after(process + 1),
+            code_weight: after(process.index() + 1),
             slot_weight: match process {
-                0 => 1,
-                _ => after(process + 1) * tables.states(0) as u32,
+                Process(0) => 1,
+                _ => after(process.index() + 1) * tables.states(Process(0)) as u32,
             },
             kind: tables.kind(process),
         };
@@ -93,7 +99,7 @@ impl<'a> Mdp<'a> {
             random,
             n,
             size: after(0) as usize,
-            sites: (0..n).map(site).collect(),
+            sites: tables.processes().map(site).collect(),
             absent: Orbits::default(),
             actions: tables.protocol().kinds().iter().map(of_kind).collect(),
         };
@@ -107,13 +113,13 @@ impl<'a> Mdp<'a> {
     pub(crate) fn decode(&self, mut code: Code) -> States {
         let mut x = States::default();
         for (state, site) in x.iter_mut().zip(&self.sites).rev() {
-            (*state, code) = ((code % site.states) as Local, code / site.states);
+            (*state, code) = (Local((code % site.states) as u16), code / site.states);
         }
         x
     }
 
     pub(crate) fn encode(&self, x: &[Local]) -> Code {
-        let digit = |(site, &state): (&Site, &Local)| site.code_weight * u32::from(state);
+        let digit = |(site, &state): (&Digit, &Local)| site.code_weight * u32::from(state.0);
         self.sites.iter().zip(x).map(digit).sum()
     }
 
@@ -130,23 +136,23 @@ impl<'a> Mdp<'a> {
 
     /// The processes in the order of the digits of a slot.
     #[inline]
-    pub(crate) fn process_at(&self, digit: usize) -> usize {
-        if digit + 1 == self.n { 0 } else { digit + 1 }
+    pub(crate) fn process_at(&self, digit: usize) -> Process {
+        Process(digit).right(self.n)
     }
 
     /// What `process` can do in the configuration `x`.
     #[inline(always)]
-    pub(crate) fn actions(&self, x: &States, process: usize) -> &[Action] {
-        let left = if process == 0 { self.n } else { process } - 1;
+    pub(crate) fn actions(&self, x: &States, process: Process) -> &[EnabledRule] {
         let site = &self.sites[process];
-        let outcome = (site.table).outcome_id(x[left], x[process], x[self.process_at(process)]);
-        &self.actions[site.kind][outcome as usize]
+        &self.actions[site.kind][site.table.outcome_id(process.view(&x[..self.n]))]
     }
 
-    pub(crate) fn privileged(&self, code: Code) -> Processes {
+    pub(crate) fn privileged(&self, code: Code) -> ProcessMask {
         let x = self.decode(code);
-        let bit = |process| Processes::from(!self.actions(&x, process).is_empty()) << process;
-        (0..self.n).map(bit).sum()
+        let bit = |process: Process| {
+            ProcessMask::from(!self.actions(&x, process).is_empty()) << process.0
+        };
+        Process::all(self.n).map(bit).sum()
     }
 
     /// Whether the daemon may have more than one choice somewhere.
@@ -162,7 +168,7 @@ impl<'a> Mdp<'a> {
     /// one for each equal result merged into it, and it meets one product, one addition for each
     /// result, and the random daemon's three. The bound is about twice all that.
     pub(crate) fn rounding(&self) -> f64 {
-        let roundings = |site: &Site| {
+        let roundings = |site: &Digit| {
             let moves = site.table.outcomes().iter().map(|o| o.moves.len());
             2 * moves.max().unwrap_or(0) + 8
         };
@@ -170,7 +176,7 @@ impl<'a> Mdp<'a> {
     }
 }
 
-fn actions(outcome: &Outcome, random: bool) -> Vec<Action> {
+fn actions(outcome: &Outcome, random: bool) -> Vec<EnabledRule> {
     let by_rule = (0..outcome.moves.len()).chunk_by(|&index| outcome.moves[index].rule);
     let action = |(rule, indices)| {
         let result = |index: usize| (outcome.moves[index].next, outcome.probability(index).get());
@@ -180,7 +186,7 @@ fn actions(outcome: &Outcome, random: bool) -> Vec<Action> {
             false => Err((a, b)),
         };
         let results = sorted.coalesce(merge).collect();
-        Action { rule, results }
+        EnabledRule { rule, results }
     };
     let all = by_rule.into_iter().map(action);
     if random {
@@ -189,6 +195,6 @@ fn actions(outcome: &Outcome, random: bool) -> Vec<Action> {
     // A daemon gains nothing from a second rule with the same results. If their probabilities differ
     // only past the last bit, that is within the rounding that is allowed for.
     let bits = |&(next, probability): &(Local, f64)| (next, probability.to_bits());
-    all.unique_by(|action: &Action| action.results.iter().map(bits).collect_vec())
+    all.unique_by(|action: &EnabledRule| action.results.iter().map(bits).collect_vec())
         .collect()
 }

@@ -3,7 +3,7 @@
 //! Rotation maps the steps of a uniform ring, and their probabilities, to one another. So if it maps
 //! a set to itself, then whatever is worked out for one configuration holds for its rotations.
 
-use crate::mdp::{Processes, States};
+use crate::mdp::{ProcessMask, States};
 use crate::{Code, Mdp};
 use ringcheck_base::Limit;
 use ringcheck_model::Local;
@@ -64,14 +64,18 @@ impl Mdp<'_> {
                 codes.push(self.encode(&x));
             }
             let can_rise =
-                |&process: &usize| u32::from(x[process]) + 1 < self.sites[process].states;
+                |&process: &usize| u32::from(x[process].0) + 1 < self.sites[process].states;
             let Some(raised) = (0..n).rfind(can_rise) else {
                 break;
             };
-            x[raised] += 1;
+            x[raised].0 += 1;
             period = raised + 1;
             for process in period..n {
-                x[process] = if rotations { x[process - period] } else { 0 };
+                x[process] = if rotations {
+                    x[process - period]
+                } else {
+                    Local(0)
+                };
             }
         }
         Ok(Orbits { rotations, codes })
@@ -91,11 +95,11 @@ impl Mdp<'_> {
     /// The processes of the kth configuration of an [`orbit`](Self::orbit) that stand where these
     /// stand in the first.
     #[inline]
-    pub(crate) fn rotate(&self, processes: Processes, k: usize) -> Processes {
+    pub(crate) fn rotate(&self, processes: ProcessMask, k: usize) -> ProcessMask {
         (processes >> k | processes << (self.n - k)) & self.everybody()
     }
 
-    pub(crate) fn everybody(&self) -> Processes {
+    pub(crate) fn everybody(&self) -> ProcessMask {
         (1 << self.n) - 1
     }
 

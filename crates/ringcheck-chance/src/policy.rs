@@ -1,6 +1,6 @@
 //! The step as an operator on one number for each orbit of a set, and 0 everywhere else.
 
-use crate::step::{Decide, MeanStep};
+use crate::step::{Combine, MeanStep};
 use crate::{Mdp, Orbits};
 use rayon::prelude::*;
 use ringcheck_base::{Jagged, Limit};
@@ -40,7 +40,7 @@ impl<'a> Operator<'a> {
         values: &[f64],
         outside: f64,
         results: &mut [f64],
-        decide: Decide<f64>,
+        decide: Combine<f64>,
     ) -> Result<(), Limit> {
         let chunks = self
             .dense

@@ -1,6 +1,6 @@
 //! The formula, and the variables and clauses that describe a table.
 
-use crate::legitimate::Legitimate;
+use crate::legitimate::LegitimateVariables;
 use crate::{BadProblem, Cnf, Literal, Numbering, Problem, RuleTable, Size, View};
 use itertools::Itertools;
 use ringcheck_base::{Budget, Limit};
@@ -69,7 +69,7 @@ pub struct Formula {
     /// The whole ring, or one period of it.
     pub(crate) numbering: Numbering,
     pub(crate) entries: Entries,
-    pub(crate) legitimate: Legitimate,
+    pub(crate) legitimate: LegitimateVariables,
 }
 
 impl Formula {
@@ -86,7 +86,7 @@ impl Formula {
         };
         let mut cnf = Cnf::default();
         let _ = cnf.fresh(problem.states.pow(3) * (problem.states + 1));
-        let legitimate = Legitimate::new(&mut cnf, &numbering, budget)?;
+        let legitimate = LegitimateVariables::new(&mut cnf, &numbering, budget)?;
         let mut formula = Self {
             problem,
             encoding,

@@ -9,7 +9,7 @@ use ringcheck_base::{Budget, Limit};
 use std::cmp::Reverse;
 
 /// The variables that say which configurations are in L.
-pub(crate) struct Legitimate {
+pub(crate) struct LegitimateVariables {
     first: Literal,
     /// The least configuration of each class of rotations.
     pub representatives: Vec<u32>,
@@ -17,7 +17,7 @@ pub(crate) struct Legitimate {
     pub classes: Vec<u32>,
 }
 
-impl Legitimate {
+impl LegitimateVariables {
     pub fn new(cnf: &mut Cnf, numbering: &Numbering, budget: &Budget) -> Result<Self, Limit> {
         let mut representatives = Vec::new();
         let mut classes = vec![u32::MAX; numbering.size()];

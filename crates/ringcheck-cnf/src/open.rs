@@ -67,13 +67,13 @@ impl OpenFormula {
     /// The variable that says that `row` has `choice`.
     #[inline]
     pub fn chosen(&self, row: RowId, choice: ChoiceId) -> Literal {
-        self.first[row.index()] + choice.0 as Literal
+        self.first[row] + choice.0 as Literal
     }
 
     /// A table whose choices are true in a satisfying assignment. It changes no more rows than that.
     pub fn filling(&self, sketch: &Sketch, mut holds: impl FnMut(Literal) -> bool) -> Filling {
         let choice = |row: RowId| {
-            let all = (0..sketch[row].choices.len() as u32).map(ChoiceId);
+            let all = ChoiceId::all(sketch[row].choices.len());
             let mut choices = sketch[row].unchanged.into_iter().chain(all);
             let choice = choices.find(|&choice| holds(self.chosen(row, choice)));
             choice.expect("each row has a choice")
@@ -94,15 +94,15 @@ impl OpenFormula {
     fn add_self_disabling(&mut self, sketch: &Sketch, budget: &Budget) -> Result<(), Limit> {
         // In order, and each once, however the kinds are numbered.
         let mut clauses = BTreeSet::new();
-        for table in sketch.kinds() {
+        for table in sketch.protocol().kinds() {
             for view @ [left, _, right] in table.views() {
                 budget.check()?;
-                let before = &sketch[table.entry(view)];
+                let before = &table[view];
                 let moves = before.alternatives();
                 for (choice, &next) in
                     moves.flat_map(|(c, nexts)| nexts.iter().map(move |n| (c, n)))
                 {
-                    let after = &sketch[table.entry([left, next, right])];
+                    let after = &table[[left, next, right]];
                     let mut idle = after.alternatives().filter(|(_, nexts)| nexts.is_empty());
                     let mut clause =
                         Vec::from_iter(before.row.map(|row| -self.chosen(row, choice)));

@@ -8,10 +8,10 @@
 //! roots and share only those marks. A search that would lead to a fair loop is not changed by
 //! skipping clean states, so what the first such root finds does not depend on the other threads.
 
-use crate::{Actors, FairSystem, Marks, Service};
+use crate::{FairSystem, Marks, Service};
 use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
-use ringcheck_base::{Budget, Fairness, Limit};
+use ringcheck_base::{Budget, Fairness, Limit, Processes};
 use std::cell::RefCell;
 use std::hash::Hash;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -124,7 +124,7 @@ struct PathFrame {
 struct Partial {
     first: usize,
     /// The movers of the step into its first state.
-    entry: Actors,
+    entry: Processes,
     service: Service,
 }
 
@@ -138,7 +138,7 @@ struct ComponentSearch<'a, S: FairSystem, M> {
     numbers: HashMap<S::State, usize>,
     path: Vec<PathFrame>,
     partials: Vec<Partial>,
-    steps: Vec<(S::State, Actors)>,
+    steps: Vec<(S::State, Processes)>,
     /// The steps listed so far, counting one more for each state.
     work: u64,
     next_look: u64,
@@ -182,7 +182,7 @@ impl<'a, S: FairSystem, M: Marks<S::State>> ComponentSearch<'a, S, M> {
                 _ => match self
                     .steps
                     .pop()
-                    .or_else(|| roots.next().map(|root| (root, 0)))
+                    .or_else(|| roots.next().map(|root| (root, Processes::NONE)))
                 {
                     Some((next, movers)) => self.take_step(next, movers),
                     None => return Ok(Probe::Clean),
@@ -194,7 +194,7 @@ impl<'a, S: FairSystem, M: Marks<S::State>> ComponentSearch<'a, S, M> {
         }
     }
 
-    fn enter(&mut self, state: S::State, entry: Actors) {
+    fn enter(&mut self, state: S::State, entry: Processes) {
         let (number, untried) = (self.open.len(), self.steps.len());
         let mut work = 1;
         self.system.successors(state, |next, movers| {
@@ -218,7 +218,7 @@ impl<'a, S: FairSystem, M: Marks<S::State>> ComponentSearch<'a, S, M> {
         });
     }
 
-    fn take_step(&mut self, next: S::State, movers: Actors) -> Option<Component<S::State>> {
+    fn take_step(&mut self, next: S::State, movers: Processes) -> Option<Component<S::State>> {
         if self.clean.contains(next) {
             return None;
         }
@@ -239,7 +239,7 @@ impl<'a, S: FairSystem, M: Marks<S::State>> ComponentSearch<'a, S, M> {
             service.merge(last.service);
             if last.first <= number {
                 self.partials.push(Partial { service, ..last });
-                let fair = service.debt(self.fairness) == 0;
+                let fair = service.debt(self.fairness).is_empty();
                 return fair.then(|| Component {
                     states: self.open[last.first..].to_vec(),
                 });
@@ -257,7 +257,7 @@ impl<'a, S: FairSystem, M: Marks<S::State>> ComponentSearch<'a, S, M> {
         // and never moves in it, so no loop in it is fair. Under strong fairness one may be.
         let debt = complete.service.debt(self.fairness);
         if self.fairness == Fairness::Strong
-            && debt != 0
+            && !debt.is_empty()
             && let Some(component) = self.search_avoiding(number, debt)?
         {
             return Ok(Some(component));
@@ -275,11 +275,11 @@ impl<'a, S: FairSystem, M: Marks<S::State>> ComponentSearch<'a, S, M> {
     fn search_avoiding(
         &self,
         first: usize,
-        debt: Actors,
+        debt: Processes,
     ) -> Result<Option<Component<S::State>>, Limit> {
         let states = self.open[first..].iter().copied();
         let kept: Vec<S::State> = states
-            .filter(|&s| self.system.enabled(s) & debt == 0)
+            .filter(|&s| !self.system.enabled(s).meets(debt))
             .collect();
         let outside = AllBut(RefCell::new(kept.iter().copied().collect()));
         let mut search = ComponentSearch::new(self.system, self.fairness, &outside, self.budget);

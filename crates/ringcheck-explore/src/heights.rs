@@ -3,9 +3,9 @@
 //! Each thread runs its own depth-first search and publishes a state's height once all its
 //! successors have one. Two threads may work out the same height, but they agree on it.
 
-use crate::{MAX_ACTORS, SearchTooLarge, System};
+use crate::{SearchTooLarge, System};
 use rayon::prelude::*;
-use ringcheck_base::{Budget, Limit};
+use ringcheck_base::{Budget, Limit, Processes};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 /// For each state that was reached, the greatest weight of a path from it to a goal.
@@ -74,7 +74,7 @@ fn descend<S: System<State = u64>>(
         let by_this_step = if let Some(done) = path.pop_if(|last| last.pending == pending.len()) {
             if done.height == 0 {
                 endless.store(true, Relaxed);
-            } else if done.height > u32::MAX - MAX_ACTORS as u32 {
+            } else if done.height > u32::MAX - Processes::CAPACITY as u32 {
                 return Err(Limit::method(SearchTooLarge::Path));
             }
             heights.cells[done.state as usize].store(done.height, Relaxed);
@@ -95,7 +95,7 @@ fn descend<S: System<State = u64>>(
                     pending: pending.len(),
                 };
                 system.successors(state, |next, movers| {
-                    let weight = if by_movers { movers.count_ones() } else { 1 };
+                    let weight = if by_movers { movers.len() as u32 } else { 1 };
                     work += 1;
                     match heights.get(next) {
                         0 if !goal(next) => pending.push((next, weight)),

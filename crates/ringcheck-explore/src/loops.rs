@@ -1,53 +1,53 @@
 //! Loops, and what makes one fair.
 
-use crate::{Actors, Bfs, Component, FairSystem, System, Within};
+use crate::{Bfs, Component, FairSystem, System, Within};
 use hashbrown::HashSet;
-use ringcheck_base::{Budget, Fairness, Limit};
+use ringcheck_base::{Budget, Fairness, Limit, Processes};
 
 /// Who is enabled and who moves, over the states and steps of a loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Service {
-    moved: Actors,
-    enabled_somewhere: Actors,
-    enabled_everywhere: Actors,
+    moved: Processes,
+    enabled_somewhere: Processes,
+    enabled_everywhere: Processes,
 }
 
 impl Service {
     /// No states and no steps.
     pub const EMPTY: Self = Self {
-        moved: 0,
-        enabled_somewhere: 0,
-        enabled_everywhere: Actors::MAX,
+        moved: Processes::NONE,
+        enabled_somewhere: Processes::NONE,
+        enabled_everywhere: Processes::ALL,
     };
 
     /// Adds a state in which these processes are enabled.
     #[inline]
-    pub fn visit(&mut self, enabled: Actors) {
-        self.enabled_somewhere |= enabled;
-        self.enabled_everywhere &= enabled;
+    pub fn visit(&mut self, enabled: Processes) {
+        self.enabled_somewhere = self.enabled_somewhere | enabled;
+        self.enabled_everywhere = self.enabled_everywhere & enabled;
     }
 
     /// Adds a step of these processes.
     #[inline]
-    pub fn step(&mut self, movers: Actors) {
-        self.moved |= movers;
+    pub fn step(&mut self, movers: Processes) {
+        self.moved = self.moved | movers;
     }
 
     /// Adds the states and steps of `other`.
     #[inline]
     pub fn merge(&mut self, other: Self) {
-        self.moved |= other.moved;
-        self.enabled_somewhere |= other.enabled_somewhere;
-        self.enabled_everywhere &= other.enabled_everywhere;
+        self.moved = self.moved | other.moved;
+        self.enabled_somewhere = self.enabled_somewhere | other.enabled_somewhere;
+        self.enabled_everywhere = self.enabled_everywhere & other.enabled_everywhere;
     }
 
     /// The processes that the loop wrongs. It is fair when there are none.
     #[inline]
-    pub fn debt(&self, fairness: Fairness) -> Actors {
+    pub fn debt(&self, fairness: Fairness) -> Processes {
         match fairness {
-            Fairness::Unfair => 0,
-            Fairness::Weak => self.enabled_everywhere & !self.moved,
-            Fairness::Strong => self.enabled_somewhere & !self.moved,
+            Fairness::Unfair => Processes::NONE,
+            Fairness::Weak => self.enabled_everywhere - self.moved,
+            Fairness::Strong => self.enabled_somewhere - self.moved,
         }
     }
 }
@@ -56,7 +56,7 @@ impl Service {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Loop<T> {
     /// Each state with the movers of the step that leaves it. The last step leads to the first state.
-    pub steps: Vec<(T, Actors)>,
+    pub steps: Vec<(T, Processes)>,
 }
 
 impl<T: Copy + Eq> Loop<T> {
@@ -82,14 +82,14 @@ impl<T: Copy + Eq> Loop<T> {
             let mut service = walk.service(&system);
             service.visit(system.enabled(here));
             let debt = service.debt(fairness);
-            if debt == 0 && here == home && !walk.steps.is_empty() {
+            if debt.is_empty() && here == home && !walk.steps.is_empty() {
                 return Ok(walk);
             }
             let useful_step = |state| {
                 step_where(&system, state, |next, movers| match debt {
-                    0 => next == home,
-                    _ if fairness == Fairness::Weak => debt & (movers | !system.enabled(next)) != 0,
-                    _ => debt & movers != 0,
+                    Processes::NONE => next == home,
+                    _ if fairness == Fairness::Weak => debt.meets(movers | !system.enabled(next)),
+                    _ => debt.meets(movers),
                 })
             };
             let mut search = Bfs::new(&system, [here], budget)?;
@@ -118,8 +118,8 @@ impl<T: Copy + Eq> Loop<T> {
 pub fn step_where<S: System>(
     system: &S,
     state: S::State,
-    wanted: impl Fn(S::State, Actors) -> bool,
-) -> Option<(S::State, Actors)> {
+    wanted: impl Fn(S::State, Processes) -> bool,
+) -> Option<(S::State, Processes)> {
     let mut found = None;
     system.successors(state, |next, movers| {
         if found.is_none() && wanted(next, movers) {
@@ -133,7 +133,7 @@ pub fn step_where<S: System>(
 pub fn steps_along<S: System>(
     system: &S,
     path: &[S::State],
-) -> impl Iterator<Item = (S::State, Actors)> {
+) -> impl Iterator<Item = (S::State, Processes)> {
     path.windows(2).map(|pair| {
         let step = step_where(system, pair[0], |next, _| next == pair[1]);
         (pair[0], step.expect("a path consists of steps").1)

@@ -9,9 +9,9 @@
 //! A loop that is weakly fair completes rounds for ever. In any other component some process is
 //! always enabled and never moves, so at most one round ends in it, and iterating settles.
 
-use crate::{Actors, FairSystem, SearchTooLarge, Service};
-use hashbrown::{HashMap, HashSet};
-use ringcheck_base::{Budget, Fairness, Jagged, Limit};
+use crate::{FairSystem, SearchTooLarge, Service};
+use hashbrown::HashSet;
+use ringcheck_base::{Budget, Fairness, Interner, Limit, Processes};
 
 /// What is known of one state.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -27,8 +27,7 @@ pub struct Rounds<'a, S> {
     system: &'a S,
     goal: &'a (dyn Fn(u64) -> bool + Sync),
     values: Vec<RoundCount>,
-    families: Jagged<Actors>,
-    indices: HashMap<Vec<Actors>, u32>,
+    families: Interner<Vec<Processes>>,
     budget: &'a Budget,
 }
 
@@ -47,8 +46,7 @@ impl<'a, S: FairSystem<State = u64>> Rounds<'a, S> {
             system,
             goal,
             values: vec![RoundCount::default(); bound as usize],
-            families: Jagged::new(),
-            indices: HashMap::new(),
+            families: Interner::default(),
             budget,
         };
         Ok(rounds.search(roots)?.then_some(rounds))
@@ -132,7 +130,7 @@ impl<'a, S: FairSystem<State = u64>> Rounds<'a, S> {
             stuck |= steps == 0;
             self.values[state as usize] = self.value(1, vec![!enabled]);
         }
-        if stuck || cyclic && service.debt(Fairness::Weak) == 0 {
+        if stuck || cyclic && service.debt(Fairness::Weak).is_empty() {
             return Ok(false);
         }
         loop {
@@ -157,17 +155,17 @@ impl<'a, S: FairSystem<State = u64>> Rounds<'a, S> {
             let RoundCount { rounds, .. } = self.values[next as usize];
             for &cleared in self.gaining(next) {
                 let set = cleared | movers | idle;
-                let rounds = rounds + u32::from(set == Actors::MAX);
+                let rounds = rounds + u32::from(set == Processes::ALL);
                 if rounds > most {
                     most = rounds;
                     gaining.clear();
                     gaining.push(idle);
                 }
                 if rounds == most
-                    && set != Actors::MAX
-                    && gaining.iter().all(|&other| set & !other != 0)
+                    && set != Processes::ALL
+                    && gaining.iter().all(|&other| !other.includes(set))
                 {
-                    gaining.retain(|&other| other & !set != 0);
+                    gaining.retain(|&other| !set.includes(other));
                     gaining.push(set);
                 }
             }
@@ -176,14 +174,13 @@ impl<'a, S: FairSystem<State = u64>> Rounds<'a, S> {
         self.value(most, gaining)
     }
 
-    fn value(&mut self, rounds: u32, gaining: Vec<Actors>) -> RoundCount {
-        let add = |sets: &Vec<Actors>| self.families.push_list(sets.iter().copied()) as u32;
-        let gaining = *self.indices.entry(gaining).or_insert_with_key(add);
+    fn value(&mut self, rounds: u32, gaining: Vec<Processes>) -> RoundCount {
+        let gaining = self.families.number(gaining);
         RoundCount { rounds, gaining }
     }
 
     /// A goal begins no round, so nothing gains one there.
-    fn gaining(&self, state: u64) -> &[Actors] {
+    fn gaining(&self, state: u64) -> &[Processes] {
         match self.values[state as usize] {
             RoundCount { rounds: 0, .. } => &[],
             RoundCount { gaining, .. } => &self.families[gaining as usize],
@@ -192,11 +189,14 @@ impl<'a, S: FairSystem<State = u64>> Rounds<'a, S> {
 
     /// The steps of a path from `start` that begins the most rounds, and its end. That is a goal,
     /// unless the last round can only be spent in a loop.
-    pub fn worst_path(&self, start: u64) -> Result<(Vec<(u64, Actors)>, u64), Limit> {
+    pub fn worst_path(&self, start: u64) -> Result<(Vec<(u64, Processes)>, u64), Limit> {
         // A place on a path: the state, who is owed, and the rounds from here on, this one included.
-        type Place = (u64, Actors, u32);
+        type Place = (u64, Processes, u32);
         let first: Place = (start, self.system.enabled(start), self.get(start));
-        let (mut open, mut path) = (vec![(first, 0, 0)], Vec::<(u64, Actors)>::new());
+        let (mut open, mut path) = (
+            vec![(first, Processes::NONE, 0)],
+            Vec::<(u64, Processes)>::new(),
+        );
         let (mut seen, mut last_round) = (HashSet::<Place>::new(), None);
         while let Some((place @ (state, owed, rounds), movers, depth)) = open.pop() {
             if !seen.insert(place) {
@@ -210,14 +210,14 @@ impl<'a, S: FairSystem<State = u64>> Rounds<'a, S> {
             } else if rounds == 1 && last_round.is_none() {
                 last_round = Some((path.clone(), state));
             }
-            path.push((state, 0));
+            path.push((state, Processes::NONE));
             self.system.successors(state, |next, movers| {
                 let (enabled, fresh) = (self.system.enabled(next), self.get(next));
-                let owed = owed & !movers & enabled;
-                let gains = self.gaining(next).iter().any(|set| owed & !set == 0);
+                let owed = (owed - movers) & enabled;
+                let gains = self.gaining(next).iter().any(|set| set.includes(owed));
                 let place = match (fresh + u32::from(gains)).max(1) == rounds {
                     false => return,
-                    true if owed == 0 => (next, enabled, fresh),
+                    true if owed.is_empty() => (next, enabled, fresh),
                     true => (next, owed, rounds),
                 };
                 open.push((place, movers, depth + 1));

@@ -5,8 +5,8 @@
 //! the loop fair. Then it looks for a shorter loop through states nearby.
 
 use crate::loops::{step_where, steps_along};
-use crate::{Actors, Bfs, FairSystem, Loop, System};
-use ringcheck_base::{Budget, Fairness, Limit};
+use crate::{Bfs, FairSystem, Loop, System};
+use ringcheck_base::{Budget, Fairness, Limit, Processes};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The shortcuts from one state that are tried, best first.
@@ -48,7 +48,7 @@ struct Metered<'a, S> {
 impl<S: System> System for Metered<'_, S> {
     type State = S::State;
 
-    fn successors(&self, state: S::State, mut visit: impl FnMut(S::State, Actors)) {
+    fn successors(&self, state: S::State, mut visit: impl FnMut(S::State, Processes)) {
         let mut steps = 0;
         self.system.successors(state, |next, movers| {
             steps += 1;
@@ -151,7 +151,7 @@ impl<'a, S: FairSystem> Shortener<'a, S> {
         &mut self,
         start: S::State,
         mut path: Vec<S::State>,
-        rest: Vec<(S::State, Actors)>,
+        rest: Vec<(S::State, Processes)>,
     ) -> bool {
         path.insert(0, start);
         let mut candidate = Loop {
@@ -161,16 +161,16 @@ impl<'a, S: FairSystem> Shortener<'a, S> {
         // A shortest path has no step that stays in place, but fairness may call for some.
         let mut debt = candidate.service(self.system.system).debt(self.fairness);
         let mut index = 0;
-        while debt != 0 && index < candidate.steps.len() {
+        while !debt.is_empty() && index < candidate.steps.len() {
             let state = candidate.steps[index].0;
-            let pays = |next, movers| next == state && movers & debt != 0;
+            let pays = |next, movers| next == state && debt.meets(movers);
             if let Some(stay) = step_where(self.system, state, pays) {
                 candidate.steps.insert(index, stay);
-                debt &= !stay.1;
+                debt = debt - stay.1;
             }
             index += 1;
         }
-        let better = debt == 0 && candidate.steps.len() < self.best.steps.len();
+        let better = debt.is_empty() && candidate.steps.len() < self.best.steps.len();
         if better {
             self.best = candidate;
         }

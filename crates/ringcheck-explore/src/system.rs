@@ -1,12 +1,7 @@
 //! What the searches need to know of a transition system.
 
+use ringcheck_base::Processes;
 use std::hash::Hash;
-
-/// A set of processes: bit i stands for process i.
-pub type Actors = u128;
-
-/// The most processes that fairness can tell apart.
-pub const MAX_ACTORS: usize = Actors::BITS as usize;
 
 /// A directed graph that is given by its successor function.
 pub trait System: Sync {
@@ -15,7 +10,7 @@ pub trait System: Sync {
 
     /// Calls `visit` with the target of each step from `state` and the processes that move in it,
     /// always in the same order. Only the fair searches look at the movers.
-    fn successors(&self, state: Self::State, visit: impl FnMut(Self::State, Actors));
+    fn successors(&self, state: Self::State, visit: impl FnMut(Self::State, Processes));
 
     /// Like [`Self::successors`], for a system that spares a [`Bfs`](crate::Bfs) the different
     /// orders of steps that commute. It leaves out the steps that `asleep` stands for, and passes
@@ -38,7 +33,7 @@ pub trait System: Sync {
 /// A system whose processes are owed fairness.
 pub trait FairSystem: System {
     /// The processes that may move in `state`.
-    fn enabled(&self, state: Self::State) -> Actors;
+    fn enabled(&self, state: Self::State) -> Processes;
 }
 
 /// The steps of `system` that lead to states that `keep` accepts. A process whose steps are all
@@ -54,7 +49,7 @@ impl<S: System, F: Fn(S::State) -> bool + Sync> System for Within<'_, S, F> {
     type State = S::State;
 
     #[inline]
-    fn successors(&self, state: S::State, mut visit: impl FnMut(S::State, Actors)) {
+    fn successors(&self, state: S::State, mut visit: impl FnMut(S::State, Processes)) {
         self.system.successors(state, |next, movers| {
             if (self.keep)(next) {
                 visit(next, movers);
@@ -65,7 +60,7 @@ impl<S: System, F: Fn(S::State) -> bool + Sync> System for Within<'_, S, F> {
 
 impl<S: FairSystem, F: Fn(S::State) -> bool + Sync> FairSystem for Within<'_, S, F> {
     #[inline]
-    fn enabled(&self, state: S::State) -> Actors {
+    fn enabled(&self, state: S::State) -> Processes {
         self.system.enabled(state)
     }
 }

@@ -1,15 +1,15 @@
 //! The searches against brute force, on small random graphs and on one very deep one.
 
-use ringcheck_base::{Budget, Fairness, Limit};
+use ringcheck_base::{Budget, Fairness, Limit, Processes};
 use ringcheck_explore::*;
 
 /// For each state, its steps as (target, mover).
-struct Graph(Vec<Vec<(u64, Actors)>>);
+struct Graph(Vec<Vec<(u64, Processes)>>);
 
 impl System for Graph {
     type State = u64;
 
-    fn successors(&self, state: u64, mut visit: impl FnMut(u64, Actors)) {
+    fn successors(&self, state: u64, mut visit: impl FnMut(u64, Processes)) {
         self.0[state as usize]
             .iter()
             .for_each(|&(next, movers)| visit(next, movers));
@@ -17,10 +17,10 @@ impl System for Graph {
 }
 
 impl FairSystem for Graph {
-    fn enabled(&self, state: u64) -> Actors {
+    fn enabled(&self, state: u64) -> Processes {
         self.0[state as usize]
             .iter()
-            .fold(0, |all, step| all | step.1)
+            .fold(Processes::NONE, |all, step| all | step.1)
     }
 }
 
@@ -36,7 +36,7 @@ fn random_graph(seed: u64) -> Graph {
             } else {
                 state + rng.u64(1..4)
             };
-            (next < size).then_some((next, 1 << rng.u8(..3)))
+            (next < size).then_some((next, Processes(1 << rng.u8(..3))))
         };
         (0..degree).filter_map(step).collect()
     };
@@ -67,10 +67,10 @@ fn has_fair_loop(graph: &Graph, fairness: Fairness) -> bool {
             && (0..3).all(|process| {
                 let moves = members
                     .iter()
-                    .any(|&s| inside(s).any(|step| step.1 == 1 << process));
+                    .any(|&s| inside(s).any(|step| step.1.0 == 1 << process));
                 let mut enabled = members
                     .iter()
-                    .map(|&s| graph.enabled(s) >> process & 1 == 1);
+                    .map(|&s| graph.enabled(s).0 >> process & 1 == 1);
                 match fairness {
                     Fairness::Unfair => true,
                     Fairness::Weak => moves || !enabled.all(|is| is),
@@ -86,7 +86,7 @@ fn assert_fair_loop(graph: &Graph, fairness: Fairness, found: &Loop<u64>) {
         let next = found.steps[(index + 1) % found.steps.len()].0;
         assert!(graph.0[state as usize].contains(&(next, movers)));
     }
-    assert_eq!(found.service(graph).debt(fairness), 0);
+    assert_eq!(found.service(graph).debt(fairness), Processes::NONE);
 }
 
 #[test]
@@ -157,8 +157,8 @@ fn heights_are_the_longest_paths() {
 /// The points of a square, with steps right and up.
 fn grid(side: u64) -> Graph {
     let steps = |point| {
-        let right = (point % side + 1 < side).then_some((point + 1, 1));
-        let up = (point / side + 1 < side).then_some((point + side, 2));
+        let right = (point % side + 1 < side).then_some((point + 1, Processes(1)));
+        let up = (point / side + 1 < side).then_some((point + side, Processes(2)));
         right.into_iter().chain(up).collect()
     };
     Graph((0..side * side).map(steps).collect())
@@ -192,7 +192,7 @@ fn a_deep_graph_overflows_no_stack_and_a_small_budget_stops_the_search() {
     let size = 300_000;
     let circle = Graph(
         (0..size)
-            .map(|state| vec![((state + 1) % size, 1)])
+            .map(|state| vec![((state + 1) % size, Processes(1))])
             .collect(),
     );
     let search = |budget: &Budget| {
@@ -229,16 +229,16 @@ struct Wide(std::sync::atomic::AtomicU64);
 impl System for Wide {
     type State = u64;
 
-    fn successors(&self, state: u64, mut visit: impl FnMut(u64, Actors)) {
+    fn successors(&self, state: u64, mut visit: impl FnMut(u64, Processes)) {
         self.0.fetch_add(1000, std::sync::atomic::Ordering::Relaxed);
-        visit(state ^ 1, 1);
-        (1..1000).for_each(|step| visit((state * 1000 + step + 1) % 1_000_000, 1));
+        visit(state ^ 1, Processes(1));
+        (1..1000).for_each(|step| visit((state * 1000 + step + 1) % 1_000_000, Processes(1)));
     }
 }
 
 impl FairSystem for Wide {
-    fn enabled(&self, _: u64) -> Actors {
-        1
+    fn enabled(&self, _: u64) -> Processes {
+        Processes(1)
     }
 }
 
@@ -249,7 +249,7 @@ fn shortening_keeps_to_its_effort_where_states_have_many_steps() {
         steps: [0, 1]
             .repeat(20)
             .into_iter()
-            .map(|state| (state, 1))
+            .map(|state| (state, Processes(1)))
             .collect(),
     };
     let short = shorten(&wide, Fairness::Unfair, found, 10_000, &Budget::default());

@@ -4,7 +4,7 @@
 use crate::ExportError;
 use itertools::Itertools;
 use ringcheck_base::Budget;
-use ringcheck_model::{Instance, Local, TabulateError};
+use ringcheck_model::{Instance, Local, Process, TabulateError};
 
 /// The views to evaluate before giving up.
 const PATIENCE: usize = 2_000_000;
@@ -16,16 +16,16 @@ pub(crate) fn is_met(instance: &Instance, budget: &Budget) -> Result<bool, Expor
         return Ok(true);
     };
     let n = instance.n();
-    let states = |position| {
-        let locals = 0..instance.states(position).unwrap_or(0) as Local;
-        locals.map(move |local| instance.values(position, local))
+    let states = |process| {
+        let locals = Local::all(instance.states(process).unwrap_or(0));
+        locals.map(move |local| instance.values(process, local))
     };
-    let mut configurations = (0..n).map(states).multi_cartesian_product();
+    let mut configurations = Process::all(n).map(states).multi_cartesian_product();
     for (tried, configuration) in configurations.by_ref().take(PATIENCE / n).enumerate() {
         let labels = instance
             .labels(&configuration)
             .map_err(TabulateError::Model)?;
-        if assumption.holds_in(n, |position| &labels[position]) {
+        if assumption.holds_in(n, |process| &labels[process]) {
             return Ok(true);
         } else if tried % 1024 == 0 {
             budget.check().map_err(TabulateError::Limit)?;

@@ -4,8 +4,8 @@ use crate::Target::{self, Prism, Promela, Smv, Tla};
 use crate::outline::{Level, Outline};
 use crate::survey::is_safe_divisor;
 use itertools::Itertools;
-use ringcheck_model::Domain;
 use ringcheck_model::syntax::{Aggregate, Binary, Form, Id, Side, Unary};
+use ringcheck_model::{Domain, Process};
 use std::fmt::Display;
 
 /// The process at each [`Side`] of `i`, and in SMV the way to its module.
@@ -60,7 +60,7 @@ pub(crate) struct Printer<'a> {
     /// What the configuration is called in TLA+.
     pub configuration: &'static str,
     /// PRISM has no parameters, so there an expression is about this process.
-    pub process: usize,
+    pub process: Process,
     /// The value of each `random` of the branch, after its index.
     pub drawn: &'a [(usize, i64)],
 }
@@ -72,7 +72,7 @@ impl<'a> Printer<'a> {
             target,
             value: None,
             configuration: "c",
-            process: 0,
+            process: Process(0),
             drawn: &[],
         }
     }
@@ -142,7 +142,7 @@ impl<'a> Printer<'a> {
             (_, Level::Fixed) => name.to_owned(),
             (_, Level::Whole) => self.whole(name),
             (Smv, _) => format!("{}{name}", MODULES[side as usize]),
-            (Prism, _) => self.at(name, self.ring.instance.view(self.process)[side as usize]),
+            (Prism, _) => self.at(name, self.process.neighbourhood(self.ring.n)[side as usize]),
             _ => self.at(name, PROCESSES[side as usize]),
         }
     }

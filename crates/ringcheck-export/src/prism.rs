@@ -10,7 +10,7 @@ use crate::{Refusal, Target};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
 use ringcheck_model::syntax::{Branch, Rule, Set};
-use ringcheck_model::{Daemon, Forbidden, Obligation, Region, Tables, limits};
+use ringcheck_model::{Daemon, Forbidden, Obligation, Process, Region, Tables, limits};
 use std::collections::BTreeSet;
 
 /// The most processes under the locally central daemon, which has an action for each set of movers.
@@ -19,7 +19,7 @@ const BYTES: usize = 256 << 20;
 
 /// What a process does in an action.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Part {
+enum Role {
     Waits,
     Moves,
     MayMove,
@@ -53,45 +53,45 @@ pub(crate) fn write(ring: &Outline, daemon: Daemon, tables: &Tables) -> Result<S
     writer.properties();
     writer.formulas();
     let actions = actions(ring)?;
-    (0..ring.n).try_for_each(|process| writer.module(process, &actions))?;
+    Process::all(ring.n).try_for_each(|process| writer.module(process, &actions))?;
     writer.starts();
     Ok(writer.out + "\nrewards \"steps\"\n  true : 1;\nendrewards\n")
 }
 
 /// Each action's name, and the part of each process in it. Every step belongs to just one.
-fn actions(ring: &Outline) -> Result<Vec<(String, Vec<Part>)>, Refusal> {
+fn actions(ring: &Outline) -> Result<Vec<(String, Vec<Role>)>, Refusal> {
     let (n, steps) = (ring.n, ring.steps);
     if !steps.waiting {
-        return Ok(vec![("step".into(), vec![Part::MovesIfPrivileged; n])]);
+        return Ok(vec![("step".into(), vec![Role::MovesIfPrivileged; n])]);
     } else if steps.neighbours {
-        let part = |first: usize, process: usize| match process.cmp(&first) {
-            std::cmp::Ordering::Less => Part::Waits,
-            std::cmp::Ordering::Equal => Part::Moves,
-            std::cmp::Ordering::Greater => Part::MayMove,
+        let part = |first: Process, process: Process| match process.cmp(&first) {
+            std::cmp::Ordering::Less => Role::Waits,
+            std::cmp::Ordering::Equal => Role::Moves,
+            std::cmp::Ordering::Greater => Role::MayMove,
         };
         let action = |first| {
             (
                 format!("first_{first}"),
-                (0..n).map(|p| part(first, p)).collect(),
+                Process::all(n).map(|p| part(first, p)).collect(),
             )
         };
-        return Ok((0..n).map(action).collect());
+        return Ok(Process::all(n).map(action).collect());
     } else if steps.several && n > LOCAL_PROCESSES {
         return Err(Refusal::LocalInPrism);
     }
     let sizes = 1..=if steps.several { n / 2 } else { 1 };
-    let sets = sizes.flat_map(|size| (0..n).combinations(size));
-    let action = |movers: Vec<usize>| {
-        let part = |p| {
+    let sets = sizes.flat_map(|size| Process::all(n).combinations(size));
+    let action = |movers: Vec<Process>| {
+        let part = |p: Process| {
             if movers.contains(&p) {
-                Part::Moves
+                Role::Moves
             } else {
-                Part::Waits
+                Role::Waits
             }
         };
         (
             format!("move_{}", movers.iter().join("_")),
-            (0..n).map(part).collect(),
+            Process::all(n).map(part).collect(),
         )
     };
     Ok(sets
@@ -123,7 +123,7 @@ impl<'a> PrismWriter<'a> {
 //
 "
         );
-        let fair = |process: usize| {
+        let fair = |process: Process| {
             let [privileged, moved] = ["privileged", "moved"].map(|it| printer.at(it, process));
             match self.fairness {
                 Fairness::Weak => format!("(G F ({moved} | !{privileged}))"),
@@ -134,7 +134,7 @@ impl<'a> PrismWriter<'a> {
             Fairness::Unfair => format!("P>=1 [ F !{stays} ]"),
             _ => format!(
                 "P<=0 [ (G {stays}) & {} ]",
-                (0..ring.n).map(fair).join(" & ")
+                Process::all(ring.n).map(fair).join(" & ")
             ),
         };
         let formulas = |obligation| match obligation {
@@ -169,7 +169,7 @@ impl<'a> PrismWriter<'a> {
         }
     }
 
-    fn at(&self, process: usize, value: Option<i64>) -> Printer<'a> {
+    fn at(&self, process: Process, value: Option<i64>) -> Printer<'a> {
         Printer {
             process,
             value,
@@ -178,10 +178,10 @@ impl<'a> PrismWriter<'a> {
     }
 
     /// The rules of `process`, each with its printer and the name of its guard.
-    fn rules(&self, process: usize) -> Vec<(&'a Rule, Printer<'a>, String)> {
+    fn rules(&self, process: Process) -> Vec<(&'a Rule, Printer<'a>, String)> {
         let rules = self.ring.expanded_rules().into_iter().enumerate();
         let here = rules.filter(|(_, (_, reach, _))| {
-            (reach.positions.iter()).all(|at| at.contains(process as i64))
+            (reach.positions.iter()).all(|at| at.contains(process.index() as i64))
         });
         here.map(|(index, (rule, _, value))| {
             let copy = value.map(|_| format!("for{index}_")).unwrap_or_default();
@@ -203,7 +203,7 @@ impl<'a> PrismWriter<'a> {
             emit!(self.out, "const int {name} = {value};");
         }
         self.out += &self.printer.definitions(Level::Fixed);
-        for process in 0..ring.n {
+        for process in Process::all(ring.n) {
             self.out += &self.at(process, None).definitions(Level::View);
             let rules = self.rules(process);
             for (rule, printer, guard) in &rules {
@@ -217,14 +217,14 @@ impl<'a> PrismWriter<'a> {
                 self.printer.at("privileged", process)
             );
         }
-        for process in 0..ring.n {
+        for process in Process::all(ring.n) {
             self.out += &self.at(process, None).definitions(Level::Privileged);
         }
         self.out += &self.printer.definitions(Level::Whole);
         self.out += &self.printer.conditions();
     }
 
-    fn module(&mut self, process: usize, actions: &[(String, Vec<Part>)]) -> Result<(), Refusal> {
+    fn module(&mut self, process: Process, actions: &[(String, Vec<Role>)]) -> Result<(), Refusal> {
         let (ring, printer) = (self.ring, self.printer);
         let [privileged, moved] = ["privileged", "moved"].map(|it| printer.at(it, process));
         emit!(self.out, "\nmodule p{process}");
@@ -277,14 +277,14 @@ impl<'a> PrismWriter<'a> {
         for (name, parts) in actions {
             // A module that has no command for an action lets it happen.
             let waits = match parts[process] {
-                Part::Waits if !records => None,
-                Part::Moves => moves.is_empty().then(|| "false".into()),
-                Part::Waits | Part::MayMove => Some("true".into()),
-                Part::MovesIfPrivileged => Some(printer.not(&privileged)),
+                Role::Waits if !records => None,
+                Role::Moves => moves.is_empty().then(|| "false".into()),
+                Role::Waits | Role::MayMove => Some("true".into()),
+                Role::MovesIfPrivileged => Some(printer.not(&privileged)),
             };
             let moves = moves
                 .iter()
-                .filter(|_| parts[process] != Part::Waits)
+                .filter(|_| parts[process] != Role::Waits)
                 .cloned();
             for command in moves.chain(waits.map(|guard| format!("{guard} -> {rest};"))) {
                 emit!(self.out, "  [{name}] {command}");
@@ -385,7 +385,9 @@ impl<'a> PrismWriter<'a> {
     fn starts(&mut self) {
         let (ring, printer) = (self.ring, self.printer);
         let mut parts = Vec::new();
-        for (process, variable) in (0..ring.n).cartesian_product(0..ring.tree.variables.len()) {
+        for (process, variable) in
+            Process::all(ring.n).cartesian_product(0..ring.tree.variables.len())
+        {
             let (domain, name) = (
                 ring.instance.domain(process, variable),
                 ring.variable(variable),
@@ -401,7 +403,9 @@ impl<'a> PrismWriter<'a> {
             }));
         }
         if self.fairness != Fairness::Unfair {
-            parts.extend((0..ring.n).map(|process| printer.not(&printer.at("moved", process))));
+            parts.extend(
+                Process::all(ring.n).map(|process| printer.not(&printer.at("moved", process))),
+            );
         }
         emit!(self.out, "\ninit {} endinit", printer.all(parts));
     }

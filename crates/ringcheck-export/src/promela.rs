@@ -11,7 +11,7 @@ use crate::{Refusal, Target};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
 use ringcheck_model::syntax::Rule;
-use ringcheck_model::{Forbidden, Obligation, Selection};
+use ringcheck_model::{Forbidden, Obligation, Process, Selection};
 
 pub(crate) fn write(ring: &Outline) -> Result<String, Refusal> {
     if !ring.spec.declared_legitimate {
@@ -178,7 +178,7 @@ impl PromelaWriter<'_> {
                     out,
                     " * the start never to be privileged. */\nbool frozen[N];"
                 );
-                let rests = (0..n)
+                let rests = Process::all(n)
                     .map(|p| format!("!(frozen[{p}] && privileged({p}))"))
                     .join(" && ");
                 emit!(out, "#define frozen_rest ({rests})");
@@ -198,14 +198,16 @@ impl PromelaWriter<'_> {
             self.out,
             "active proctype daemon() {{\n  atomic {{ /* any configuration */"
         );
-        for (process, variable) in (0..ring.n).cartesian_product(0..ring.tree.variables.len()) {
+        for (process, variable) in
+            Process::all(ring.n).cartesian_product(0..ring.tree.variables.len())
+        {
             let name = ring.variable(variable);
             let values = ring.instance.domain(process, variable).values();
             let mut options = values.map(|value| format!(":: {name}[{process}] = {value}"));
             emit!(self.out, "    if {} fi;", options.join(" "));
         }
         if ring.fairness == Fairness::Strong {
-            for process in 0..ring.n {
+            for process in Process::all(ring.n) {
                 emit!(
                     self.out,
                     "    if :: frozen[{process}] = false :: frozen[{process}] = true fi;"
@@ -215,20 +217,20 @@ impl PromelaWriter<'_> {
         emit!(self.out, "  }}\nend:\n  do");
         match ring.steps.several {
             true => self.joint_step(),
-            false => (0..ring.n).for_each(|process| self.central_steps(process)),
+            false => Process::all(ring.n).for_each(|process| self.central_steps(process)),
         }
         emit!(self.out, "  od\n}}");
     }
 
     /// The guard and the effect of each rule that `process` has.
-    fn options(&self, process: usize) -> Vec<[String; 2]> {
+    fn options(&self, process: Process) -> Vec<[String; 2]> {
         let rules = self.ring.expanded_rules().into_iter();
         rules
             .filter(|(_, reach, _)| {
                 reach
                     .positions
                     .as_ref()
-                    .is_none_or(|at| at.contains(process as i64))
+                    .is_none_or(|at| at.contains(process.index() as i64))
             })
             .map(|(rule, _, value)| {
                 ["guard", "rule"].map(|kind| call(kind, rule, process, value.map(number)))
@@ -236,7 +238,7 @@ impl PromelaWriter<'_> {
             .collect()
     }
 
-    fn central_steps(&mut self, process: usize) {
+    fn central_steps(&mut self, process: Process) {
         let turn = match self.ring.fairness {
             Fairness::Unfair => String::new(),
             _ => format!("pass_turn(turn == {process}); "),
@@ -254,8 +256,9 @@ impl PromelaWriter<'_> {
     fn joint_step(&mut self) {
         let ring = self.ring;
         let variables = || (0..ring.tree.variables.len()).map(|variable| ring.variable(variable));
-        let cells =
-            || (0..ring.n).flat_map(|p| variables().map(move |name| format!("{name}[{p}]")));
+        let cells = || {
+            Process::all(ring.n).flat_map(|p| variables().map(move |name| format!("{name}[{p}]")))
+        };
         emit!(self.out, "  :: atomic {{\n    can_move;");
         emit!(
             self.out,
@@ -264,10 +267,10 @@ impl PromelaWriter<'_> {
                 .map(|cell| format!("new_{cell} = {cell}"))
                 .join("; ")
         );
-        for process in 0..ring.n {
+        for process in Process::all(ring.n) {
             emit!(self.out, "    if");
             // Of two neighbours, the one that chooses later gives way.
-            let [left, _, right] = ring.instance.view(process);
+            let [left, _, right] = process.neighbourhood(ring.n);
             let earlier = [left, right]
                 .into_iter()
                 .filter(|&p| !ring.steps.neighbours && p < process);
@@ -276,7 +279,7 @@ impl PromelaWriter<'_> {
                 emit!(self.out, "    :: {guard}{apart} -> {effect}");
             }
             // A process may rest if another one has moved or still can.
-            let others = (0..ring.n).filter(|&other| other != process);
+            let others = Process::all(ring.n).filter(|&other| other != process);
             let mut others = others.map(|p| {
                 if p < process {
                     format!("moves[{p}]")
@@ -299,7 +302,7 @@ impl PromelaWriter<'_> {
         emit!(
             self.out,
             "      {}",
-            (0..ring.n)
+            Process::all(ring.n)
                 .map(|p| format!("moves[{p}] = false"))
                 .join("; ")
         );
@@ -320,7 +323,9 @@ impl PromelaWriter<'_> {
             emit!(self.out, "never {} {{\n  true;", identifier(property));
             match obligations[..] {
                 // With no choice to make, the claim adds no state.
-                [Obligation::NoLoop(set)] if set.starving.is_none() => self.for_ever(set, 0, 0),
+                [Obligation::NoLoop(set)] if set.starving.is_none() => {
+                    self.for_ever(set, Process(0), 0)
+                }
                 _ => self.any_broken(&obligations),
             }
             emit!(self.out, "}}");
@@ -342,7 +347,7 @@ impl PromelaWriter<'_> {
                     emit!(self.out, "  :: {from} -> assert(!({to}))");
                 }
                 Obligation::NoLoop(set) => {
-                    for process in 0..set.starving.map_or(1, |_| self.ring.n) {
+                    for process in Process::all(set.starving.map_or(1, |_| self.ring.n)) {
                         let within = printer.selected(set.region.whole());
                         emit!(self.out, "  :: {within} -> goto stay_{}", loops.len());
                         loops.push((set, process));
@@ -358,7 +363,7 @@ impl PromelaWriter<'_> {
     }
 
     /// Accepts the permitted infinite executions that stay in `set`.
-    fn for_ever(&mut self, set: Selection, starving: usize, label: usize) {
+    fn for_ever(&mut self, set: Selection, starving: Process, label: usize) {
         let mut stays = self.printer.looping(set, &starving.to_string());
         match self.ring.fairness {
             Fairness::Unfair => {

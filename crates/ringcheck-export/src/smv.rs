@@ -10,7 +10,7 @@ use crate::{Refusal, Target};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
 use ringcheck_model::syntax::{Aggregate, Rule};
-use ringcheck_model::{Domain, Forbidden, Obligation};
+use ringcheck_model::{Domain, Forbidden, Obligation, Process};
 
 pub(crate) fn write(ring: &Outline) -> Result<String, Refusal> {
     if !ring.spec.declared_legitimate && ring.fairness == Fairness::Strong {
@@ -173,8 +173,8 @@ impl SmvWriter<'_> {
     fn main(&mut self) {
         let (ring, printer) = (self.ring, self.printer);
         emit!(self.out, "\nMODULE main\nVAR");
-        for process in 0..ring.n {
-            let [left, _, right] = ring.instance.view(process);
+        for process in Process::all(ring.n) {
+            let [left, _, right] = process.neighbourhood(ring.n);
             emit!(
                 self.out,
                 "  p{process} : node({process}, p{left}, p{right});"
@@ -183,7 +183,9 @@ impl SmvWriter<'_> {
         self.constants();
         self.out += &self.printer.definitions(Level::Whole);
         self.out += &printer.conditions();
-        for (process, variable) in (0..ring.n).cartesian_product(0..ring.tree.variables.len()) {
+        for (process, variable) in
+            Process::all(ring.n).cartesian_product(0..ring.tree.variables.len())
+        {
             let domain = ring.instance.domain(process, variable);
             if domain != ring.instance.whole_domain(variable) {
                 emit!(

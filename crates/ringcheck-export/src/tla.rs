@@ -8,7 +8,7 @@ use crate::expression::{Printer, number};
 use crate::outline::{Level, Outline};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
-use ringcheck_model::{Domain, Forbidden, Obligation, Property, Region};
+use ringcheck_model::{Domain, Forbidden, Obligation, Process, Property, Region};
 
 pub(crate) fn write(ring: &Outline) -> String {
     let mut writer = TlaWriter {
@@ -107,20 +107,19 @@ impl TlaWriter<'_> {
             )
         });
         emit!(self.out, "State == [{}]", fields.join(", "));
-        let narrowed =
-            (0..ring.n)
-                .cartesian_product(variables())
-                .filter_map(|(process, variable)| {
-                    let domain = ring.instance.domain(process, variable);
-                    let narrower = domain != ring.instance.whole_domain(variable);
-                    narrower.then(|| {
-                        format!(
-                            "c[{process}].{} \\in {}",
-                            ring.variable(variable),
-                            set(domain)
-                        )
-                    })
-                });
+        let narrowed = Process::all(ring.n)
+            .cartesian_product(variables())
+            .filter_map(|(process, variable)| {
+                let domain = ring.instance.domain(process, variable);
+                let narrower = domain != ring.instance.whole_domain(variable);
+                narrower.then(|| {
+                    format!(
+                        "c[{process}].{} \\in {}",
+                        ring.variable(variable),
+                        set(domain)
+                    )
+                })
+            });
         emit!(
             self.out,
             "WellFormed(c) == {}\n",

@@ -282,9 +282,7 @@ impl Run {
     /// Whether this is a failure that, by the symmetry argument, no uniform algorithm could avoid.
     pub fn fails_by_symmetry(&self) -> bool {
         let (n, spec) = (self.instance.n(), self.instance.spec());
-        // In a configuration with a period, the privileges come in multiples of n / period.
-        let defeats =
-            |k: usize| (2..n).any(|period| n % period == 0 && !k.is_multiple_of(n / period));
+        let defeats = |k| ringcheck_proof::period(n, k).is_some();
         // The argument's execution is one of the central daemon, which the distributed one can
         // follow. It is weakly fair, and says nothing of strong fairness.
         self.report.verdict() == Verdict::Fail

@@ -29,51 +29,29 @@ pub struct Sweep {
     pub sizes: Vec<usize>,
     /// Each of `sizes` begins an open range.
     pub onwards: bool,
-    /// The daemons, or none for the model's own.
+    /// The daemons, or none for that of `options`.
     pub daemons: Vec<Daemon>,
-    /// The fairnesses, or none for the model's own.
+    /// The fairnesses, or none for that of `options`.
     pub fairnesses: Vec<Fairness>,
     /// The values of consts. A size at which one has no value has no case.
     pub set: Vec<ConstValues>,
-    /// As [`Options::engine`].
-    pub engine: Engine,
-    /// As [`Options::steps`].
-    pub steps: bool,
-    /// As [`Options::moves`].
-    pub moves: bool,
-    /// As [`Options::rounds`].
-    pub rounds: bool,
-    /// As [`Options::faults`]. Without a measure, it asks for the steps.
-    pub faults: Option<usize>,
-    /// As [`Options::curve`].
-    pub curve: bool,
-    /// As [`Options::distances`].
-    pub distances: bool,
-    /// As [`Options::within`].
-    pub within: Option<usize>,
-    /// Also make a certificate of each verdict.
-    pub certificate: bool,
+    /// How each case is verified.
+    pub options: Options,
 }
 
 impl Sweep {
     /// A sweep with the model's own lines, the automatic engine, and no extras.
     pub fn new(model: Option<Model>, sizes: impl IntoIterator<Item = usize>) -> Self {
+        // The published algorithms for all sizes name the same daemon.
+        let published = || load::parse(ringcheck_model::paper_model(2));
         Self {
+            options: Options::for_model(&model.clone().unwrap_or_else(published)),
             model,
             sizes: sizes.into_iter().collect(),
             onwards: false,
             daemons: Vec::new(),
             fairnesses: Vec::new(),
             set: Vec::new(),
-            engine: Engine::Auto,
-            steps: false,
-            moves: false,
-            rounds: false,
-            faults: None,
-            curve: false,
-            distances: false,
-            within: None,
-            certificate: false,
         }
     }
 
@@ -107,8 +85,8 @@ impl Sweep {
     }
 
     fn add_cases(&self, model: &Model, n: usize, cases: &mut Vec<Case>) -> Result<()> {
-        let daemons = or_own(&self.daemons, model.daemon());
-        let fairnesses = or_own(&self.fairnesses, model.fairness());
+        let daemons = or_own(&self.daemons, self.options.daemon);
+        let fairnesses = or_own(&self.fairnesses, self.options.fairness);
         let domains: Vec<_> = self.set.iter().map(|it| it.values(n)).try_collect()?;
         let schedules = (daemons.len() * fairnesses.len()) as u64;
         let count = domains.iter().map(|domain| domain.len());
@@ -127,9 +105,14 @@ impl Sweep {
         });
         let sets = values.multi_cartesian_product().collect_vec();
         for (daemon, &fairness, set) in iproduct!(daemons, &fairnesses, &sets) {
+            let options = Options {
+                daemon,
+                fairness,
+                ..self.options
+            };
             cases.push(Case {
                 onwards: self.onwards,
-                ..Case::new(model, n, set, self.options(daemon, fairness))
+                ..Case::new(model, n, set, options)
             });
         }
         Ok(())
@@ -150,16 +133,11 @@ impl Sweep {
         for (&n, setting) in iproduct!(&self.sizes, &self.set) {
             admit_in_open_range(setting, n)?;
         }
-        let refusal = match self.engine {
+        let refusal = match self.options.engine {
             _ if self.model.is_none() => {
                 "the published algorithm differs from size to size; name a model"
             }
-            _ if self.steps
-                || self.moves
-                || self.rounds
-                || self.faults.is_some()
-                || self.within.is_some() =>
-            {
+            _ if self.options.measures().next().is_some() || self.options.within.is_some() => {
                 "the measures grow with n; give --n an upper end"
             }
             Engine::Explicit | Engine::Reduce => {
@@ -169,25 +147,9 @@ impl Sweep {
         };
         Err(Error::input(format!("--n is an open range, but {refusal}")))
     }
-
-    fn options(&self, daemon: Daemon, fairness: Fairness) -> Options {
-        Options {
-            daemon,
-            fairness,
-            engine: self.engine,
-            steps: self.steps || self.faults.is_some() && !self.moves && !self.rounds,
-            moves: self.moves,
-            rounds: self.rounds,
-            faults: self.faults,
-            curve: self.curve,
-            distances: self.distances,
-            within: self.within,
-            certificate: self.certificate,
-        }
-    }
 }
 
-/// Each of `listed` once, or else the model's `own`.
+/// Each of `listed` once, or else just `own`.
 fn or_own<T: Copy + Eq + Hash>(listed: &[T], own: T) -> Vec<T> {
     match listed {
         [] => vec![own],

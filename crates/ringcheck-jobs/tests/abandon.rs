@@ -23,10 +23,8 @@ impl Progress for Impatient {
 
 #[test]
 fn an_abandoned_case_keeps_what_was_decided_and_claims_no_more() {
-    let sweep = Sweep {
-        certificate: true,
-        ..Sweep::new(Some(load_model("dijkstra-k-state").unwrap()), [4])
-    };
+    let mut sweep = Sweep::new(Some(load_model("dijkstra-k-state").unwrap()), [4]);
+    sweep.options.certificate = true;
     let case = sweep.cases().unwrap().remove(0);
     let impatient = Arc::new(Impatient(case.clone(), Mutex::default()));
     let budget = Budget::default().with_progress(impatient.clone());

@@ -1,22 +1,22 @@
 //! All that a process does in a view, as one program with named results.
 
-use crate::program::{self, Builder, Fault, Input, Operation, Register, Value};
-use crate::{Domain, Labels, Probability, RuleId, Values};
+use crate::program::{self, Fault, Input, Operation, ProgramBuilder, Register, Value};
+use crate::{Domain, Labels, Probability, Process, RuleId, Values};
 
 /// The registers of one rule, with its `for` value filled in.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Action {
+pub(crate) struct RuleRegisters {
     pub rule: RuleId,
     /// False at positions that do not have the rule.
     pub guard: Register,
-    pub effect: Effect,
+    pub effect: EffectRegisters,
 }
 
 /// Variables and their new values, in the order written.
 pub(crate) type Assignments = Vec<(usize, Register)>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Effect {
+pub(crate) enum EffectRegisters {
     Certain(Assignments),
     Coins(Vec<Weighted>),
 }
@@ -32,11 +32,57 @@ pub(crate) struct Weighted {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Behaviour {
     pub program: Vec<Operation>,
-    pub actions: Vec<Action>,
+    pub actions: Vec<RuleRegisters>,
+    pub labels: LabelRegisters,
+    /// The `synthesize` statements that may apply.
+    pub holes: Vec<HoleRegisters>,
+    /// In a model with holes, `labels` are for a hole that moves, and these for one that does not.
+    pub idle_labels: Option<LabelRegisters>,
+}
+
+/// Where a program leaves the [`Labels`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct LabelRegisters {
     pub token: Register,
     pub live: Register,
     pub bits: Vec<Register>,
     pub values: Vec<Register>,
+}
+
+/// The registers of one `synthesize` statement.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct HoleRegisters {
+    /// Its index in [`Tree::holes`](crate::syntax::Tree::holes).
+    pub statement: usize,
+    pub applies: Register,
+    /// The variables that it reads.
+    pub inputs: Vec<Register>,
+}
+
+impl LabelRegisters {
+    pub fn each(&mut self) -> impl Iterator<Item = &mut Register> {
+        let lists = self.bits.iter_mut().chain(&mut self.values);
+        [&mut self.token, &mut self.live].into_iter().chain(lists)
+    }
+
+    /// The labels of a process that is `privileged`, or is not.
+    #[inline]
+    pub fn read(&self, registers: &[Value], privileged: bool) -> Result<Labels, Mishap> {
+        let read = |register: Register| registers[register].map_err(|f| Mishap::Fault(None, f));
+        let mut labels = Labels::default();
+        for (bit, &register) in self.bits.iter().enumerate() {
+            labels.bits |= (read(register)? as u32) << bit;
+        }
+        for &register in &self.values {
+            labels.values.push(read(register)?);
+        }
+        Ok(Labels {
+            privileged,
+            token: read(self.token)? != 0,
+            live: read(self.live)? != 0,
+            ..labels
+        })
+    }
 }
 
 /// Why a view has no outcome.
@@ -64,7 +110,7 @@ pub(crate) enum Mishap {
 
 /// The value of an input that depends on the position alone.
 #[inline]
-pub(crate) fn at_position(input: &Input, position: usize) -> Option<i64> {
+pub(crate) fn at_position(input: &Input, Process(position): Process) -> Option<i64> {
     match input {
         Input::Position => Some(position as i64),
         Input::At(positions) => Some(positions.contains(position as i64).into()),
@@ -75,14 +121,18 @@ pub(crate) fn at_position(input: &Input, position: usize) -> Option<i64> {
 impl Behaviour {
     /// The registers that [`Self::interpret`] reads.
     pub fn results(&mut self) -> Vec<&mut Register> {
-        let mut results = vec![&mut self.token, &mut self.live];
-        results.extend(self.bits.iter_mut().chain(&mut self.values));
+        let mut results = Vec::from_iter(self.labels.each());
+        results.extend(self.idle_labels.iter_mut().flat_map(LabelRegisters::each));
+        for hole in &mut self.holes {
+            results.push(&mut hole.applies);
+            results.extend(&mut hole.inputs);
+        }
         for action in &mut self.actions {
             results.push(&mut action.guard);
             let mut assigned = Vec::new();
             match &mut action.effect {
-                Effect::Certain(assignments) => assigned.push(assignments),
-                Effect::Coins(branches) => {
+                EffectRegisters::Certain(assignments) => assigned.push(assignments),
+                EffectRegisters::Coins(branches) => {
                     for branch in branches {
                         results.push(&mut branch.weight);
                         for (possible, assignments) in &mut branch.results {
@@ -97,28 +147,23 @@ impl Behaviour {
         results
     }
 
-    /// Takes from `program` what the results need, and drops the rules that are never enabled.
+    /// Takes from `program` what the results need, and drops the statements that never apply.
     pub fn keep(mut self, program: &[Operation]) -> Self {
-        self.actions
-            .retain(|action| program[action.guard] != Operation::Known(Ok(0)));
+        let may_hold = |register: Register| program[register] != Operation::Known(Ok(0));
+        self.actions.retain(|action| may_hold(action.guard));
+        self.holes.retain(|hole| may_hold(hole.applies));
         self.program = program::prune(program, self.results());
         self
     }
 
-    /// The behaviour of the process at `position`, which no longer reads the position.
-    pub fn specialise(&self, position: usize) -> Self {
-        self.fixing(|input| at_position(input, position))
-    }
-
-    /// The behaviour in which some inputs have the values that `known` gives.
-    pub fn fixing(&self, known: impl Fn(&Input) -> Option<i64>) -> Self {
-        let mut builder = Builder::default();
-        let new = builder.add_all(&self.program, known);
+    /// The behaviour of `process`, which no longer reads the position.
+    pub fn specialise(&self, process: Process) -> Self {
+        let mut builder = ProgramBuilder::default();
+        let new = builder.add_all(&self.program, |input| at_position(input, process));
         let mut special = self.clone();
-        special
-            .results()
-            .into_iter()
-            .for_each(|result| *result = new[*result]);
+        for result in special.results() {
+            *result = new[*result];
+        }
         special.keep(&builder.program)
     }
 
@@ -162,24 +207,13 @@ impl Behaviour {
                 Ok(())
             };
             match &action.effect {
-                Effect::Certain(assignments) => give(0, assignments, Probability::CERTAIN)?,
-                Effect::Coins(branches) => toss(rule, branches, &read, &mut give)?,
+                EffectRegisters::Certain(assignments) => {
+                    give(0, assignments, Probability::CERTAIN)?
+                }
+                EffectRegisters::Coins(branches) => toss(rule, branches, &read, &mut give)?,
             }
         }
-        let read = |register: Register| registers[register].map_err(|f| Mishap::Fault(None, f));
-        let mut labels = Labels::default();
-        for (bit, &register) in self.bits.iter().enumerate() {
-            labels.bits |= (read(register)? as u32) << bit;
-        }
-        for &register in &self.values {
-            labels.values.push(read(register)?);
-        }
-        Ok(Labels {
-            privileged,
-            token: read(self.token)? != 0,
-            live: read(self.live)? != 0,
-            ..labels
-        })
+        self.labels.read(registers, privileged)
     }
 }
 

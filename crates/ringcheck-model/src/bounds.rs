@@ -1,6 +1,6 @@
 //! The values that each expression of a model can take, for tools with narrower arithmetic.
 
-use crate::interval::{self, Interval};
+use crate::interval::{self, ValueBounds};
 use crate::program::Operation;
 use crate::syntax::{Aggregate, Form};
 use crate::{Domain, Instance};
@@ -19,9 +19,9 @@ impl Instance {
             .collect();
         let hull = |domain: Option<&Domain>| {
             let (low, high) = domain.and_then(Domain::hull).unwrap_or_default();
-            Interval::between(low, high)
+            ValueBounds::between(low, high)
         };
-        let mut bounds = vec![Interval::between(0, 1); tree.expressions.len()];
+        let mut bounds = vec![ValueBounds::between(0, 1); tree.expressions.len()];
         for (rule, reach) in tree.rules.iter().zip(&self.reaches) {
             for id in rule
                 .nodes
@@ -34,19 +34,19 @@ impl Instance {
         for &id in &tree.order {
             let form = tree.expressions[id].form;
             bounds[id] = match form {
-                Form::Size => Interval::between(n, n),
-                Form::Position => Interval::between(0, n - 1),
-                Form::Aggregate(Aggregate::Count, _) => Interval::between(0, n),
+                Form::Size => ValueBounds::between(n, n),
+                Form::Position => ValueBounds::between(0, n - 1),
+                Form::Aggregate(Aggregate::Count, _) => ValueBounds::between(0, n),
                 Form::Variable(_, variable) => hull(Some(self.whole_domain(variable))),
                 Form::Defined(index) => match consts.get(&tree.definitions[index].name.text) {
-                    Some(&value) => Interval::between(value, value),
+                    Some(&value) => ValueBounds::between(value, value),
                     None => bounds[tree.definitions[index].value],
                 },
                 Form::Random(index) => {
                     let ranges = || tree.draws[index].ranges.iter();
                     let low = ranges().map(|&(low, _)| bounds[low].low).min().unwrap_or(0);
                     let high = ranges().map(|&(_, high)| bounds[high].high).max();
-                    Interval::between(low, high.unwrap_or(0).max(low))
+                    ValueBounds::between(low, high.unwrap_or(0).max(low))
                 }
                 Form::NeighbourLet(_, index) => bounds[tree.definitions[index].value],
                 _ => match Operation::of(form, id, |operand| operand) {

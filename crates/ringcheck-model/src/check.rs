@@ -1,6 +1,6 @@
 //! Checks types, and that each expression reads only what its place can see.
 
-use crate::diagnostic::Problem;
+use crate::diagnostic::PlacedError;
 use crate::syntax::{Aggregate, Binary, Form, Id, Reads, Set, Tree, Unary};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +11,7 @@ enum Type {
 
 /// What an expression may read.
 #[derive(Clone, Copy)]
-enum Place {
+enum Visibility {
     /// Numbers, `n` and consts.
     Fixed,
     /// One view, but not `privileged`, which the rules define.
@@ -25,7 +25,7 @@ enum Place {
 }
 
 /// Checks a tree whose names are resolved, and returns what each node reads.
-pub(crate) fn check(tree: &Tree) -> Result<Vec<Reads>, Problem> {
+pub(crate) fn check(tree: &Tree) -> Result<Vec<Reads>, PlacedError> {
     let expected = tree.expects.iter().flat_map(|expect| expect.nodes.clone());
     let checker = TypeChecker::of(tree, tree.order.iter().copied().chain(expected))?;
     checker.statements()?;
@@ -34,20 +34,20 @@ pub(crate) fn check(tree: &Tree) -> Result<Vec<Reads>, Problem> {
 }
 
 /// Checks a tree that has no names, and holds only `set`.
-pub(crate) fn numbers(tree: &Tree, set: &Set) -> Result<(), Problem> {
+pub(crate) fn numbers(tree: &Tree, set: &Set) -> Result<(), PlacedError> {
     let checker = TypeChecker::of(tree, 0..tree.expressions.len())?;
     let mut ends = set.ranges.iter().flat_map(|&(low, high)| [low, high]);
     ends.try_for_each(|end| checker.has(end, Type::Number))
 }
 
-fn complete(tree: &Tree) -> Result<(), Problem> {
-    let lacking = |what: &str| Problem::new(tree.name.span, format!("the model has {what}"));
+fn complete(tree: &Tree) -> Result<(), PlacedError> {
+    let lacking = |what: &str| PlacedError::new(tree.name.span, format!("the model has {what}"));
     if tree.variables.is_empty() {
         return Err(lacking("no variable").help("declare one, as in `var x: 0..1`"));
     }
     if let (Some(legitimate), Some(eventually)) = (tree.legitimate, tree.eventually) {
         let message = "`eventually` stands in place of `legitimate`";
-        return Err(Problem::new(tree.span(eventually), message)
+        return Err(PlacedError::new(tree.span(eventually), message)
             .related(tree.span(legitimate), "the model has that too"));
     }
     match (
@@ -59,7 +59,7 @@ fn complete(tree: &Tree) -> Result<(), Problem> {
             "say what it stabilizes to, as in `privileges 1`, `legitimate all(x == left.x)` \
              or `eventually all(x == left.x)`",
         )),
-        (None, _, Some(token)) => Err(Problem::new(
+        (None, _, Some(token)) => Err(PlacedError::new(
             tree.span(token),
             "`token` has no effect without `privileges`",
         )
@@ -76,7 +76,7 @@ struct TypeChecker<'a> {
 
 impl<'a> TypeChecker<'a> {
     /// Checks `nodes`, of which each follows its operands.
-    fn of(tree: &'a Tree, nodes: impl Iterator<Item = Id>) -> Result<Self, Problem> {
+    fn of(tree: &'a Tree, nodes: impl Iterator<Item = Id>) -> Result<Self, PlacedError> {
         let mut checker = Self {
             tree,
             types: vec![Type::Number; tree.expressions.len()],
@@ -112,7 +112,7 @@ impl<'a> TypeChecker<'a> {
         reads
     }
 
-    fn kind(&self, id: Id) -> Result<Type, Problem> {
+    fn kind(&self, id: Id) -> Result<Type, PlacedError> {
         use Binary::{And, AtLeast, AtMost, Equal, Greater, Less, Or, Unequal};
         use Type::{Condition, Number};
         let signature = |operands: Type, result: Type| {
@@ -125,12 +125,12 @@ impl<'a> TypeChecker<'a> {
             Form::Truth(_) | Form::Privileged | Form::NeighbourPrivileged(_) => Ok(Condition),
             Form::NeighbourLet(_, index) => {
                 let value = self.tree.definitions[index].value;
-                self.fits(value, self.types[value], Place::View)
+                self.fits(value, self.types[value], Visibility::View)
                     .map_err(|problem| problem.related(self.tree.span(id), "it is used here"))?;
                 Ok(self.types[value])
             }
             Form::Aggregate(Aggregate::Distinct, value) => {
-                self.fits(value, self.types[value], Place::View)?;
+                self.fits(value, self.types[value], Visibility::View)?;
                 Ok(Condition)
             }
             Form::Defined(index) => Ok(self.types[self.tree.definitions[index].value]),
@@ -149,7 +149,7 @@ impl<'a> TypeChecker<'a> {
                 Ok(self.types[a])
             }
             Form::Aggregate(aggregate, condition) => {
-                self.fits(condition, Condition, Place::Counted)?;
+                self.fits(condition, Condition, Visibility::Counted)?;
                 Ok(if aggregate == Aggregate::Count {
                     Number
                 } else {
@@ -160,49 +160,49 @@ impl<'a> TypeChecker<'a> {
         }
     }
 
-    fn has(&self, id: Id, wanted: Type) -> Result<(), Problem> {
+    fn has(&self, id: Id, wanted: Type) -> Result<(), PlacedError> {
         if self.types[id] == wanted {
             return Ok(());
         }
         let span = self.tree.span(id);
         Err(match wanted {
             _ if self.tree.expressions[id].form == Form::Privileged => {
-                Problem::new(span, "expected a number, found a condition")
+                PlacedError::new(span, "expected a number, found a condition")
                     .help("the number of privileges is `count(privileged)`")
             }
-            Type::Condition => Problem::new(span, "expected a condition, found a number")
+            Type::Condition => PlacedError::new(span, "expected a condition, found a number")
                 .help("compare it, as in `x == 1`; `!` binds more tightly than `==`"),
-            Type::Number => Problem::new(span, "expected a number, found a condition")
+            Type::Number => PlacedError::new(span, "expected a number, found a condition")
                 .help("variables and consts hold numbers: write 0 and 1, or `if c then 1 else 0`"),
         })
     }
 
-    fn fits(&self, id: Id, wanted: Type, place: Place) -> Result<(), Problem> {
+    fn fits(&self, id: Id, wanted: Type, place: Visibility) -> Result<(), PlacedError> {
         let reads = self.reads[id];
         let (culprit, message, help) = match (place, reads.view, reads.privileged, reads.aggregate)
         {
-            (Place::Fixed, Some(culprit), ..) | (Place::Fixed, .., Some(culprit)) => (
+            (Visibility::Fixed, Some(culprit), ..) | (Visibility::Fixed, .., Some(culprit)) => (
                 culprit,
                 "this value must be the same for every process and at all times",
                 "only numbers, `n` and consts can stand here; `let` names an expression that varies",
             ),
-            (Place::Rule | Place::View | Place::Counted, .., Some(culprit)) => (
+            (Visibility::Rule | Visibility::View | Visibility::Counted, .., Some(culprit)) => (
                 culprit,
                 "a process sees only itself and its neighbours",
                 "`all`, `any`, `count` and `distinct` belong in `legitimate`, `eventually` and \
                  `assume`, and not inside one another",
             ),
-            (Place::Rule | Place::View, ..) if let Some(culprit) = reads.neighbour => (
+            (Visibility::Rule | Visibility::View, ..) if let Some(culprit) = reads.neighbour => (
                 culprit,
                 "a process reads only the variables of its two neighbours",
                 "a neighbour's `privileged` or `let` stands only inside `all`, `any` and `count`",
             ),
-            (Place::Rule, _, Some(culprit), _) => (
+            (Visibility::Rule, _, Some(culprit), _) => (
                 culprit,
                 "a rule cannot use `privileged`, which the rules' guards define",
                 "name the guard with `let`, and use that name",
             ),
-            (Place::Ring, Some(culprit), ..) => (
+            (Visibility::Ring, Some(culprit), ..) => (
                 culprit,
                 "the statement is about the whole ring, and this is about one process",
                 "put it inside `all(...)`, `any(...)` or `count(...)`",
@@ -210,7 +210,7 @@ impl<'a> TypeChecker<'a> {
             _ => return self.has(id, wanted),
         };
         let (whole, part) = (self.tree.span(id), self.tree.span(culprit));
-        let problem = Problem::new(part, message).help(help);
+        let problem = PlacedError::new(part, message).help(help);
         Err(if whole.range().contains(&part.range().start) {
             problem
         } else {
@@ -218,9 +218,9 @@ impl<'a> TypeChecker<'a> {
         })
     }
 
-    fn statements(&self) -> Result<(), Problem> {
+    fn statements(&self) -> Result<(), PlacedError> {
         let tree = self.tree;
-        let fixed = |id: Id| self.fits(id, Type::Number, Place::Fixed);
+        let fixed = |id: Id| self.fits(id, Type::Number, Visibility::Fixed);
         let set = |set: &Set| {
             set.ranges
                 .iter()
@@ -236,7 +236,7 @@ impl<'a> TypeChecker<'a> {
             fixed(definition.value)?;
         }
         for &requirement in &tree.requirements {
-            self.fits(requirement, Type::Condition, Place::Fixed)?;
+            self.fits(requirement, Type::Condition, Visibility::Fixed)?;
         }
         for variable in &tree.variables {
             set(&variable.domain)?;
@@ -250,31 +250,31 @@ impl<'a> TypeChecker<'a> {
             rule.parameter
                 .iter()
                 .try_for_each(|(_, values)| set(values))?;
-            self.fits(rule.guard, Type::Condition, Place::Rule)?;
+            self.fits(rule.guard, Type::Condition, Visibility::Rule)?;
             let weights = rule.branches.iter().filter_map(|branch| branch.weight);
             for number in weights.chain(rule.assignments().map(|assignment| assignment.value)) {
-                self.fits(number, Type::Number, Place::Rule)?;
+                self.fits(number, Type::Number, Visibility::Rule)?;
             }
         }
         for hole in &tree.holes {
             hole.at.iter().try_for_each(positions)?;
             (hole.when.iter())
-                .try_for_each(|&when| self.fits(when, Type::Condition, Place::Rule))?;
+                .try_for_each(|&when| self.fits(when, Type::Condition, Visibility::Rule))?;
         }
         for &(low, high) in tree.draws.iter().flat_map(|set| &set.ranges) {
-            self.fits(low, Type::Number, Place::Rule)?;
-            self.fits(high, Type::Number, Place::Rule)?;
+            self.fits(low, Type::Number, Visibility::Rule)?;
+            self.fits(high, Type::Number, Visibility::Rule)?;
         }
         for expect in &tree.expects {
             set(&expect.sizes)?;
             expect.set.iter().try_for_each(|&(_, value)| fixed(value))?;
         }
         for condition in [tree.token, tree.live].into_iter().flatten() {
-            self.fits(condition, Type::Condition, Place::View)?;
+            self.fits(condition, Type::Condition, Visibility::View)?;
         }
         let targets = tree.legitimate.iter().chain(&tree.eventually);
         for &condition in targets.chain(&tree.assumptions) {
-            self.fits(condition, Type::Condition, Place::Ring)?;
+            self.fits(condition, Type::Condition, Visibility::Ring)?;
         }
         tree.privileges.map_or(Ok(()), fixed)
     }

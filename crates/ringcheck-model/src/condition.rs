@@ -1,10 +1,10 @@
 //! Conditions on the whole ring, as formulas over counts of processes.
 
-use crate::diagnostic::Problem;
-use crate::interval::{self, Interval};
+use crate::diagnostic::PlacedError;
+use crate::interval::{self, ValueBounds};
 use crate::program::{self, Input, Operation, Register};
 use crate::syntax::{Binary, Span, Tree};
-use crate::{Census, Labels, Term};
+use crate::{Census, Labels, Process, Term};
 
 /// The operations to spend on showing that a formula cannot fault.
 const TOTALITY_WORK: usize = 10_000_000;
@@ -70,16 +70,15 @@ impl RingCondition {
 
     /// Whether it holds in a configuration of `n` processes that have these `labels`.
     #[inline]
-    pub fn holds_in<'a>(&self, n: usize, labels: impl Fn(usize) -> &'a Labels) -> bool {
+    pub fn holds_in<'a>(&self, n: usize, labels: impl Fn(Process) -> &'a Labels) -> bool {
         let mut census = Census::new(self);
         if self.terms.iter().all(|term| matches!(term, Term::View(_))) {
-            (0..n).for_each(|process| census.change_bits(0, labels(process).bits));
+            Process::all(n).for_each(|process| census.change_bits(0, labels(process).bits));
             return census.holds();
         }
-        let (first, mut left) = (labels(0), labels(n - 1));
-        let mut own = first;
-        for next in 1..=n {
-            let right = if next == n { first } else { labels(next) };
+        let (mut left, mut own) = (labels(Process(n - 1)), labels(Process(0)));
+        for process in Process::all(n) {
+            let right = labels(process.right(n));
             census.add([left, own, right]);
             (left, own) = (own, right);
         }
@@ -121,14 +120,14 @@ impl RingCondition {
         gaps.fold(u64::from(!self.holds(counts)), u64::saturating_add)
     }
 
-    fn bound(&self, low: &[u32], high: &[u32]) -> Interval {
+    fn bound(&self, low: &[u32], high: &[u32]) -> ValueBounds {
         interval::bound(&self.program, |input| {
             (low[term(input)].into(), high[term(input)].into())
         })
     }
 
     /// Shows that no counts make the formula fault, by halving the boxes where one might.
-    pub(crate) fn check_total(&self, n: usize, tree: &Tree, span: Span) -> Result<(), Problem> {
+    pub(crate) fn check_total(&self, n: usize, tree: &Tree, span: Span) -> Result<(), PlacedError> {
         let terms = self.terms.len();
         let mut open = vec![(vec![0; terms], vec![n as u32; terms])];
         for _ in 0..=TOTALITY_WORK / (self.program.len() + terms) {
@@ -161,8 +160,8 @@ impl RingCondition {
 }
 
 /// The error for a condition that the bounds on its parts do not clear of faults.
-pub(crate) fn may_fault(span: Span) -> Problem {
-    Problem::new(
+pub(crate) fn may_fault(span: Span) -> PlacedError {
+    PlacedError::new(
         span,
         "cannot show that this never overflows or divides by zero",
     )

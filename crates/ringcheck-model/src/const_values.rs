@@ -1,6 +1,6 @@
 //! The values that a const is given from outside the model, as in `K=2..n+2`.
 
-use crate::diagnostic::{Problem, Source};
+use crate::diagnostic::{PlacedError, SourceText};
 use crate::program::{self, Input, Operation};
 use crate::syntax::{Form, Id, Name, Set, Tree};
 use crate::{Diagnostic, Domain, check, parser};
@@ -16,11 +16,11 @@ use std::sync::Arc;
 /// # Ok::<(), ringcheck_model::Diagnostic>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct ConstValues(Arc<Parsed>);
+pub struct ConstValues(Arc<ConstSetting>);
 
 #[derive(Debug)]
-struct Parsed {
-    source: Arc<Source>,
+struct ConstSetting {
+    source: Arc<SourceText>,
     name: Name,
     set: Set,
     tree: Tree,
@@ -32,7 +32,7 @@ impl FromStr for ConstValues {
     type Err = Diagnostic;
 
     fn from_str(text: &str) -> Result<Self, Diagnostic> {
-        let source = Arc::new(Source {
+        let source = Arc::new(SourceText {
             origin: "--set".to_owned(),
             text: text.to_owned(),
         });
@@ -41,18 +41,18 @@ impl FromStr for ConstValues {
 }
 
 impl ConstValues {
-    fn parse(source: &Arc<Source>) -> Result<Self, Problem> {
+    fn parse(source: &Arc<SourceText>) -> Result<Self, PlacedError> {
         let (name, set, tree) = parser::setting(&source.text)?;
         let operation = |id: Id| match tree.expressions[id].form {
             Form::Size => Ok(Operation::Read(Input::Position)),
             form => Operation::of(form, id, |operand| operand).ok_or_else(|| {
-                Problem::new(tree.span(id), "these values use only numbers and `n`")
+                PlacedError::new(tree.span(id), "these values use only numbers and `n`")
             }),
         };
         let program = (0..tree.expressions.len()).map(operation);
         let program = program.collect::<Result<_, _>>()?;
         check::numbers(&tree, &set)?;
-        Ok(Self(Arc::new(Parsed {
+        Ok(Self(Arc::new(ConstSetting {
             source: source.clone(),
             name,
             set,
@@ -98,10 +98,10 @@ impl ConstValues {
 
     /// An error that points at the values.
     pub fn refuse(&self, message: &str, n: usize) -> Diagnostic {
-        self.diagnose(Problem::new(self.0.set.span, message), n)
+        self.diagnose(PlacedError::new(self.0.set.span, message), n)
     }
 
-    fn diagnose(&self, problem: Problem, n: usize) -> Diagnostic {
+    fn diagnose(&self, problem: PlacedError, n: usize) -> Diagnostic {
         match self.reads_size() {
             true => problem.note(format!("with n = {n}")),
             false => problem,

@@ -1,5 +1,7 @@
 //! The daemons, each as the steps that it allows.
 
+use crate::Process;
+use ringcheck_base::Processes;
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
@@ -59,14 +61,21 @@ impl Daemon {
 }
 
 impl StepRelation {
+    /// Whether a privileged `process` may move in a step in which `movers` do, in a ring of `n`.
+    #[inline(always)]
+    pub fn may_join(self, movers: Processes, process: Process, n: usize) -> bool {
+        let beside = || movers.contains(process.left(n)) || movers.contains(process.right(n));
+        movers.is_empty() || self.several && (self.neighbours || !beside())
+    }
+
     /// Whether these `movers`, ascending and all privileged, make a step in a ring of `n` processes
     /// of which so many are `privileged`.
-    pub fn allows(self, movers: &[usize], privileged: usize, n: usize) -> bool {
+    pub fn allows(self, movers: &[Process], privileged: usize, n: usize) -> bool {
         let (Some(&first), Some(&last)) = (movers.first(), movers.last()) else {
             return false;
         };
         let adjacent =
-            movers.windows(2).any(|pair| pair[0] + 1 == pair[1]) || last - first == n - 1;
+            movers.windows(2).any(|pair| pair[0].right(n) == pair[1]) || last.right(n) == first;
         (self.several || movers.len() == 1)
             && (self.neighbours || !adjacent)
             && (self.waiting || movers.len() == privileged)

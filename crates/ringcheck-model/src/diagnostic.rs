@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 /// A model's text and where it came from.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Source {
+pub(crate) struct SourceText {
     pub origin: String,
     pub text: String,
 }
 
 /// An error that has a place, but not yet the text to show it in.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Problem(Box<Details>);
+pub(crate) struct PlacedError(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
@@ -25,7 +25,7 @@ struct Details {
     help: Option<String>,
 }
 
-impl Problem {
+impl PlacedError {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             span,
@@ -61,7 +61,7 @@ impl Problem {
         }
     }
 
-    pub fn within(self, source: &Arc<Source>) -> Diagnostic {
+    pub fn within(self, source: &Arc<SourceText>) -> Diagnostic {
         Diagnostic {
             source: source.clone(),
             problem: self,
@@ -101,8 +101,8 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// An error in a model. It displays as the file, line and column, and the text with a marker.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diagnostic {
-    source: Arc<Source>,
-    problem: Problem,
+    source: Arc<SourceText>,
+    problem: PlacedError,
 }
 
 impl Diagnostic {

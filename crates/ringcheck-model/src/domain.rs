@@ -7,12 +7,12 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Domain {
     /// Ascending, with a gap between any two.
-    runs: Arc<[Run]>,
+    runs: Arc<[Stretch]>,
     len: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Run {
+struct Stretch {
     low: i64,
     high: i64,
     /// The values in earlier runs.
@@ -35,7 +35,7 @@ impl Domain {
         let runs = ranges.into_iter().map(|(low, high)| {
             let before = len;
             len = before.checked_add(high.abs_diff(low))?.checked_add(1)?;
-            Some(Run { low, high, before })
+            Some(Stretch { low, high, before })
         });
         let runs = runs.collect::<Option<_>>()?;
         Some(Self { runs, len })

@@ -1,6 +1,6 @@
 //! What a model's `expect` lines ask for.
 
-use crate::diagnostic::Problem;
+use crate::diagnostic::PlacedError;
 use crate::program::{self, Input, Operation, Value};
 use crate::syntax::{Expect, Form, Id, Tree};
 use crate::{Daemon, Domain, Property, Spec, limits};
@@ -33,7 +33,7 @@ pub(crate) fn expectations(
     text: &str,
     daemon: Daemon,
     fairness: Fairness,
-) -> Result<Vec<Expectation>, Problem> {
+) -> Result<Vec<Expectation>, PlacedError> {
     let consts = || {
         tree.definitions
             .iter()
@@ -53,10 +53,11 @@ pub(crate) fn expectations(
             .iter()
             .find(|(name, _)| !known.contains(name.text.as_str()))
         {
-            return Err(
-                Problem::new(name.span, format!("the model has no const `{}`", name.text))
-                    .suggest(&name.text, consts().chain(["daemon", "fairness"])),
-            );
+            return Err(PlacedError::new(
+                name.span,
+                format!("the model has no const `{}`", name.text),
+            )
+            .suggest(&name.text, consts().chain(["daemon", "fairness"])));
         }
         let failing = failing(tree, expect)?;
         let values = Arithmetic::of(tree, expect)?;
@@ -69,7 +70,7 @@ pub(crate) fn expectations(
                 limits::EXPECTATIONS,
                 limits::EXPANSION
             );
-            return Err(Problem::new(span, message));
+            return Err(PlacedError::new(span, message));
         }
         let mut runs: Vec<Expectation> = Vec::new();
         for n in sizes.values() {
@@ -92,7 +93,7 @@ pub(crate) fn expectations(
     Ok(expectations)
 }
 
-fn failing(tree: &Tree, expect: &Expect) -> Result<Vec<Property>, Problem> {
+fn failing(tree: &Tree, expect: &Expect) -> Result<Vec<Property>, PlacedError> {
     let mut reported = Spec::at_any_size(tree).properties();
     if let Some(&(property, span)) = expect.failing.iter().find(|(p, _)| !reported.contains(p)) {
         let needed = match property {
@@ -102,7 +103,7 @@ fn failing(tree: &Tree, expect: &Expect) -> Result<Vec<Property>, Problem> {
             _ => "privileges",
         };
         return Err(
-            Problem::new(span, format!("`{property}` is not checked for this model"))
+            PlacedError::new(span, format!("`{property}` is not checked for this model"))
                 .help(format!("it needs a `{needed}` line")),
         );
     }
@@ -123,18 +124,18 @@ struct Arithmetic<'a> {
 }
 
 impl<'a> Arithmetic<'a> {
-    fn of(tree: &'a Tree, expect: &'a Expect) -> Result<Self, Problem> {
+    fn of(tree: &'a Tree, expect: &'a Expect) -> Result<Self, PlacedError> {
         let operation = |id: Id| {
             let (form, span) = (tree.expressions[id].form, tree.span(id));
             if form == Form::Size && span.range().start >= expect.sizes.span.range().end {
                 if expect.onwards {
                     let message = "in an open range, a const has one value for all sizes";
-                    return Err(Problem::new(span, message).help("give the range an upper end"));
+                    return Err(PlacedError::new(span, message).help("give the range an upper end"));
                 }
                 return Ok(Operation::Read(Input::Position));
             }
             Operation::of(form, id, |operand| operand - expect.nodes.start).ok_or_else(|| {
-                Problem::new(
+                PlacedError::new(
                     span,
                     "in `expect`, sizes are numbers, and values use only numbers and `n`",
                 )
@@ -152,11 +153,11 @@ impl<'a> Arithmetic<'a> {
         })
     }
 
-    fn number(&self, registers: &[Value], id: Id) -> Result<i64, Problem> {
+    fn number(&self, registers: &[Value], id: Id) -> Result<i64, PlacedError> {
         registers[id - self.expect.nodes.start].map_err(|fault| fault.problem(self.tree))
     }
 
-    fn sizes(&self) -> Result<Domain, Problem> {
+    fn sizes(&self) -> Result<Domain, PlacedError> {
         let registers = program::run(&self.program, |_| 0);
         let ends = |&(low, high): &(Id, Id)| {
             Ok((
@@ -170,7 +171,7 @@ impl<'a> Arithmetic<'a> {
             .ranges
             .iter()
             .map(ends)
-            .collect::<Result<_, Problem>>()?;
+            .collect::<Result<_, PlacedError>>()?;
         let allowed = |(low, high)| 2 <= low && high <= limits::PROCESSES as i64;
         Domain::union(ranges)
             .filter(|sizes| !sizes.is_empty() && sizes.ranges().all(allowed))
@@ -179,11 +180,11 @@ impl<'a> Arithmetic<'a> {
                     "`expect` needs one or more sizes from 2 to {}",
                     limits::PROCESSES
                 );
-                Problem::new(self.expect.sizes.span, message)
+                PlacedError::new(self.expect.sizes.span, message)
             })
     }
 
-    fn consts(&self, n: i64) -> Result<Vec<(String, i64)>, Problem> {
+    fn consts(&self, n: i64) -> Result<Vec<(String, i64)>, PlacedError> {
         let registers = program::run(&self.program, |_| n);
         let set = self.expect.set.iter();
         set.map(|(name, value)| Ok((name.text.clone(), self.number(&registers, *value)?)))

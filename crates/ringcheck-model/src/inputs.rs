@@ -1,7 +1,7 @@
 //! Inputs: the variables that no rule assigns.
 
 use crate::program::{Input, Operation};
-use crate::{Census, Configuration, Domain, Instance, Term};
+use crate::{Census, Configuration, Domain, Instance, Local, Process, Term};
 
 impl Instance {
     /// The variables that no rule assigns, by their index. No step changes them.
@@ -25,16 +25,16 @@ impl Instance {
             });
         }
         let is_fixed = move |term: &Term| match *term {
-            Term::View(bit) => fixed[behaviour.bits[usize::from(bit)]],
-            Term::Different(index) => fixed[behaviour.values[index]],
-            Term::Neighbours(_) => behaviour.values.iter().all(|&value| fixed[value]),
+            Term::View(bit) => fixed[behaviour.labels.bits[usize::from(bit)]],
+            Term::Different(index) => fixed[behaviour.labels.values[index]],
+            Term::Neighbours(_) => behaviour.labels.values.iter().all(|&value| fixed[value]),
         };
         move |assignment| {
             let Some(assumption) = &self.conditions.assumption else {
                 return true;
             };
-            let state = |(position, given): (usize, &Vec<i64>)| {
-                let mut values = self.values(position, 0);
+            let state = |(process, given): (Process, &Vec<i64>)| {
+                let mut values = self.values(process, Local(0));
                 inputs
                     .iter()
                     .zip(given)
@@ -42,12 +42,14 @@ impl Instance {
                 values
             };
             // A fault is left for the search to report.
-            let Ok(labels) = self.labels(&assignment.iter().enumerate().map(state).collect())
+            let Ok(labels) = self.labels(&Process::enumerate(assignment).map(state).collect())
             else {
                 return true;
             };
             let mut census = Census::new(assumption);
-            (0..self.n).for_each(|p| census.add(self.view(p).map(|place| &labels[place])));
+            for process in Process::all(self.n) {
+                census.add(process.neighbourhood(self.n).map(|member| &labels[member]));
+            }
             let range = |(term, &count)| {
                 if is_fixed(term) {
                     (count, count)

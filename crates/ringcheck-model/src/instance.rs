@@ -1,21 +1,18 @@
 //! A model on a ring of one size, evaluated a view at a time.
 
 use crate::behaviour::{self, Behaviour, Mishap};
-use crate::diagnostic::Problem;
+use crate::diagnostic::PlacedError;
 use crate::program::{self, Input};
 use crate::syntax::Id;
 use crate::{
-    Conditions, Diagnostic, Domain, Labels, Model, Probability, Spec, Tables, TabulateError, Term,
-    tabulate,
+    Conditions, Diagnostic, Domain, Labels, Local, Model, Probability, Process, Spec, Tables,
+    TabulateError, Term, tabulate,
 };
 use num_bigint::BigUint;
 use ringcheck_base::Budget;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// The index of a process's state at its position: mixed radix over the variables' domains, with
-/// the first variable most significant.
-pub type Local = u16;
 /// The values of one process's variables, in declared order.
 pub type Values = Vec<i64>;
 /// The values of every process.
@@ -66,7 +63,7 @@ pub(crate) struct VariableLayout {
 
 /// A rule's name, and the index of the `rule` statement that it came from.
 #[derive(Clone, Debug)]
-pub(crate) struct Origin {
+pub(crate) struct RuleOrigin {
     pub name: String,
     pub statement: usize,
 }
@@ -89,7 +86,7 @@ pub struct Instance {
     pub(crate) consts: Vec<(String, i64)>,
     pub(crate) overrides: Vec<(String, i64)>,
     pub(crate) layouts: Vec<VariableLayout>,
-    pub(crate) rules: Vec<Origin>,
+    pub(crate) rules: Vec<RuleOrigin>,
     pub(crate) reaches: Vec<Reach>,
     pub(crate) behaviour: Behaviour,
     pub(crate) conditions: Conditions,
@@ -177,19 +174,19 @@ impl Instance {
             .product()
     }
 
-    /// The number of states of the process at `position`, if it fits.
-    pub fn states(&self, position: usize) -> Option<usize> {
+    /// The number of states of `process`, if it fits.
+    pub fn states(&self, process: Process) -> Option<usize> {
         (0..self.layouts.len()).try_fold(1usize, |states, variable| {
-            states.checked_mul(self.domain(position, variable).len().try_into().ok()?)
+            states.checked_mul(self.domain(process, variable).len().try_into().ok()?)
         })
     }
 
-    /// The values that a variable can take at `position`.
+    /// The values that a variable can take at `process`.
     #[inline]
-    pub fn domain(&self, position: usize, variable: usize) -> &Domain {
+    pub fn domain(&self, process: Process, variable: usize) -> &Domain {
         let VariableLayout { whole, narrowed } = &self.layouts[variable];
-        match narrowed.get(narrowed.partition_point(|(positions, _)| positions.end <= position)) {
-            Some((positions, domain)) if positions.contains(&position) => domain,
+        match narrowed.get(narrowed.partition_point(|(positions, _)| positions.end <= process.0)) {
+            Some((positions, domain)) if positions.contains(&process.0) => domain,
             _ => whole,
         }
     }
@@ -199,20 +196,26 @@ impl Instance {
         &self.layouts[variable].whole
     }
 
-    /// The values of the state `local` at `position`.
-    pub fn values(&self, position: usize, local: Local) -> Values {
-        let mut rest = u64::from(local);
+    /// The values of the state `local` at `process`.
+    pub fn values(&self, process: Process, local: Local) -> Values {
+        let mut rest = u64::from(local.0);
         let mut values = vec![0; self.layouts.len()];
         for (variable, value) in values.iter_mut().enumerate().rev() {
-            let domain = self.domain(position, variable);
+            let domain = self.domain(process, variable);
             *value = domain.get(rest % domain.len());
             rest /= domain.len();
         }
         values
     }
 
-    /// The state with these values at `position`, if there is one and its index fits.
-    pub fn local(&self, position: usize, values: &[i64]) -> Option<Local> {
+    /// The values of the states `x`, one for each process.
+    pub fn configuration(&self, x: &[Local]) -> Configuration {
+        let values = |(process, &state)| self.values(process, state);
+        Process::enumerate(x).map(values).collect()
+    }
+
+    /// The state with these values at `process`, if there is one and its index fits.
+    pub fn local(&self, process: Process, values: &[i64]) -> Option<Local> {
         if values.len() != self.layouts.len() {
             return None;
         }
@@ -220,52 +223,43 @@ impl Instance {
             .iter()
             .enumerate()
             .try_fold(0u64, |index, (variable, &value)| {
-                let domain = self.domain(position, variable);
+                let domain = self.domain(process, variable);
                 index
                     .checked_mul(domain.len())?
                     .checked_add(domain.index_of(value)?)
             });
-        index?.try_into().ok()
+        index?.try_into().ok().map(Local)
     }
 
-    /// The positions of the left neighbour, the process itself and the right neighbour.
+    /// The values of the left neighbour, of `process` and of the right neighbour in `x`.
     #[inline]
-    pub fn view(&self, position: usize) -> [usize; 3] {
-        let last = self.n - 1;
-        let right = if position == last { 0 } else { position + 1 };
-        [position.checked_sub(1).unwrap_or(last), position, right]
+    pub fn view<'a>(&self, x: &'a [Values], process: Process) -> [&'a [i64]; 3] {
+        process.neighbourhood(self.n).map(|member| &x[member][..])
     }
 
     /// Evaluates the model's expressions in one view. Each slice has a value for every variable.
-    pub fn evaluate(
-        &self,
-        position: usize,
-        left: &[i64],
-        own: &[i64],
-        right: &[i64],
-    ) -> Result<Evaluation, Diagnostic> {
+    pub fn evaluate(&self, process: Process, view: [&[i64]; 3]) -> Result<Evaluation, Diagnostic> {
         let mut moves = Vec::new();
         let visit = |rule, next: &[i64], _| moves.push((rule, next.to_vec()));
-        let labels =
-            self.visit_moves(position, [left, own, right], &mut Scratch::default(), visit)?;
+        let labels = self.visit_moves(process, view, &mut Scratch::default(), visit)?;
         Ok(Evaluation { moves, labels })
     }
 
     /// The labels of every process in `configuration`, which must be one of this ring.
     pub fn labels(&self, configuration: &Configuration) -> Result<Vec<Labels>, Diagnostic> {
         let scratch = &mut Scratch::default();
-        let labels = |position| {
-            let view = self.view(position).map(|place| &configuration[place][..]);
-            self.visit_moves(position, view, scratch, |_, _, _| {})
+        let labels = |process: Process| {
+            let view = self.view(configuration, process);
+            self.visit_moves(process, view, scratch, |_, _, _| {})
         };
-        (0..self.n).map(labels).collect()
+        Process::all(self.n).map(labels).collect()
     }
 
     /// [`Self::evaluate`] without allocating: `visit` gets each enabled rule, its next values, and
     /// their probability.
     pub fn visit_moves(
         &self,
-        position: usize,
+        process: Process,
         view: [&[i64]; 3],
         scratch: &mut Scratch,
         visit: impl FnMut(RuleId, &[i64], Probability),
@@ -273,12 +267,12 @@ impl Instance {
         let Scratch { registers, next } = scratch;
         program::run_in(registers, &self.behaviour.program, |input| match *input {
             Input::Variable(side, variable) => view[side as usize][variable],
-            _ => behaviour::at_position(input, position).expect("a view has no counts"),
+            _ => behaviour::at_position(input, process).expect("a view has no counts"),
         });
-        let domain = |variable| self.domain(position, variable);
+        let domain = |variable| self.domain(process, variable);
         self.behaviour
             .interpret(registers, view[1], domain, next, visit)
-            .map_err(|mishap| self.explain(mishap, position, view))
+            .map_err(|mishap| self.explain(mishap, process, view))
     }
 
     /// The ring conditions.
@@ -290,7 +284,7 @@ impl Instance {
     pub fn unmet_assumption(&self) -> InstanceError {
         let (tree, n) = (self.model.tree(), self.n);
         let message = format!("no configuration of {n} processes meets the `assume` lines");
-        let problem = Problem::new(tree.span(tree.assumptions[0]), message);
+        let problem = PlacedError::new(tree.span(tree.assumptions[0]), message);
         InstanceError::Require(self.model.diagnose(problem))
     }
 
@@ -300,7 +294,12 @@ impl Instance {
     }
 
     #[cold]
-    pub(crate) fn explain(&self, mishap: Mishap, position: usize, view: [&[i64]; 3]) -> Diagnostic {
+    pub(crate) fn explain(
+        &self,
+        mishap: Mishap,
+        process: Process,
+        view: [&[i64]; 3],
+    ) -> Diagnostic {
         let tree = self.model.tree();
         let statement = |rule| &tree.rules[self.rule_statement(rule)];
         let problem = match mishap {
@@ -322,9 +321,9 @@ impl Instance {
                     "rule {} sets `{}` to {value}, outside its domain {}",
                     self.rule_name(rule),
                     assignment.name.text,
-                    self.domain(position, assignment.variable)
+                    self.domain(process, assignment.variable)
                 );
-                Problem::new(
+                PlacedError::new(
                     assignment.name.span.to(tree.span(assignment.value)),
                     message,
                 )
@@ -340,11 +339,11 @@ impl Instance {
                     "rule {} has the negative weight {weight}",
                     self.rule_name(rule)
                 );
-                Problem::new(tree.span(written.expect("it is not 1")), message)
+                PlacedError::new(tree.span(written.expect("it is not 1")), message)
             }
             Mishap::Weightless(rule) => {
                 let message = format!("every weight of rule {} is 0", self.rule_name(rule));
-                Problem::new(statement(rule).name.span, message)
+                PlacedError::new(statement(rule).name.span, message)
                     .help("some branch must be possible wherever the guard holds")
             }
             Mishap::TooHeavy(rule) => {
@@ -352,7 +351,7 @@ impl Instance {
                     "the weights of rule {} overflow 64 bits together",
                     self.rule_name(rule)
                 );
-                Problem::new(statement(rule).name.span, message)
+                PlacedError::new(statement(rule).name.span, message)
             }
         };
         let variables = self.variables();
@@ -365,7 +364,7 @@ impl Instance {
         });
         let n = self.n;
         let note = format!(
-            "at process {position} of {n}, in the view left ({left}), own ({own}), right ({right})"
+            "at process {process} of {n}, in the view left ({left}), own ({own}), right ({right})"
         );
         self.model.diagnose(problem.note(note))
     }

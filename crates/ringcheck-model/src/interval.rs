@@ -6,14 +6,14 @@ use smallvec::SmallVec;
 
 /// Bounds on the results of all runs that do not fault.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Interval {
+pub(crate) struct ValueBounds {
     pub low: i64,
     pub high: i64,
     /// Some run may fault.
     pub risky: bool,
 }
 
-impl Interval {
+impl ValueBounds {
     pub fn between(low: i64, high: i64) -> Self {
         Self {
             low,
@@ -58,8 +58,8 @@ impl Interval {
 }
 
 /// Bounds the last register of `program`, exactly when every input is a single value.
-pub(crate) fn bound(program: &[Operation], read: impl Fn(&Input) -> (i64, i64)) -> Interval {
-    let mut registers = SmallVec::<[Interval; 32]>::new();
+pub(crate) fn bound(program: &[Operation], read: impl Fn(&Input) -> (i64, i64)) -> ValueBounds {
+    let mut registers = SmallVec::<[ValueBounds; 32]>::new();
     for operation in program {
         registers.push(step(operation, &registers, &read));
     }
@@ -70,15 +70,15 @@ pub(crate) fn bound(program: &[Operation], read: impl Fn(&Input) -> (i64, i64)) 
 #[inline]
 pub(crate) fn step(
     operation: &Operation,
-    registers: &[Interval],
+    registers: &[ValueBounds],
     read: impl Fn(&Input) -> (i64, i64),
-) -> Interval {
+) -> ValueBounds {
     match *operation {
-        Operation::Known(Ok(value)) => Interval::between(value, value),
-        Operation::Known(Err(_)) => Interval::between(0, 0).or_risky(true),
+        Operation::Known(Ok(value)) => ValueBounds::between(value, value),
+        Operation::Known(Err(_)) => ValueBounds::between(0, 0).or_risky(true),
         Operation::Read(ref input) => {
             let (low, high) = read(input);
-            Interval::between(low, high)
+            ValueBounds::between(low, high)
         }
         Operation::Unary(operator, a, _) => unary(operator, registers[a]),
         Operation::Binary(operator, a, b, _) => binary(operator, registers[a], registers[b]),
@@ -86,11 +86,11 @@ pub(crate) fn step(
     }
 }
 
-fn choose(condition: Interval, a: Interval, b: Interval) -> Interval {
+fn choose(condition: ValueBounds, a: ValueBounds, b: ValueBounds) -> ValueBounds {
     let chosen = match condition.truth() {
         Some(true) => a,
         Some(false) => b,
-        None => Interval {
+        None => ValueBounds {
             low: a.low.min(b.low),
             high: a.high.max(b.high),
             risky: a.risky || b.risky,
@@ -99,49 +99,51 @@ fn choose(condition: Interval, a: Interval, b: Interval) -> Interval {
     chosen.or_risky(condition.risky)
 }
 
-fn unary(operator: Unary, a: Interval) -> Interval {
+fn unary(operator: Unary, a: ValueBounds) -> ValueBounds {
     let (low, high) = a.ends();
     let result = match operator {
-        Unary::Negate => Interval::clamped(-high, -low),
-        Unary::Not => Interval::clamped(1 - high, 1 - low),
-        Unary::Abs => Interval::clamped(low.max(-high).max(0), high.max(-low)),
+        Unary::Negate => ValueBounds::clamped(-high, -low),
+        Unary::Not => ValueBounds::clamped(1 - high, 1 - low),
+        Unary::Abs => ValueBounds::clamped(low.max(-high).max(0), high.max(-low)),
     };
     result.or_risky(a.risky)
 }
 
-fn binary(operator: Binary, a: Interval, b: Interval) -> Interval {
+fn binary(operator: Binary, a: ValueBounds, b: ValueBounds) -> ValueBounds {
     let ((al, ah), (bl, bh)) = (a.ends(), b.ends());
     let single = al == ah && bl == bh;
     let meet = al <= bh && bl <= ah;
     let result = match operator {
-        Binary::And => return choose(a, b, Interval::condition(false, false)),
-        Binary::Or => return choose(a, Interval::condition(true, true), b),
-        Binary::Add => Interval::clamped(al + bl, ah + bh),
-        Binary::Subtract => Interval::clamped(al - bh, ah - bl),
-        Binary::Multiply => Interval::around([al * bl, al * bh, ah * bl, ah * bh]),
+        Binary::And => return choose(a, b, ValueBounds::condition(false, false)),
+        Binary::Or => return choose(a, ValueBounds::condition(true, true), b),
+        Binary::Add => ValueBounds::clamped(al + bl, ah + bh),
+        Binary::Subtract => ValueBounds::clamped(al - bh, ah - bl),
+        Binary::Multiply => ValueBounds::around([al * bl, al * bh, ah * bl, ah * bh]),
         Binary::Divide if bl <= 0 && 0 <= bh => {
             let largest = ah.max(-al);
-            Interval::clamped(-largest, largest).or_risky(true)
+            ValueBounds::clamped(-largest, largest).or_risky(true)
         }
-        Binary::Remainder if bl <= 0 && 0 <= bh => Interval::clamped(0, bh.max(-bl)).or_risky(true),
+        Binary::Remainder if bl <= 0 && 0 <= bh => {
+            ValueBounds::clamped(0, bh.max(-bl)).or_risky(true)
+        }
         // For divisors of one sign the quotient is monotone in each operand, so its extremes are
         // at the corners.
-        Binary::Divide => {
-            Interval::around([(al, bl), (al, bh), (ah, bl), (ah, bh)].map(|(a, b)| a.div_euclid(b)))
-        }
+        Binary::Divide => ValueBounds::around(
+            [(al, bl), (al, bh), (ah, bl), (ah, bh)].map(|(a, b)| a.div_euclid(b)),
+        ),
         // Between two multiples of one divisor the remainder only rises.
         Binary::Remainder if bl == bh && al.div_euclid(bl) == ah.div_euclid(bl) => {
-            Interval::clamped(al.rem_euclid(bl), ah.rem_euclid(bl))
+            ValueBounds::clamped(al.rem_euclid(bl), ah.rem_euclid(bl))
         }
-        Binary::Remainder => Interval::clamped(0, bh.max(-bl) - 1),
-        Binary::Min => Interval::clamped(al.min(bl), ah.min(bh)),
-        Binary::Max => Interval::clamped(al.max(bl), ah.max(bh)),
-        Binary::Equal => Interval::condition(single && meet, meet),
-        Binary::Unequal => Interval::condition(!meet, !(single && meet)),
-        Binary::Less => Interval::condition(ah < bl, al < bh),
-        Binary::AtMost => Interval::condition(ah <= bl, al <= bh),
-        Binary::Greater => Interval::condition(al > bh, ah > bl),
-        Binary::AtLeast => Interval::condition(al >= bh, ah >= bl),
+        Binary::Remainder => ValueBounds::clamped(0, bh.max(-bl) - 1),
+        Binary::Min => ValueBounds::clamped(al.min(bl), ah.min(bh)),
+        Binary::Max => ValueBounds::clamped(al.max(bl), ah.max(bh)),
+        Binary::Equal => ValueBounds::condition(single && meet, meet),
+        Binary::Unequal => ValueBounds::condition(!meet, !(single && meet)),
+        Binary::Less => ValueBounds::condition(ah < bl, al < bh),
+        Binary::AtMost => ValueBounds::condition(ah <= bl, al <= bh),
+        Binary::Greater => ValueBounds::condition(al > bh, ah > bl),
+        Binary::AtLeast => ValueBounds::condition(al >= bh, ah >= bl),
     };
     result.or_risky(a.risky || b.risky)
 }

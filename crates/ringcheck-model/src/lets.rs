@@ -1,8 +1,8 @@
 //! The lets and consts that a rule uses, and their values in a view, for reports to show.
 
-use crate::program::{self, Builder, Input, Operation, Register};
+use crate::program::{self, Input, Operation, ProgramBuilder, Register};
 use crate::syntax::{Binary, Form, Id, Tree, Unary};
-use crate::{Instance, RuleId};
+use crate::{Instance, Process, RuleId};
 use std::collections::BTreeSet;
 
 /// The value of a let or a const.
@@ -43,8 +43,8 @@ impl Lets {
             }
         }
 
-        let (mut builder, mut registers) = (Builder::default(), vec![0; needed.len()]);
-        let defined = |builder: &mut Builder, registers: &[Register], index: usize| {
+        let (mut builder, mut registers) = (ProgramBuilder::default(), vec![0; needed.len()]);
+        let defined = |builder: &mut ProgramBuilder, registers: &[Register], index: usize| {
             let definition = &tree.definitions[index];
             // A const may have been overridden, so its expression does not count.
             let mut consts = instance.consts.iter();
@@ -83,11 +83,11 @@ impl Lets {
         &self.definitions
     }
 
-    /// The value of each in the view of the process at `position`.
-    pub fn values(&self, position: usize, view: [&[i64]; 3]) -> Vec<LetValue> {
+    /// The value of each in the view of `process`.
+    pub fn values(&self, process: Process, view: [&[i64]; 3]) -> Vec<LetValue> {
         let registers = program::run(&self.program, |input| match *input {
             Input::Variable(side, variable) => view[side as usize][variable],
-            _ => position as i64,
+            _ => process.index() as i64,
         });
         let value = |&(register, is_condition): &(Register, bool)| match registers[register] {
             Ok(value) if is_condition => LetValue::Truth(value != 0),
@@ -133,7 +133,7 @@ mod tests {
         let lets = Lets::of(&instance, RuleId(0));
         assert_eq!(lets.definitions(), [0, 1, 3, 4, 5]);
         assert_eq!(
-            lets.values(4, [&[1], &[0], &[2]]),
+            lets.values(Process(4), [&[1], &[0], &[2]]),
             [Number(17), Number(10), Number(-3), Undefined, Truth(true)]
         );
     }

@@ -1,6 +1,6 @@
 //! Splits a model's text into tokens, and names the cure for symbols of other notations.
 
-use crate::diagnostic::Problem;
+use crate::diagnostic::PlacedError;
 use crate::syntax::Span;
 use logos::Logos;
 
@@ -8,7 +8,7 @@ use logos::Logos;
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"\s+")]
 #[logos(skip(r"#[^\n]*", allow_greedy = true))]
-pub(crate) enum Kind {
+pub(crate) enum TokenKind {
     #[regex("[A-Za-z_][A-Za-z0-9_]*")]
     Word,
     #[regex("[0-9]+")]
@@ -25,17 +25,17 @@ pub(crate) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
 }
 
-/// The tokens of `text`, the last of them [`Kind::End`].
-pub(crate) fn tokens(text: &str) -> Result<Vec<Token>, Problem> {
+/// The tokens of `text`, the last of them [`TokenKind::End`].
+pub(crate) fn tokens(text: &str) -> Result<Vec<Token>, PlacedError> {
     let mut tokens = Vec::new();
     let mut end = 0;
-    for (kind, range) in Kind::lexer(text).spanned() {
+    for (kind, range) in TokenKind::lexer(text).spanned() {
         match kind {
-            Ok(Kind::Foreign) => return Err(stray(text, Span::of(range))),
+            Ok(TokenKind::Foreign) => return Err(stray(text, Span::of(range))),
             Ok(kind) => {
                 end = range.end;
                 let span = Span::of(range);
@@ -48,7 +48,7 @@ pub(crate) fn tokens(text: &str) -> Result<Vec<Token>, Problem> {
         }
     }
     tokens.push(Token {
-        kind: Kind::End,
+        kind: TokenKind::End,
         span: Span::of(end..end),
     });
     Ok(tokens)
@@ -72,10 +72,10 @@ pub(crate) fn with_plain_lines(source: &str) -> String {
 }
 
 /// The error for text that is no token.
-fn stray(text: &str, span: Span) -> Problem {
+fn stray(text: &str, span: Span) -> PlacedError {
     let found = &text[span.range()];
     if found == "\"" {
-        return Problem::new(span, "this text has no closing `\"` on its line");
+        return PlacedError::new(span, "this text has no closing `\"` on its line");
     }
     let first = found.chars().next().unwrap_or_default();
     let code = format!("U+{:04X}", u32::from(first));
@@ -86,7 +86,7 @@ fn stray(text: &str, span: Span) -> Problem {
     } else {
         format!("the invisible character {code}")
     };
-    let problem = Problem::new(span, format!("{shown} is not part of the language"));
+    let problem = PlacedError::new(span, format!("{shown} is not part of the language"));
     match cure(found) {
         Some(cure) => problem.help(cure),
         None if first.is_ascii_digit() => problem.help("numbers are whole; a range is `1..5`"),

@@ -57,17 +57,17 @@ pub use domain::Domain;
 pub use expect::Expectation;
 pub use family::{Counter, Family, FamilyError, Irregular, Pattern};
 pub use instance::{
-    Configuration, Evaluation, Instance, InstanceError, Local, Reach, RuleId, Scratch, Values,
+    Configuration, Evaluation, Instance, InstanceError, Reach, RuleId, Scratch, Values,
 };
 pub use labels::{Flag, Labels};
 pub use lets::{LetValue, Lets};
 pub use model::Model;
 pub use obligation::{Count, Forbidden, Obligation, Region, Selection};
 pub use probability::Probability;
-pub use protocol::{Move, Outcome, Protocol, Table};
+pub use protocol::{Class, KindId, Move, Outcome, OutcomeId, Protocol, Table};
+pub use ringcheck_base::{Local, Process, Processes, View};
 pub use sketch::{
-    Choice, ChoiceId, Entry, EntryId, Filling, OpenTable, Placement, Purpose, Renaming, Row, RowId,
-    Sketch, SketchError,
+    Choice, ChoiceId, Entry, EntryId, Filling, Purpose, Renaming, Row, RowId, Sketch, SketchError,
 };
 pub use spec::{Property, Spec};
 pub use tables::Tables;

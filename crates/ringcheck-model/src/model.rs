@@ -1,6 +1,6 @@
 //! A checked model, not yet tied to a ring size.
 
-use crate::diagnostic::{Problem, Source};
+use crate::diagnostic::{PlacedError, SourceText};
 use crate::syntax::{Span, Tree};
 use crate::{Daemon, Diagnostic, Expectation, Instance, InstanceError};
 use crate::{check, expect, lexer, limits, lower, names, parser};
@@ -13,7 +13,7 @@ pub struct Model(Arc<CheckedSource>);
 
 #[derive(Debug)]
 struct CheckedSource {
-    source: Arc<Source>,
+    source: Arc<SourceText>,
     tree: Tree,
     summary: String,
     daemon: Daemon,
@@ -36,18 +36,18 @@ impl Model {
         };
         // A refused file is not quoted.
         let text = if refusal.is_some() { "" } else { source };
-        let source = Arc::new(Source {
+        let source = Arc::new(SourceText {
             origin: printable(origin),
             text: lexer::with_plain_lines(text),
         });
         match refusal {
-            Some(message) => Err(Problem::new(Span::default(), message)),
+            Some(message) => Err(PlacedError::new(Span::default(), message)),
             None => Self::check(&source),
         }
         .map_err(|problem| problem.within(&source))
     }
 
-    fn check(source: &Arc<Source>) -> Result<Self, Problem> {
+    fn check(source: &Arc<SourceText>) -> Result<Self, PlacedError> {
         let text = &source.text;
         let mut tree = parser::parse(text)?;
         names::resolve(&mut tree, text)?;
@@ -113,14 +113,15 @@ impl Model {
     /// The ring of `n` processes, with the consts in `set` overridden.
     pub fn instantiate(&self, n: usize, set: &[(String, i64)]) -> Result<Instance, InstanceError> {
         if let Some(hole) = self.tree().holes.first() {
-            let problem = Problem::new(hole.span, "the rules of this model are still to be found")
-                .help("`ringcheck synthesize MODEL --n SIZES` fills them in");
+            let problem =
+                PlacedError::new(hole.span, "the rules of this model are still to be found")
+                    .help("`ringcheck synthesize MODEL --n SIZES` fills them in");
             return Err(InstanceError::Invalid(self.diagnose(problem)));
         }
         lower::instantiate(self, n, set)
     }
 
-    pub(crate) fn diagnose(&self, problem: Problem) -> Diagnostic {
+    pub(crate) fn diagnose(&self, problem: PlacedError) -> Diagnostic {
         problem.within(&self.0.source)
     }
 }

@@ -1,13 +1,13 @@
 //! Resolves names, and orders the expressions so that each follows what it uses.
 
-use crate::diagnostic::Problem;
+use crate::diagnostic::PlacedError;
 use crate::syntax::{Form, Hole, Name, Side, Span, Tree};
 use crate::{lexer, limits};
 use hashbrown::HashMap;
 
 /// Replaces each [`Form::Name`] by what it means, and fills in [`Tree::order`].
-pub(crate) fn resolve(tree: &mut Tree, text: &str) -> Result<(), Problem> {
-    let scope = Scope::of(tree)?;
+pub(crate) fn resolve(tree: &mut Tree, text: &str) -> Result<(), PlacedError> {
+    let scope = GlobalNames::of(tree)?;
     for narrowing in &mut tree.narrowings {
         narrowing.variable = scope
             .variable(&narrowing.name.text, narrowing.name.span)
@@ -49,13 +49,13 @@ pub(crate) fn resolve(tree: &mut Tree, text: &str) -> Result<(), Problem> {
     Ok(())
 }
 
-fn twice(name: &Name, first: Span, what: &str) -> Problem {
-    Problem::new(name.span, format!("`{}` is already {what}", name.text)).related(first, "here")
+fn twice(name: &Name, first: Span, what: &str) -> PlacedError {
+    PlacedError::new(name.span, format!("`{}` is already {what}", name.text)).related(first, "here")
 }
 
 /// The consts, lets and variables, which are visible in the whole file.
 #[derive(Default)]
-struct Scope {
+struct GlobalNames {
     meanings: HashMap<String, (Form, Span)>,
     /// In a fixed order, for suggestions.
     names: Vec<String>,
@@ -63,11 +63,11 @@ struct Scope {
     constant: Vec<bool>,
 }
 
-impl Scope {
-    fn of(tree: &Tree) -> Result<Self, Problem> {
+impl GlobalNames {
+    fn of(tree: &Tree) -> Result<Self, PlacedError> {
         if let Some(extra) = tree.variables.get(limits::VARIABLES) {
             let message = format!("a model has at most {} variables", limits::VARIABLES);
-            return Err(Problem::new(extra.name.span, message));
+            return Err(PlacedError::new(extra.name.span, message));
         }
         let variables = tree.variables.iter().enumerate();
         let definitions = tree.definitions.iter().enumerate();
@@ -88,7 +88,7 @@ impl Scope {
         Ok(scope)
     }
 
-    fn resolve_hole(&self, hole: &mut Hole, variables: usize) -> Result<(), Problem> {
+    fn resolve_hole(&self, hole: &mut Hole, variables: usize) -> Result<(), PlacedError> {
         let index = |name: &Name| self.variable(&name.text, name.span);
         let mut listed = Vec::new();
         for (side, name) in &hole.read_names {
@@ -109,21 +109,22 @@ impl Scope {
         Ok(())
     }
 
-    fn check_free(&self, name: &Name) -> Result<(), Problem> {
+    fn check_free(&self, name: &Name) -> Result<(), PlacedError> {
         match self.meanings.get(&name.text) {
             Some(&(_, first)) => Err(twice(name, first, "defined")),
             None => Ok(()),
         }
     }
 
-    fn variable(&self, name: &str, span: Span) -> Result<usize, Problem> {
+    fn variable(&self, name: &str, span: Span) -> Result<usize, PlacedError> {
         match self.meanings.get(name) {
             Some(&(Form::Variable(_, index), _)) => Ok(index),
-            Some(&(_, definition)) => {
-                Err(Problem::new(span, format!("`{name}` is not a variable"))
-                    .related(definition, "it is defined here")
-                    .help("only a `var` can be assigned, or read from a neighbour"))
-            }
+            Some(&(_, definition)) => Err(PlacedError::new(
+                span,
+                format!("`{name}` is not a variable"),
+            )
+            .related(definition, "it is defined here")
+            .help("only a `var` can be assigned, or read from a neighbour")),
             None => {
                 let is_variable =
                     |name: &&str| matches!(self.meanings[*name].0, Form::Variable(..));
@@ -133,7 +134,7 @@ impl Scope {
                     .map(String::as_str)
                     .filter(is_variable)
                     .collect();
-                let problem = Problem::new(span, format!("there is no variable `{name}`"));
+                let problem = PlacedError::new(span, format!("there is no variable `{name}`"));
                 Err(match variables.as_slice() {
                     [] => problem.help(format!("declare it, as in `var {name}: 0..1`")),
                     [only] => problem.help(format!("did you mean `{only}`?")),
@@ -145,7 +146,12 @@ impl Scope {
         }
     }
 
-    fn meaning(&self, form: Form, text: &str, parameter: Option<&str>) -> Result<Form, Problem> {
+    fn meaning(
+        &self,
+        form: Form,
+        text: &str,
+        parameter: Option<&str>,
+    ) -> Result<Form, PlacedError> {
         let Form::Name(side, span) = form else {
             return Ok(form);
         };
@@ -165,7 +171,7 @@ impl Scope {
             .get(name)
             .map(|&(form, _)| form)
             .ok_or_else(|| {
-                let problem = Problem::new(span, format!("`{name}` is not defined"));
+                let problem = PlacedError::new(span, format!("`{name}` is not defined"));
                 let known = self.names.iter().map(String::as_str).chain(parameter);
                 match (name, lexer::cure(name)) {
                     (_, Some(cure)) => problem.help(cure),
@@ -181,7 +187,7 @@ impl Scope {
 }
 
 /// The definitions' nodes, each definition after those it names, and then the other nodes.
-fn order(tree: &Tree) -> Result<Vec<usize>, Problem> {
+fn order(tree: &Tree) -> Result<Vec<usize>, PlacedError> {
     let mut order = Vec::new();
     let mut placed = vec![false; tree.expressions.len()];
     let mut entered = vec![false; tree.definitions.len()];
@@ -203,7 +209,7 @@ fn order(tree: &Tree) -> Result<Vec<usize>, Problem> {
                     if std::mem::replace(&mut entered[used], true) {
                         let message =
                             format!("`{}` is defined in terms of itself", definition.name.text);
-                        return Err(Problem::new(tree.span(id), message));
+                        return Err(PlacedError::new(tree.span(id), message));
                     }
                     open.push(definition.nodes.clone());
                 }

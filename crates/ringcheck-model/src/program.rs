@@ -5,7 +5,7 @@
 //! from an operand that short-circuit evaluation would have reached, so the results are the same.
 
 use crate::Domain;
-use crate::diagnostic::Problem;
+use crate::diagnostic::PlacedError;
 use crate::syntax::{Binary, Form, Id, Side, Tree, Unary};
 use hashbrown::HashMap;
 
@@ -24,14 +24,16 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
-    pub fn problem(self, tree: &Tree) -> Problem {
+    pub fn problem(self, tree: &Tree) -> PlacedError {
         match self {
-            Self::Overflow(site) => Problem::new(tree.span(site as Id), "this overflows 64 bits"),
+            Self::Overflow(site) => {
+                PlacedError::new(tree.span(site as Id), "this overflows 64 bits")
+            }
             Self::DivisionByZero(site) => {
-                Problem::new(tree.span(site as Id), "this divides by zero")
+                PlacedError::new(tree.span(site as Id), "this divides by zero")
             }
             Self::EmptyDraw(site) => {
-                Problem::new(tree.span(site as Id), "this draws from an empty set")
+                PlacedError::new(tree.span(site as Id), "this draws from an empty set")
             }
         }
     }
@@ -193,12 +195,12 @@ pub(crate) fn prune(program: &[Operation], roots: Vec<&mut Register>) -> Vec<Ope
 
 /// Builds a program, sharing equal operations and working out those whose result is known.
 #[derive(Default)]
-pub(crate) struct Builder {
+pub(crate) struct ProgramBuilder {
     pub program: Vec<Operation>,
     registers: HashMap<Operation, Register>,
 }
 
-impl Builder {
+impl ProgramBuilder {
     pub fn known(&self, register: Register) -> Option<Value> {
         match self.program[register] {
             Operation::Known(value) => Some(value),

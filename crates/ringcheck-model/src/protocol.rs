@@ -1,6 +1,23 @@
 //! An algorithm without its ring: for each kind of process, the outcome of every view.
 
-use crate::{Labels, Local, Probability, RuleId};
+use crate::{Labels, Local, Probability, RuleId, View};
+use ringcheck_base::index_type;
+
+index_type! {
+    /// The processes that share a [`Table`]: they have the same rules, and the same domains for the
+    /// left, own and right state.
+    pub struct KindId(u16);
+}
+
+index_type! {
+    /// The states of a neighbour that agree on every variable that is read.
+    pub struct Class(u16);
+}
+
+index_type! {
+    /// One of the [`outcomes`](Table::outcomes) of a table.
+    pub struct OutcomeId(u32);
+}
 
 /// An enabled rule and the state that it leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,64 +69,82 @@ impl Outcome {
     }
 }
 
-/// The outcomes of one kind of process.
+/// The outcomes of one kind of process: one for each left [`Class`], own state and right class.
 ///
-/// A neighbour's states that agree on every variable that is read form one class, and the table
-/// has one entry for each left class, own state and right class. In a ring of two, where both
-/// neighbours are one process, a pair of classes with no state in common has an empty outcome.
+/// In a ring of two, where both neighbours are one process, a pair of classes with no state in
+/// common has an empty outcome.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct Table<O = Outcome> {
     pub(crate) states: usize,
-    pub(crate) left_classes: Vec<Local>,
-    pub(crate) right_classes: Vec<Local>,
+    pub(crate) left_classes: Vec<Class>,
+    pub(crate) right_classes: Vec<Class>,
     pub(crate) left_class_count: usize,
     pub(crate) right_class_count: usize,
+    /// It is for a ring of two.
+    pub(crate) one_neighbour: bool,
     /// By own state, then left class, then right class.
-    pub(crate) ids: Vec<u32>,
-    pub(crate) outcomes: Vec<Outcome>,
+    pub(crate) ids: Vec<OutcomeId>,
+    pub(crate) outcomes: Vec<O>,
 }
 
-impl Table {
+impl<O> Table<O> {
     /// The number of own states.
     #[inline]
     pub fn states(&self) -> usize {
         self.states
     }
 
-    /// The number of entries: own states, times the classes of each neighbour.
-    pub fn views(&self) -> usize {
+    /// The number of own states, times the classes of each neighbour.
+    pub fn size(&self) -> usize {
         self.ids.len()
     }
 
-    /// The outcome of a view.
-    #[inline]
-    pub fn outcome(&self, left: Local, own: Local, right: Local) -> &Outcome {
-        &self.outcomes[self.outcome_id(left, own, right) as usize]
+    /// The views that can occur, ascending.
+    pub fn views(&self) -> impl Iterator<Item = View> {
+        let counts = [
+            self.left_classes.len(),
+            self.states,
+            self.right_classes.len(),
+        ];
+        let [lefts, owns, rights] = counts.map(Local::all);
+        itertools::iproduct!(lefts, owns, rights)
+            .filter(|(left, _, right)| !self.one_neighbour || left == right)
+            .map(View::from)
     }
 
-    /// The index of a view's outcome in [`Self::outcomes`].
+    /// The outcome of the view with these states.
     #[inline]
-    pub fn outcome_id(&self, left: Local, own: Local, right: Local) -> u32 {
-        let row = usize::from(own) * self.left_class_count
-            + usize::from(self.left_classes[usize::from(left)]);
-        self.ids[row * self.right_class_count + usize::from(self.right_classes[usize::from(right)])]
+    pub fn outcome(
+        &self,
+        left: impl Into<Local>,
+        own: impl Into<Local>,
+        right: impl Into<Local>,
+    ) -> &O {
+        &self[[left.into(), own.into(), right.into()]]
+    }
+
+    /// Which of [`Self::outcomes`] a view has.
+    #[inline]
+    pub fn outcome_id(&self, [left, own, right]: View) -> OutcomeId {
+        let row = own.index() * self.left_class_count + self.left_classes[left].index();
+        self.ids[row * self.right_class_count + self.right_classes[right].index()]
     }
 
     /// The different outcomes.
     #[inline]
-    pub fn outcomes(&self) -> &[Outcome] {
+    pub fn outcomes(&self) -> &[O] {
         &self.outcomes
     }
 
     /// The class of each state of the left neighbour.
     #[inline]
-    pub fn left_classes(&self) -> &[Local] {
+    pub fn left_classes(&self) -> &[Class] {
         &self.left_classes
     }
 
     /// The class of each state of the right neighbour.
     #[inline]
-    pub fn right_classes(&self) -> &[Local] {
+    pub fn right_classes(&self) -> &[Class] {
         &self.right_classes
     }
 
@@ -125,24 +160,51 @@ impl Table {
         self.right_class_count
     }
 
-    /// The outcome ids of a left class and an own state, by right class.
+    /// The outcomes of a left class and an own state, by right class.
     #[inline]
-    pub fn row(&self, left_class: Local, own: Local) -> &[u32] {
-        let row = usize::from(own) * self.left_class_count + usize::from(left_class);
+    pub fn row(&self, left: Class, own: Local) -> &[OutcomeId] {
+        let row = own.index() * self.left_class_count + left.index();
         &self.ids[row * self.right_class_count..][..self.right_class_count]
+    }
+
+    /// The same table, with these outcomes in place of its own.
+    pub(crate) fn with_outcomes<P>(self, outcomes: Vec<P>) -> Table<P> {
+        Table {
+            states: self.states,
+            left_classes: self.left_classes,
+            right_classes: self.right_classes,
+            left_class_count: self.left_class_count,
+            right_class_count: self.right_class_count,
+            one_neighbour: self.one_neighbour,
+            ids: self.ids,
+            outcomes,
+        }
+    }
+}
+
+impl<O> std::ops::Index<View> for Table<O> {
+    type Output = O;
+
+    #[inline]
+    fn index(&self, view: View) -> &O {
+        &self.outcomes[self.outcome_id(view)]
     }
 }
 
 /// The kinds of process of an algorithm, each with its table. It holds nothing of n, so where the
 /// rules and domains do not depend on n, one protocol serves every ring.
+///
+/// The verifier takes a `Protocol<Outcome>`, in which a view has next states or distributions of
+/// them. The synthesizer takes a `Protocol<Entry>`, in which a view may be a
+/// [hole](crate::Entry::row), so no hole can be mistaken for a process at rest.
 #[derive(Clone, Debug)]
-pub struct Protocol {
-    pub(crate) kinds: Vec<Table>,
+pub struct Protocol<O = Outcome> {
+    pub(crate) kinds: Vec<Table<O>>,
 }
 
-impl Protocol {
-    /// The table of each kind.
-    pub fn kinds(&self) -> &[Table] {
+impl<O> Protocol<O> {
+    /// The table of each [`KindId`].
+    pub fn kinds(&self) -> &[Table<O>] {
         &self.kinds
     }
 }

@@ -1,23 +1,41 @@
 //! A protocol placed on one ring.
 
-use crate::{Conditions, Local, Outcome, Protocol, RingCondition, Spec, Table};
+use crate::{Conditions, Instance, KindId, Local, Outcome, Process, Protocol};
+use crate::{RingCondition, Spec, Table};
 use std::sync::Arc;
 
 /// The tables of a whole ring.
 #[derive(Clone, Debug)]
-pub struct Tables {
-    pub(crate) protocol: Arc<Protocol>,
-    /// For each position, its kind in the protocol.
-    pub(crate) kinds: Vec<u16>,
-    pub(crate) spec: Spec,
-    pub(crate) conditions: Conditions,
+pub struct Tables<O = Outcome> {
+    protocol: Arc<Protocol<O>>,
+    /// By process.
+    kinds: Vec<KindId>,
+    spec: Spec,
+    conditions: Conditions,
 }
 
-impl Tables {
+impl<O> Tables<O> {
+    pub(crate) fn new(instance: &Instance, protocol: Arc<Protocol<O>>, kinds: Vec<KindId>) -> Self {
+        Self {
+            protocol,
+            kinds,
+            spec: instance.spec,
+            conditions: instance.conditions.clone(),
+        }
+    }
+
     /// The number of processes.
     #[inline]
     pub fn n(&self) -> usize {
         self.kinds.len()
+    }
+
+    /// The processes, from 0.
+    #[inline]
+    pub fn processes(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Process> + ExactSizeIterator + Clone + use<O> {
+        Process::all(self.n())
     }
 
     /// What the model states about itself.
@@ -26,14 +44,14 @@ impl Tables {
         self.spec
     }
 
-    /// The number of states of the process at `position`.
+    /// The number of states of `process`.
     #[inline]
-    pub fn states(&self, position: usize) -> usize {
-        self.at(position).states
+    pub fn states(&self, process: Process) -> usize {
+        self.at(process).states
     }
 
     /// The kinds of process.
-    pub fn protocol(&self) -> &Protocol {
+    pub fn protocol(&self) -> &Protocol<O> {
         &self.protocol
     }
 
@@ -45,43 +63,39 @@ impl Tables {
 
     /// The outcome of the view of `process` in the configuration `x`.
     #[inline]
-    pub fn outcome(&self, x: &[Local], process: usize) -> &Outcome {
-        let left = if process == 0 { x.len() } else { process } - 1;
-        let right = if process + 1 == x.len() {
-            0
-        } else {
-            process + 1
-        };
-        self.at(process).outcome(x[left], x[process], x[right])
+    pub fn outcome(&self, x: &[Local], process: Process) -> &O {
+        &self.at(process)[process.view(x)]
     }
 
     /// The outcome of each process in the configuration `x`.
     #[inline]
-    pub fn outcomes(&self, x: &[Local]) -> impl Iterator<Item = &Outcome> {
-        (0..x.len()).map(move |process| self.outcome(x, process))
+    pub fn outcomes(&self, x: &[Local]) -> impl Iterator<Item = &O> {
+        Process::all(x.len()).map(move |process| self.outcome(x, process))
     }
 
-    /// Whether the configuration `x` meets `condition`.
+    /// The table of `process`.
     #[inline]
-    pub fn meets(&self, x: &[Local], condition: &RingCondition) -> bool {
-        condition.holds_in(x.len(), |process| &self.outcome(x, process).labels)
+    pub fn at(&self, process: impl Into<Process>) -> &Table<O> {
+        &self.protocol.kinds[self.kind(process.into())]
     }
 
-    /// The table of the process at `position`.
+    /// The kind of `process`. In a protocol that was made for this ring alone, kinds are numbered in
+    /// the order of their first processes.
     #[inline]
-    pub fn at(&self, position: usize) -> &Table {
-        &self.protocol.kinds[self.kind(position)]
-    }
-
-    /// Positions of one kind share a table: they have the same rules, and the same domains for the
-    /// left, own and right state. Kinds are numbered from 0 in the order of their first positions.
-    #[inline]
-    pub fn kind(&self, position: usize) -> usize {
-        self.kinds[position].into()
+    pub fn kind(&self, process: Process) -> KindId {
+        self.kinds[process]
     }
 
     /// Whether there is one kind, so that rotation is a symmetry of the moves, the tokens and L.
     pub fn is_uniform(&self) -> bool {
         self.kinds.iter().all(|&kind| kind == self.kinds[0])
+    }
+}
+
+impl Tables {
+    /// Whether the configuration `x` meets `condition`.
+    #[inline]
+    pub fn meets(&self, x: &[Local], condition: &RingCondition) -> bool {
+        condition.holds_in(x.len(), |process| &self.outcome(x, process).labels)
     }
 }

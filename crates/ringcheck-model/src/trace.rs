@@ -1,13 +1,13 @@
 //! Executions and counterexamples, in a form that needs no tables to be read.
 
-use crate::Configuration;
+use crate::{Configuration, Process};
 use serde::{Deserialize, Serialize};
 
 /// One process moving by one rule.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Firing {
-    /// The process's position.
-    pub process: usize,
+    /// Who moves.
+    pub process: Process,
     /// The rule's name, as [`Instance::rule_name`](crate::Instance::rule_name) gives it.
     pub rule: String,
 }
@@ -32,7 +32,7 @@ pub struct Counterexample {
     pub trace: Trace,
     /// The process that starves, for `fairness` and `liveness`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub process: Option<usize>,
+    pub process: Option<Process>,
     /// For a livelock under an inferred L: a path from a configuration of the loop to one that misses
     /// the target, which shows that the loop lies outside L.
     #[serde(default, skip_serializing_if = "Option::is_none")]

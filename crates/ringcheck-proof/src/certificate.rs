@@ -56,7 +56,7 @@ struct Header {
 }
 
 #[derive(Serialize)]
-struct File<'a> {
+struct VersionedFile<'a> {
     #[serde(flatten)]
     header: Header,
     #[serde(flatten)]
@@ -121,7 +121,7 @@ impl fmt::Display for Certificate {
             version: VERSION,
             kind: self.kind().into(),
         };
-        layout::write(f, &File { header, body: self })?;
+        layout::write(f, &VersionedFile { header, body: self })?;
         writeln!(f)
     }
 }

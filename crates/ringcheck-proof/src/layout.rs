@@ -45,7 +45,7 @@ impl Quotes {
 
 /// How an open list or object is laid out.
 #[derive(Clone, Copy, PartialEq)]
-enum Shape {
+enum ListLayout {
     Compact,
     /// One field a line.
     Fields,
@@ -56,21 +56,21 @@ enum Shape {
 struct JsonLayout<'a, 'f> {
     out: &'a mut fmt::Formatter<'f>,
     pending: Vec<u8>,
-    open: Vec<Shape>,
+    open: Vec<ListLayout>,
     quotes: Quotes,
 }
 
 impl JsonLayout<'_, '_> {
     /// The shape of the list or object with which `text` begins.
-    fn shape(&self, text: &[u8]) -> Shape {
+    fn shape(&self, text: &[u8]) -> ListLayout {
         match (self.open.last(), text) {
-            (None, _) => Shape::Fields,
-            (Some(Shape::Compact), _)
-            | (Some(Shape::Rows), [b'[', ..])
-            | (_, [b'[', b'0'..=b'9' | b'-', ..]) => Shape::Compact,
-            _ if is_short(text) => Shape::Compact,
-            (_, [b'[', ..]) => Shape::Rows,
-            _ => Shape::Fields,
+            (None, _) => ListLayout::Fields,
+            (Some(ListLayout::Compact), _)
+            | (Some(ListLayout::Rows), [b'[', ..])
+            | (_, [b'[', b'0'..=b'9' | b'-', ..]) => ListLayout::Compact,
+            _ if is_short(text) => ListLayout::Compact,
+            (_, [b'[', ..]) => ListLayout::Rows,
+            _ => ListLayout::Fields,
         }
     }
 
@@ -87,14 +87,14 @@ impl JsonLayout<'_, '_> {
             };
             match mark {
                 b'[' | b'{' => self.open.push(self.shape(&self.pending[at..])),
-                b']' | b'}' if self.open.pop() != Some(Shape::Compact) => {
+                b']' | b'}' if self.open.pop() != Some(ListLayout::Compact) => {
                     new_line(&mut text, self.open.len());
                 }
                 _ => {}
             }
             text.push(byte);
             match mark {
-                _ if self.open.last() == Some(&Shape::Compact) => {}
+                _ if self.open.last() == Some(&ListLayout::Compact) => {}
                 b'[' | b'{' | b',' => new_line(&mut text, self.open.len()),
                 b':' => text.push(b' '),
                 _ => {}

@@ -20,6 +20,6 @@ pub use bundle::{Bundle, Part};
 pub use certificate::{Certificate, ParseError};
 pub use outcome::{Proved, Rejection};
 pub use refutation::Refutation;
-pub use symmetry::{Schedule, Symmetry};
+pub use symmetry::{Schedule, Symmetry, period};
 pub use unrealizable::{Lasso, PartialReplay, SharedFlaw, Unrealizable};
 pub use working::WorkingTable;

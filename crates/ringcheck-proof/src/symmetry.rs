@@ -11,6 +11,24 @@ use std::borrow::Cow;
 use std::iter::StepBy;
 use std::ops::Range;
 
+/// The least period d >= 2 that divides `n` and for which n / d does not divide `k`. The argument
+/// applies exactly if there is one. It takes up to the square root of `n` steps.
+pub fn period(n: usize, k: usize) -> Option<usize> {
+    // If n / d does not divide k, no multiple of it does. So the least period is a prime, and a
+    // prime factor of n is at most its square root, or else what is left of n without those.
+    let suits = |period| !k.is_multiple_of(n / period);
+    let mut rest = n;
+    for factor in 2..=n.isqrt() {
+        if rest.is_multiple_of(factor) && suits(factor) {
+            return Some(factor);
+        }
+        while rest.is_multiple_of(factor) {
+            rest /= factor;
+        }
+    }
+    (rest > 1 && suits(rest)).then_some(rest)
+}
+
 /// A weakly fair schedule under which a ring of `n` never settles at `k` privileges.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Symmetry {

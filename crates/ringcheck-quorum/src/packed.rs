@@ -22,10 +22,11 @@
 //! search keeps at most their sleep sets. Hence every state is still reached, at its true depth.
 
 use crate::protocol::{
-    Event, Field, Letter, MAX_WORDS, Machine, Phase, Store, TooWide, Traffic, bits_for,
+    BitField, Envelope, Event, MAX_WORDS, Machine, Phase, Store, TooWide, Traffic, bits_for,
 };
 use crate::{Channels, Kind, Property, Site};
-use ringcheck_explore::{Actors, System};
+use ringcheck_base::Processes;
+use ringcheck_explore::System;
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -40,7 +41,7 @@ impl<const W: usize> State<W> {
     pub const START: Self = Self([0; W]);
 
     #[inline]
-    fn get(&self, field: Field) -> u64 {
+    fn get(&self, field: BitField) -> u64 {
         self.0[field.word as usize] >> field.shift & field.max
     }
 }
@@ -54,7 +55,7 @@ impl<const W: usize> Hash for State<W> {
 
 /// Where a step comes from, in terms of sleep sets.
 #[derive(Clone, Copy, Default)]
-struct Source {
+struct StepOrigin {
     /// Its bit. Only 64 sources have one, and the rest never sleep.
     bit: u64,
     /// The sources that sleep on through its step.
@@ -64,8 +65,8 @@ struct Source {
 /// The channel from one process to another.
 #[derive(Clone, Copy)]
 struct Channel {
-    field: Field,
-    source: Source,
+    field: BitField,
+    source: StepOrigin,
     /// A digit has a code in its low bits, and above them a clock.
     code_bits: u8,
     digit_bits: u8,
@@ -87,10 +88,10 @@ enum Route {
 }
 
 /// A machine with its channels laid out.
-pub struct Packing<'a> {
+pub struct PackedMachine<'a> {
     pub machine: &'a Machine,
     /// The source of each requester's request and exit.
-    moves: Vec<Source>,
+    moves: Vec<StepOrigin>,
     channels: Vec<Channel>,
     routes: Vec<[Route; Kind::VARIANTS.len()]>,
     /// The bits that belong to channels.
@@ -102,7 +103,7 @@ pub struct Packing<'a> {
     overflowed: AtomicBool,
 }
 
-impl<'a> Packing<'a> {
+impl<'a> PackedMachine<'a> {
     /// Makes each channel large enough for the `traffic` of the links that use it.
     pub fn new(machine: &'a Machine, traffic: impl Fn(usize) -> Traffic) -> Result<Self, TooWide> {
         let net = &machine.net;
@@ -173,7 +174,7 @@ impl<'a> Packing<'a> {
 }
 
 /// A source for each pair of the process that acts and the process that sends.
-fn sources(ends: &[(Site, Site)], channels: Channels) -> Vec<Source> {
+fn sources(ends: &[(Site, Site)], channels: Channels) -> Vec<StepOrigin> {
     let bit = |index: usize| 1u64.unbounded_shl(index as u32);
     let source = |(index, &(actor, _)): (usize, &(Site, Site))| {
         // What is sent to an unordered channel can be received at once, and has not been tried.
@@ -181,7 +182,7 @@ fn sources(ends: &[(Site, Site)], channels: Channels) -> Vec<Source> {
             to != actor && (from != actor || channels == Channels::Fifo)
         };
         let apart = ends.iter().enumerate().filter(is_apart);
-        Source {
+        StepOrigin {
             bit: bit(index),
             undisturbed: apart.map(|(other, _)| bit(other)).sum(),
         }
@@ -191,7 +192,7 @@ fn sources(ends: &[(Site, Site)], channels: Channels) -> Vec<Source> {
 
 /// A state that a step is changing.
 struct Draft<'a, const W: usize> {
-    packing: &'a Packing<'a>,
+    packing: &'a PackedMachine<'a>,
     state: State<W>,
     /// Not 0 once something has not fitted.
     excess: u64,
@@ -199,19 +200,19 @@ struct Draft<'a, const W: usize> {
 
 impl<const W: usize> Store for Draft<'_, W> {
     #[inline]
-    fn get(&self, field: Field) -> u64 {
+    fn get(&self, field: BitField) -> u64 {
         self.state.get(field)
     }
 
     #[inline]
-    fn set(&mut self, field: Field, value: u64) {
+    fn set(&mut self, field: BitField, value: u64) {
         self.excess |= value & !field.max;
         let word = &mut self.state.0[field.word as usize];
         *word ^= ((*word >> field.shift ^ value) & field.max) << field.shift;
     }
 
     #[inline]
-    fn post(&mut self, letter: Letter) {
+    fn post(&mut self, letter: Envelope) {
         let (channel, code) = match self.packing.routes[letter.link][letter.kind as usize] {
             Route::Local => return,
             Route::Unforeseen => return self.excess = 1,
@@ -235,7 +236,7 @@ impl<const W: usize> Store for Draft<'_, W> {
 }
 
 /// The transition system on states of `W` words, for a packing that needs at most that many.
-pub struct Packed<'a, const W: usize>(pub &'a Packing<'a>);
+pub struct Packed<'a, const W: usize>(pub &'a PackedMachine<'a>);
 
 impl<const W: usize> Packed<'_, W> {
     /// Visits each step from `state` that is not `asleep`, with its result and the new sleep set.
@@ -287,7 +288,7 @@ impl<const W: usize> Packed<'_, W> {
                     let digit = rest & ((1 << channel.digit_bits) - 1);
                     let code = digit & ((1 << channel.code_bits) - 1);
                     let (link, kind) = channel.meanings[code as usize - 1];
-                    let letter = Letter {
+                    let letter = Envelope {
                         link: link.into(),
                         kind,
                         clock: digit >> channel.code_bits,
@@ -333,8 +334,8 @@ impl<const W: usize> System for Packed<'_, W> {
 
     /// Both properties are about single states, so it does not matter who acts.
     #[inline]
-    fn successors(&self, state: State<W>, mut visit: impl FnMut(State<W>, Actors)) {
-        self.steps(state, 0, |_, next, _| visit(next, 0));
+    fn successors(&self, state: State<W>, mut visit: impl FnMut(State<W>, Processes)) {
+        self.steps(state, 0, |_, next, _| visit(next, Processes::NONE));
     }
 
     #[inline]

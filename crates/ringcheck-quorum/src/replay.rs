@@ -1,29 +1,29 @@
 //! Runs a protocol on plain variables and a list of messages, with no packing and no bounds.
 
-use crate::protocol::{Event, Field, Letter, Machine, Phase, Store};
+use crate::protocol::{BitField, Envelope, Event, Machine, Phase, Store};
 use crate::{Action, Channels, Kind, Message, Process, Property, Site, Step, Trace};
 
 /// A state of a [`Machine`].
 #[derive(Clone)]
-pub struct Execution<'a> {
+pub struct Replayer<'a> {
     machine: &'a Machine,
     pub variables: Vec<u64>,
     /// The messages under way, the oldest first.
-    pub under_way: Vec<(Message, Letter)>,
+    pub under_way: Vec<(Message, Envelope)>,
     /// What the current step has sent.
     sent: Vec<Message>,
 }
 
-impl Store for Execution<'_> {
-    fn get(&self, field: Field) -> u64 {
+impl Store for Replayer<'_> {
+    fn get(&self, field: BitField) -> u64 {
         self.variables[field.index as usize]
     }
 
-    fn set(&mut self, field: Field, value: u64) {
+    fn set(&mut self, field: BitField, value: u64) {
         self.variables[field.index as usize] = value;
     }
 
-    fn post(&mut self, letter: Letter) {
+    fn post(&mut self, letter: Envelope) {
         let net = &self.machine.net;
         let (mut from, mut to) = net.ends(letter.link);
         if !letter.kind.goes_up() {
@@ -48,7 +48,7 @@ impl Store for Execution<'_> {
     }
 }
 
-impl<'a> Execution<'a> {
+impl<'a> Replayer<'a> {
     pub fn new(machine: &'a Machine) -> Self {
         Self {
             machine,
@@ -100,7 +100,7 @@ impl<'a> Execution<'a> {
 
 /// Tells `events` as a trace, if the rules allow each and the last state breaks `property`.
 pub fn replay(machine: &Machine, events: &[Event], property: Property) -> Option<Trace> {
-    let mut execution = Execution::new(machine);
+    let mut execution = Replayer::new(machine);
     let steps = events.iter().map(|&event| execution.step(event));
     let steps = steps.collect::<Option<_>>()?;
     let inside = execution.in_phase(Phase::Inside);

@@ -1,6 +1,6 @@
 //! One breadth-first search for both properties.
 
-use crate::packed::{Packed, Packing, State};
+use crate::packed::{Packed, PackedMachine, State};
 use crate::protocol::{MAX_WORDS, Machine, TooWide};
 use crate::replay::replay;
 use crate::{Options, Property, Quorums, Trace};
@@ -58,7 +58,7 @@ pub fn search(
     let mut search = Exploration::default();
     let mut run = || {
         let machine = Machine::new(quorums, options)?;
-        let packing = Packing::new(&machine, |link| machine.traffic(link))?;
+        let packing = PackedMachine::new(&machine, |link| machine.traffic(link))?;
         search.run(&packing, patience, budget, on_level)
     };
     search.limit = run().err();
@@ -68,7 +68,7 @@ pub fn search(
 impl Exploration {
     pub fn run(
         &mut self,
-        packing: &Packing,
+        packing: &PackedMachine,
         patience: Patience,
         budget: &Budget,
         on_level: &mut dyn FnMut(&Exploration),
@@ -85,7 +85,7 @@ impl Exploration {
 
     fn levels<const W: usize>(
         &mut self,
-        packing: &Packing,
+        packing: &PackedMachine,
         patience: Patience,
         budget: &Budget,
         on_level: &mut dyn FnMut(&Exploration),

@@ -1,9 +1,9 @@
 //! An execution on a ring, in the form that the terminal, the page and the diagram show.
 
-use crate::format::{abridged, counted};
+use crate::format::{counted, process_list};
 use itertools::Itertools;
 use ringcheck_jobs::Result;
-use ringcheck_model::{Configuration, Instance, RingCondition, Spec, Trace};
+use ringcheck_model::{Configuration, Instance, Process, RingCondition, Spec, Trace};
 
 /// A loop of more steps than this is folded, if it repeats itself.
 const LONGEST_UNFOLDED: usize = 12;
@@ -16,11 +16,11 @@ pub struct Frame {
     /// Each process's state, such as `2.2.0`.
     pub states: Vec<String>,
     /// The privileged processes, in ascending order.
-    pub privileged: Vec<usize>,
+    pub privileged: Vec<Process>,
     /// The processes at which the model's `token` holds, likewise.
-    pub tokens: Vec<usize>,
+    pub tokens: Vec<Process>,
     /// The processes that move next, likewise, each with its rule. The last frame has none.
-    pub moves: Vec<(usize, String)>,
+    pub moves: Vec<(Process, String)>,
     /// A few words on this configuration, such as `legitimate`, or none.
     pub remark: String,
 }
@@ -91,12 +91,15 @@ impl Execution {
             } else if instance.spec().declared_legitimate && meets(&conditions.target) {
                 remarks.push("legitimate".to_owned());
             }
-            let tokens = views.iter().positions(|view| has_token && view.token);
+            let tokens = views
+                .iter()
+                .positions(|view| has_token && view.token)
+                .map(Process);
             let tokens = tokens.collect_vec();
             if has_token {
                 remarks.push(match tokens.len() {
                     0 => "no token".to_owned(),
-                    _ => format!("token at {}", abridged(&tokens)),
+                    _ => format!("token at {}", process_list(&tokens)),
                 });
             }
             let firings = trace.steps.get(step).into_iter().flatten();
@@ -104,7 +107,11 @@ impl Execution {
                 values: configuration.clone(),
                 tokens,
                 states: configuration.iter().map(|values| state(values)).collect(),
-                privileged: views.iter().positions(|view| view.privileged).collect(),
+                privileged: views
+                    .iter()
+                    .positions(|view| view.privileged)
+                    .map(Process)
+                    .collect(),
                 moves: firings
                     .map(|firing| (firing.process, firing.rule.clone()))
                     .sorted()
@@ -214,7 +221,7 @@ impl Execution {
 
 impl Frame {
     /// Whether `process` moves next.
-    pub fn is_mover(&self, process: usize) -> bool {
+    pub fn is_mover(&self, process: Process) -> bool {
         self.moves
             .binary_search_by_key(&process, |(mover, _)| *mover)
             .is_ok()
@@ -226,7 +233,7 @@ impl Frame {
         let groups = groups.into_group_map().into_iter();
         let groups = groups.sorted_by_key(|(_, movers)| movers[0]);
         groups
-            .map(|(rule, movers)| format!("{rule} at {}", abridged(&movers)))
+            .map(|(rule, movers)| format!("{rule} at {}", process_list(&movers)))
             .join("; ")
     }
 
@@ -248,7 +255,7 @@ impl Frame {
         let turned = self
             .moves
             .iter()
-            .map(|(process, rule)| ((process + turn) % n, rule));
+            .map(|(process, rule)| (Process((process.index() + turn) % n), rule));
         turned.sorted().eq(other
             .moves
             .iter()

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 use ringcheck_base::Fairness;
-use ringcheck_model::{Daemon, Instance};
+use ringcheck_model::{Daemon, Instance, Process};
 use std::fmt::Display;
 use std::time::Duration;
 
@@ -60,6 +60,16 @@ pub fn abridged(numbers: &[usize]) -> String {
         _ => run.iter().join(","),
     })
     .join(",")
+}
+
+/// The same for processes.
+pub fn process_list(processes: &[Process]) -> String {
+    abridged(
+        &processes
+            .iter()
+            .map(|process| process.index())
+            .collect_vec(),
+    )
 }
 
 /// What a report is about: `dijkstra-k-state, n = 5, K = 5, unfair central daemon`.

@@ -8,7 +8,7 @@ use crate::{space_time, trace_table};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
 use ringcheck_jobs::Result;
-use ringcheck_model::{Daemon, Instance};
+use ringcheck_model::{Daemon, Instance, Process};
 use ringcheck_simulate::{Change, End, Options, Simulation};
 use serde::Serialize;
 
@@ -131,7 +131,7 @@ fn changes(instance: &Instance, simulation: &Simulation) -> Text {
 
 /// Borrowed, not built as a `Value`, which would take many times the ring's own memory.
 #[derive(Serialize)]
-struct Line<'a> {
+struct SimulationJson<'a> {
     model: &'a str,
     n: usize,
     daemon: Daemon,
@@ -150,7 +150,7 @@ struct Line<'a> {
 
 #[derive(Serialize)]
 struct ListedMove<'a> {
-    process: usize,
+    process: Process,
     rule: &'a str,
     state: &'a [i64],
 }
@@ -162,7 +162,7 @@ pub fn json<'a>(instance: &'a Instance, options: &Options, simulation: &'a Simul
         rule: instance.rule_name(change.rule),
         state: &change.after,
     };
-    Text::json(&Line {
+    Text::json(&SimulationJson {
         model: instance.model().name(),
         n: instance.n(),
         daemon: options.daemon,

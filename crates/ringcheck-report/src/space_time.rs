@@ -8,6 +8,7 @@ use crate::format::{grouped, tick};
 use crate::svg::{self, BLUE, FAINT, INK, MOVER, PRIVILEGED, RED};
 use itertools::Itertools;
 use maud::{Markup, html};
+use ringcheck_model::Process;
 
 /// The most processes times steps that a command draws on request.
 pub const MOST_CELLS: u64 = 1_000_000;
@@ -102,7 +103,7 @@ fn states(execution: &Execution, frames: &[Frame]) -> (Markup, (i32, i32)) {
     let states = frames.iter().map(|frame| widest(&frame.states));
     let padding = if execution.has_token { 20 } else { 10 };
     let column = states.fold(room(&format!("p{n}")), i32::max) + padding;
-    let x = |process: usize| MARGIN + column * process as i32;
+    let x = |process: Process| MARGIN + column * process.index() as i32;
     let moves = frames[..last]
         .iter()
         .map(Frame::moves_by_rule)
@@ -110,16 +111,16 @@ fn states(execution: &Execution, frames: &[Frame]) -> (Markup, (i32, i32)) {
     let remarks = (0..=last).map(|step| execution.remarks(step, last, fold.as_ref()));
     let remarks = remarks.collect_vec();
     let heading = if last > 0 { "next move" } else { "" };
-    let moves_at = x(n) + 10;
+    let moves_at = x(Process(n)) + 10;
     let remarks_at = moves_at + widest(&moves).max(room(heading)) + 8;
     let y = |step: usize| ROW * step as i32;
-    let cell = |process: usize, fill, stroke: Option<&str>| {
+    let cell = |process: Process, fill, stroke: Option<&str>| {
         html! { rect x=(x(process) + 1) y="1" width=(column - 2) height=(ROW - 2) fill=(fill) stroke=[stroke] {} }
     };
     let drawing = html! {
         g fill=(FAINT) {
             text x=(MARGIN - 12) y="-6" text-anchor="end" { "step" }
-            @for process in 0..n { text x=(x(process) + column / 2) y="-6" { "p" (process) } }
+            @for process in Process::all(n) { text x=(x(process) + column / 2) y="-6" { "p" (process) } }
             text x=(moves_at) y="-6" text-anchor="start" { (heading) }
         }
         @if let Some(start) = execution.loop_start {
@@ -132,7 +133,7 @@ fn states(execution: &Execution, frames: &[Frame]) -> (Markup, (i32, i32)) {
                     (cell(process, PRIVILEGED, (step < last && frame.is_mover(process)).then_some(MOVER)))
                 }
                 @for &process in &frame.tokens { circle cx=(x(process) + 6) cy="9" r="3" fill=(BLUE) {} }
-                @for (process, state) in frame.states.iter().enumerate() {
+                @for (process, state) in Process::enumerate(&frame.states) {
                     text x=(x(process) + column / 2) y="13" { (state) }
                 }
                 @if let Some(moves) = moves.get(step) { text x=(moves_at) y="13" text-anchor="start" { (moves) } }
@@ -152,11 +153,11 @@ fn marks(execution: &Execution, frames: &[Frame]) -> (Markup, (i32, i32)) {
     let (across, down) = (f64::from(width) / n as f64, f64::from(height) / rows as f64);
     let at = |index: usize, pitch: f64| format!("{:.1}", (index as f64 + 0.5) * pitch);
     // One rectangle for each unbroken stretch of steps in which a process has the mark.
-    let stretches = |marked: &dyn Fn(&Frame, usize) -> bool| {
+    let stretches = |marked: &dyn Fn(&Frame, Process) -> bool| {
         let mut path = String::new();
         for process in 0..n {
             let mut top = 0;
-            let marks = frames.iter().map(|frame| marked(frame, process));
+            let marks = frames.iter().map(|frame| marked(frame, Process(process)));
             for (length, marked) in marks.dedup_with_count() {
                 if marked {
                     path += &format!("M{process} {top}h1v{length}h-1z");

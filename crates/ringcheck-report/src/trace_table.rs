@@ -1,11 +1,12 @@
 //! An execution as a table for the terminal, one row a step.
 
 use crate::execution::{Execution, Fold, Frame};
-use crate::format::{abridged, counted};
+use crate::format::{counted, process_list};
 use crate::table::{Column, Table};
 use crate::text;
 use crate::text::{Text, Tone, paint};
 use itertools::Itertools;
+use ringcheck_model::Process;
 
 /// A ring whose states take more columns than this is shown by its changes. The figure is fixed,
 /// so that the output does not depend on the terminal.
@@ -110,7 +111,7 @@ pub fn render_rows(execution: &Execution, most_rows: usize) -> Text {
 }
 
 /// A move with its effect: `3:A 0.1.0 -> 1.1.0`.
-pub fn change(process: usize, rule: &str, before: &str, after: &str) -> String {
+pub fn change(process: Process, rule: &str, before: &str, after: &str) -> String {
     format!("{process}:{rule} {before} -> {after}")
 }
 
@@ -124,7 +125,7 @@ pub fn some_of(mut moves: impl ExactSizeIterator<Item = String>) -> String {
 }
 
 fn privileged(frame: &Frame) -> String {
-    match abridged(&frame.privileged) {
+    match process_list(&frame.privileged) {
         list if list.is_empty() => "none".to_owned(),
         list if list.len() > 40 => counted(frame.privileged.len(), "process"),
         list => list,
@@ -167,9 +168,9 @@ mod tests {
             states: (0..n)
                 .map(|p| u8::from(p == step % n).to_string())
                 .collect(),
-            privileged: vec![step % n],
+            privileged: vec![Process(step % n)],
             moves: if step < n * laps {
-                vec![(step % n, rule(step).to_owned())]
+                vec![(Process(step % n), rule(step).to_owned())]
             } else {
                 vec![]
             },

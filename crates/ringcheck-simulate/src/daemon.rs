@@ -11,7 +11,7 @@ use crate::Result;
 use crate::simulator::{Simulator, Update};
 use fastrand::Rng;
 use ringcheck_base::Fairness;
-use ringcheck_model::Daemon;
+use ringcheck_model::{Daemon, Process};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Default)]
@@ -29,7 +29,7 @@ pub struct RandomDaemon {
     /// Empty for the unfair daemon, and for the random one, which owes nothing.
     accounts: Vec<Account>,
     /// The overdue processes that are privileged, each after the step at which its wait began.
-    urgent: BTreeSet<(u64, usize)>,
+    urgent: BTreeSet<(u64, Process)>,
 }
 
 impl RandomDaemon {
@@ -73,7 +73,7 @@ impl RandomDaemon {
             // Of two neighbours the earlier moves, and an overdue process comes first.
             let mut taken = BTreeSet::new();
             movers.retain(|&process| {
-                let view = ring.instance.view(process);
+                let view = process.neighbourhood(ring.n());
                 !view.iter().any(|other| taken.contains(other)) && taken.insert(process)
             });
         }
@@ -87,7 +87,7 @@ impl RandomDaemon {
     }
 
     /// Settles the accounts after `moves`, which may have changed the privileges of `touched`.
-    pub fn observe(&mut self, ring: &Simulator, moves: &[Update], touched: &[usize]) {
+    pub fn observe(&mut self, ring: &Simulator, moves: &[Update], touched: &[Process]) {
         if self.accounts.is_empty() {
             return;
         }
@@ -105,7 +105,7 @@ impl RandomDaemon {
             self.book(ring, process, account);
         }
         let n = ring.n() as u64;
-        let inspected = (self.now % n) as usize;
+        let inspected = Process((self.now % n) as usize);
         let account = self.accounts[inspected];
         if account
             .waiting_since
@@ -122,7 +122,7 @@ impl RandomDaemon {
         }
     }
 
-    fn book(&mut self, ring: &Simulator, process: usize, account: Account) {
+    fn book(&mut self, ring: &Simulator, process: Process, account: Account) {
         let key = |account: Account| {
             account
                 .waiting_since

@@ -4,7 +4,7 @@ use crate::simulator::{Simulator, Update};
 use crate::{Result, SimulateError};
 use fastrand::Rng;
 use itertools::Itertools;
-use ringcheck_model::{Daemon, Instance};
+use ringcheck_model::{Daemon, Instance, Process};
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split([' ', '\t', '\r', '\n', ','])
@@ -25,7 +25,7 @@ pub fn configuration(instance: &Instance, text: &str) -> Result<Vec<i64>> {
         )));
     }
     let mut values = Vec::with_capacity(n * variables.len());
-    for (process, state) in states.iter().cycle().take(n).enumerate() {
+    for (process, state) in Process::enumerate(states.iter().cycle().take(n)) {
         let parts = state
             .trim_end_matches('*')
             .split('.')
@@ -74,7 +74,11 @@ pub fn scheduled(
         let digits = text.trim_start_matches('p');
         let rule = digits.trim_start_matches(|character: char| character.is_ascii_digit());
         let process = digits[..digits.len() - rule.len()].parse::<usize>();
-        let Some(process) = process.ok().filter(|&process| process < ring.n()) else {
+        let Some(process) = process
+            .ok()
+            .filter(|&process| process < ring.n())
+            .map(Process)
+        else {
             let last = ring.n() - 1;
             return wrong(&format!(
                 "write a process from 0 to {last}, then its rule, as in 0:A"

@@ -2,7 +2,7 @@
 
 use crate::simulator::{Simulator, Update};
 use ringcheck_base::Limit;
-use ringcheck_model::{Firing, Instance, RuleId, Trace, Values};
+use ringcheck_model::{Firing, Instance, Process, RuleId, Trace, Values};
 
 /// No further step is listed once this many moves are.
 const MOST_LISTED_MOVES: u64 = 100_000;
@@ -27,8 +27,8 @@ pub enum End {
 /// One process's move, with its effect.
 #[derive(Clone, Debug)]
 pub struct Change {
-    /// The mover's position.
-    pub process: usize,
+    /// The mover.
+    pub process: Process,
     /// The rule, which [`Instance::rule_name`] names.
     pub rule: RuleId,
     /// The mover's old state.

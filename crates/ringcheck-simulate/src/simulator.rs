@@ -3,12 +3,14 @@
 use crate::{BATCH, Result};
 use fastrand::Rng;
 use ringcheck_base::Budget;
-use ringcheck_model::{Census, Instance, Labels, Probability, RuleId, Scratch, Term, Values};
+use ringcheck_model::{
+    Census, Instance, Labels, Probability, Process, RuleId, Scratch, Term, Values,
+};
 use std::cell::RefCell;
 
 /// One process's move.
 pub struct Update {
-    pub process: usize,
+    pub process: Process,
     pub rule: RuleId,
     pub next: Values,
 }
@@ -30,7 +32,7 @@ pub struct Simulator<'a> {
     views: Vec<Remembered>,
     /// Every process's [`Labels::values`], end to end.
     label_values: Vec<i64>,
-    privileged: Vec<usize>,
+    privileged: Vec<Process>,
     /// That of the target, and that of the assumption if there is one.
     censuses: Vec<Census<'a>>,
     /// Whether they read the labels of neighbours.
@@ -64,15 +66,15 @@ impl<'a> Simulator<'a> {
             wide: terms.any(|term| matches!(term, Term::Neighbours(_))),
             scratch: RefCell::default(),
         };
-        for process in 0..n {
+        for process in Process::all(n) {
             let labels = ring.evaluate(process, |_, _, _| {})?;
             ring.label_values.extend(&labels.values);
             ring.relabel(process, &labels);
-            if (process as u64 + 1).is_multiple_of(BATCH) {
+            if (process.index() as u64 + 1).is_multiple_of(BATCH) {
                 budget.check()?;
             }
         }
-        (0..n).for_each(|process| ring.count(process, Census::add));
+        Process::all(n).for_each(|process| ring.count(process, Census::add));
         Ok(ring)
     }
 
@@ -80,16 +82,16 @@ impl<'a> Simulator<'a> {
         self.views.len()
     }
 
-    pub fn state(&self, process: usize) -> &[i64] {
-        &self.values[process * self.variables..][..self.variables]
+    pub fn state(&self, process: Process) -> &[i64] {
+        &self.values[process.index() * self.variables..][..self.variables]
     }
 
     /// The privileged processes, in no order.
-    pub fn privileged(&self) -> &[usize] {
+    pub fn privileged(&self) -> &[Process] {
         &self.privileged
     }
 
-    pub fn is_privileged(&self, process: usize) -> bool {
+    pub fn is_privileged(&self, process: Process) -> bool {
         self.views[process].slot.is_some()
     }
 
@@ -104,7 +106,7 @@ impl<'a> Simulator<'a> {
     }
 
     /// The move of each enabled rule of `process`, with its coins tossed.
-    pub fn moves(&self, process: usize, coins: &mut Rng) -> Result<Vec<Update>> {
+    pub fn moves(&self, process: Process, coins: &mut Rng) -> Result<Vec<Update>> {
         let (mut moves, mut seen) = (Vec::<Update>::new(), 0.0);
         self.evaluate(process, |rule, next, probability| {
             match moves.last_mut().filter(|last| last.rule == rule) {
@@ -132,13 +134,13 @@ impl<'a> Simulator<'a> {
     /// Gives processes new states at once, and lists in `touched` those whose view may change.
     pub fn assign<'s>(
         &mut self,
-        states: impl IntoIterator<Item = (usize, &'s [i64])>,
-        touched: &mut Vec<usize>,
+        states: impl IntoIterator<Item = (Process, &'s [i64])>,
+        touched: &mut Vec<Process>,
     ) -> Result<()> {
         touched.clear();
         for (process, next) in states {
-            self.values[process * self.variables..][..self.variables].copy_from_slice(next);
-            touched.extend(self.instance.view(process));
+            self.values[process.index() * self.variables..][..self.variables].copy_from_slice(next);
+            touched.extend(process.neighbourhood(self.n()));
         }
         touched.sort_unstable();
         touched.dedup();
@@ -148,15 +150,16 @@ impl<'a> Simulator<'a> {
     }
 
     /// Evaluates a view again. Only a change in its labels' values concerns its neighbours.
-    fn refresh(&mut self, process: usize) -> Result<()> {
+    fn refresh(&mut self, process: Process) -> Result<()> {
         let labels = self.evaluate(process, |_, _, _| {})?;
         let (before, count) = (self.views[process].bits, labels.values.len());
-        if count == 0 || labels.values[..] == self.label_values[process * count..][..count] {
+        if count == 0 || labels.values[..] == self.label_values[process.index() * count..][..count]
+        {
             (self.censuses.iter_mut()).for_each(|census| census.change_bits(before, labels.bits));
             self.relabel(process, &labels);
         } else {
             // On a ring of two, both neighbours are one process.
-            let view = self.instance.view(process);
+            let view = process.neighbourhood(self.n());
             let readers = if self.wide {
                 &view[..self.n().min(3)]
             } else {
@@ -169,9 +172,9 @@ impl<'a> Simulator<'a> {
         Ok(())
     }
 
-    fn count(&mut self, process: usize, change: impl Fn(&mut Census<'a>, [&Labels; 3])) {
+    fn count(&mut self, process: Process, change: impl Fn(&mut Census<'a>, [&Labels; 3])) {
         let own = self.labels(process);
-        let [left, _, right] = self.instance.view(process);
+        let [left, _, right] = process.neighbourhood(self.n());
         let beside = self.wide.then(|| [left, right].map(|p| self.labels(p)));
         let view = (beside.as_ref()).map_or([&own; 3], |[left, right]| [left, &own, right]);
         for census in &mut self.censuses {
@@ -180,7 +183,7 @@ impl<'a> Simulator<'a> {
     }
 
     /// Those labels of `process` that ring conditions read.
-    fn labels(&self, process: usize) -> Labels {
+    fn labels(&self, process: Process) -> Labels {
         let view = self.views[process];
         let mut labels = Labels {
             privileged: view.slot.is_some(),
@@ -189,26 +192,26 @@ impl<'a> Simulator<'a> {
         };
         if !self.label_values.is_empty() {
             let count = self.label_values.len() / self.n();
-            (labels.values).extend_from_slice(&self.label_values[process * count..][..count]);
+            (labels.values)
+                .extend_from_slice(&self.label_values[process.index() * count..][..count]);
         }
         labels
     }
 
     fn evaluate(
         &self,
-        process: usize,
+        process: Process,
         visit: impl FnMut(RuleId, &[i64], Probability),
     ) -> Result<Labels> {
-        let view = self
-            .instance
-            .view(process)
+        let view = process
+            .neighbourhood(self.n())
             .map(|process| self.state(process));
         Ok(self
             .instance
             .visit_moves(process, view, &mut self.scratch.borrow_mut(), visit)?)
     }
 
-    fn relabel(&mut self, process: usize, labels: &Labels) {
+    fn relabel(&mut self, process: Process, labels: &Labels) {
         let slot = match (self.views[process].slot, labels.privileged) {
             (None, true) => {
                 self.privileged.push(process);
@@ -226,7 +229,7 @@ impl<'a> Simulator<'a> {
         let (bits, count) = (labels.bits, labels.values.len());
         self.views[process] = Remembered { slot, bits };
         if count > 0 {
-            self.label_values[process * count..][..count].copy_from_slice(&labels.values);
+            self.label_values[process.index() * count..][..count].copy_from_slice(&labels.values);
         }
     }
 }
@@ -253,7 +256,7 @@ mod tests {
             let mut ring = Simulator::new(&instance, vec![0; n], &Budget::default()).unwrap();
             let mut rng = Rng::with_seed(1);
             for _ in 0..200 {
-                let change = [(rng.usize(..n), &[rng.i64(0..5)][..])];
+                let change = [(Process(rng.usize(..n)), &[rng.i64(0..5)][..])];
                 ring.assign(change, &mut Vec::new()).unwrap();
                 let configuration = ring.values.iter().map(|&x| vec![x]).collect();
                 let labels = instance.labels(&configuration).unwrap();

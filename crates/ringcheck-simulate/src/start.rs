@@ -4,7 +4,7 @@ use crate::simulator::Simulator;
 use crate::{BATCH, Result, SimulateError};
 use fastrand::Rng;
 use ringcheck_base::Budget;
-use ringcheck_model::{Instance, Term, Values};
+use ringcheck_model::{Instance, Process, Term, Values};
 use std::collections::HashMap;
 
 /// The states to draw again in search of a start, beyond a hundred for each process.
@@ -18,7 +18,8 @@ pub fn random<'a>(instance: &'a Instance, rng: &mut Rng, budget: &Budget) -> Res
         domain.get(rng.u64(..domain.len()))
     };
     let cells = 0..n * variables;
-    let mut values = Vec::from_iter(cells.map(|i| value(rng, i / variables, i % variables)));
+    let mut values =
+        Vec::from_iter(cells.map(|i| value(rng, Process(i / variables), i % variables)));
     let Some(assumption) = &instance.conditions().assumption else {
         return Simulator::new(instance, values, budget);
     };
@@ -32,7 +33,7 @@ pub fn random<'a>(instance: &'a Instance, rng: &mut Rng, budget: &Budget) -> Res
         if before == 0 {
             return Ok(ring);
         }
-        let process = rng.u64(..n as u64) as usize;
+        let process = Process(rng.u64(..n as u64) as usize);
         let old = ring.state(process).to_vec();
         let new: Values = (0..variables).map(|v| value(rng, process, v)).collect();
         ring.assign([(process, &new[..])], &mut touched)?;
@@ -54,7 +55,9 @@ fn deal_inputs(instance: &Instance, values: &mut [i64], rng: &mut Rng) {
     let (n, variables) = (instance.n(), instance.variables().len());
     for variable in instance.inputs() {
         let domain = instance.whole_domain(variable);
-        if domain.len() < n as u64 || (0..n).any(|p| instance.domain(p, variable) != domain) {
+        if domain.len() < n as u64
+            || Process::all(n).any(|p| instance.domain(p, variable) != domain)
+        {
             continue;
         }
         // Fisher and Yates's shuffle, which keeps only the places that it has changed.

@@ -4,13 +4,12 @@
 //! is, the likelier such a proof, so each attempt aims at L itself.
 
 use crate::dfa::{Dfa, Next};
-use crate::graph::Interner;
-use crate::set::Set;
+use crate::set::RegularSet;
 use crate::steps::Steps;
 use crate::views::Alphabet;
 use crate::{Prover, Unproved};
 use hashbrown::HashMap;
-use ringcheck_base::Limit;
+use ringcheck_base::{Interner, Limit};
 use ringcheck_model::Region;
 use ringcheck_proof::sizes::End;
 
@@ -22,7 +21,7 @@ const DEEPEST: usize = 6;
 impl Prover<'_> {
     /// A set over states that none of `steps` leaves, within the target. It is `None` if the target
     /// is closed.
-    pub(crate) fn closed_set(&self, steps: &Steps) -> Result<Option<Set<'_>>, Limit> {
+    pub(crate) fn closed_set(&self, steps: &Steps) -> Result<Option<RegularSet<'_>>, Limit> {
         let (family, effort) = (self.views.family, self.effort);
         let target = self.region(Region::Legitimate)?;
         if self.out_of(steps, &target)?.is_empty() {
@@ -38,7 +37,7 @@ impl Prover<'_> {
         for depth in 2..=DEEPEST {
             let largest = (family.places() + 2 * depth * family.period()) as u64;
             let count = |n: u64, _| (n + 1).min(largest + 1);
-            let large = Set::of_machine(
+            let large = RegularSet::of_machine(
                 &self.views,
                 Alphabet::States,
                 &count,
@@ -51,7 +50,7 @@ impl Prover<'_> {
                 0 => return Ok(Some(exact)),
                 period => self.guess(&exact.dfa, family.places() / 2 + depth * period)?,
             };
-            let guess = Set { dfa, ..exact }.combine(&set, |a, b| a && b, effort)?;
+            let guess = RegularSet { dfa, ..exact }.combine(&set, |a, b| a && b, effort)?;
             if exact.without(&guess, effort)?.is_empty() && self.out_of(steps, &guess)?.is_empty() {
                 return Ok(Some(guess));
             }
@@ -60,14 +59,14 @@ impl Prover<'_> {
     }
 
     /// The configurations that `steps` leave.
-    fn sources(&self, steps: &Steps) -> Result<Set<'_>, Limit> {
+    fn sources(&self, steps: &Steps) -> Result<RegularSet<'_>, Limit> {
         let (alphabet, views) = (Alphabet::States, &self.views);
         let mut steps = steps.close(self.effort)?;
         for edge in &mut steps.edges {
             (edge.old, edge.new, edge.moved) = (views.letter(alphabet, edge.old), 0, false);
         }
         steps.merge(self.effort)?;
-        Ok(Set {
+        Ok(RegularSet {
             dfa: steps.words(&|edge| edge.old, self.effort)?,
             alphabet,
             views,
@@ -75,7 +74,11 @@ impl Prover<'_> {
     }
 
     /// Takes from `set` the configurations from which a step leaves it, and says if there were any.
-    fn take_out_exits<'s>(&'s self, steps: &Steps, set: &mut Set<'s>) -> Result<bool, Limit> {
+    fn take_out_exits<'s>(
+        &'s self,
+        steps: &Steps,
+        set: &mut RegularSet<'s>,
+    ) -> Result<bool, Limit> {
         let exits = self.sources(&self.out_of(steps, set)?)?;
         *set = set.without(&exits, self.effort)?;
         Ok(!exits.is_empty())
@@ -90,7 +93,7 @@ impl Prover<'_> {
         let mut words: Vec<_> = (0..small.states()).map(|s| u32::from(is_end(s))).collect();
         for _ in 0..depth {
             self.effort.edges(small.transitions.len(), 0)?;
-            let mut numbering = Interner::new();
+            let mut numbering = Interner::default();
             numbering.number((false, Vec::new()));
             let number = |state| {
                 let arcs = small

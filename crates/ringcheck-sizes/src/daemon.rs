@@ -1,18 +1,17 @@
 //! Builds the automaton of all the steps that a daemon allows.
 
 use crate::Effort;
-use crate::graph::Interner;
 use crate::steps::{Edge, Feature, Steps, Tag};
 use crate::views::{Alphabet, Views};
 use itertools::{Itertools, iproduct};
-use ringcheck_base::Limit;
-use ringcheck_model::{Local, StepRelation};
+use ringcheck_base::{Interner, Limit};
+use ringcheck_model::{Local, Process, StepRelation};
 
 /// The state of one process before and after a step.
 type Cell = [Local; 2];
 
 /// Stands for a process that its neighbour does not read.
-const UNREAD: Cell = [0, 0];
+const UNREAD: Cell = [Local(0); 2];
 
 /// What a step relation has to remember of the processes so far.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -52,7 +51,7 @@ impl Steps {
             own: views.reads(before)[1].then_some(own),
             movers,
         };
-        let mut links = Interner::new();
+        let mut links = Interner::default();
         let closing = [seen(views.reads(0)[0], last), seen(views.reads(last)[1], 0)];
         let seams = closing[0].len() * closing[1].len();
         effort.edges(seams, seams)?;
@@ -60,10 +59,13 @@ impl Steps {
             links.number(link(last, 0, left, own, Movers::default()));
         }
         let (mut edges, mut source) = (Vec::new(), 0);
-        while let Some(&here) = links.keys.get(source as usize) {
+        while let Some(&here) = links.get(source as usize) {
             let Boundary { place, left, .. } = here;
-            let states = family.tables().states(place) as Local;
-            let olds = here.own.map_or(0..states, |[old, _]| old..old + 1);
+            let states = family.tables().states(Process(place));
+            let olds = here
+                .own
+                .map_or(0..states, |[old, _]| old.index()..old.index() + 1)
+                .map(Local::new);
             for (next, old) in iproduct!(family.after(place), olds) {
                 let rights = seen(views.reads(place)[1], next);
                 effort.edges(rights.len(), edges.len())?;

@@ -1,8 +1,8 @@
 //! Deterministic automata that read a configuration one process at a time.
 
 use crate::Effort;
-use crate::graph::{Interner, bisimulation, components};
-use ringcheck_base::{Jagged, Limit};
+use crate::graph::{bisimulation, components};
+use ringcheck_base::{Interner, Jagged, Limit};
 use std::hash::Hash;
 
 /// It starts in state 0, and accepts a
@@ -45,11 +45,11 @@ impl Dfa {
         mut row: impl FnMut(&S) -> Result<Vec<(u32, Next<S>)>, Limit>,
         effort: &Effort,
     ) -> Result<Self, Limit> {
-        let mut states = Interner::new();
+        let mut states = Interner::default();
         states.number(Next::State(start));
         states.number(Next::End);
         let mut arcs = Jagged::new();
-        while let Some(state) = states.keys.get(arcs.len()) {
+        while let Some(state) = states.get(arcs.len()) {
             let row = match state {
                 Next::State(state) => row(state)?,
                 Next::End => Vec::new(),
@@ -74,7 +74,7 @@ impl Dfa {
         }
         let blocks = bisimulation(&kept, vec![0; kept.len()], usize::MAX, effort)?;
         // Numbering the blocks breadth-first makes equal sets give equal automata.
-        let (mut order, mut members, mut transitions) = (Interner::new(), vec![0], Vec::new());
+        let (mut order, mut members, mut transitions) = (Interner::default(), vec![0], Vec::new());
         order.number(blocks[0]);
         for from in 0.. {
             let Some(&member) = members.get(from) else {

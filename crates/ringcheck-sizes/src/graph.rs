@@ -1,33 +1,9 @@
-//! Numbering, components and bisimulation, for the automata and for the graph of features.
+//! Components and bisimulation, for the automata and for the graph of features.
 
 use crate::Effort;
-use hashbrown::HashMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
-use ringcheck_base::{Jagged, Limit};
-use std::hash::Hash;
-
-/// Gives each key a number, in the order in which the keys are first seen.
-pub(crate) struct Interner<K> {
-    numbers: HashMap<K, u32>,
-    pub keys: Vec<K>,
-}
-
-impl<K: Clone + Eq + Hash> Interner<K> {
-    pub fn new() -> Self {
-        Self {
-            numbers: HashMap::new(),
-            keys: Vec::new(),
-        }
-    }
-
-    pub fn number(&mut self, key: K) -> u32 {
-        *self.numbers.entry(key).or_insert_with_key(|key| {
-            self.keys.push(key.clone());
-            self.keys.len() as u32 - 1
-        })
-    }
-}
+use ringcheck_base::{Interner, Jagged, Limit};
 
 /// The strongly connected component of each vertex.
 pub(crate) fn components(vertices: usize, mut arcs: Vec<(u32, u32)>) -> Vec<u32> {
@@ -63,7 +39,7 @@ pub(crate) fn bisimulation(
     let (mut count, mut hashes) = (0, Vec::new());
     for _ in 0..rounds {
         effort.edges(arcs.items().len() / 2 + arcs.len(), 0)?;
-        let mut signatures = Interner::new();
+        let mut signatures = Interner::default();
         let signature = |(arcs, &block): (&[(u64, u32)], &u32)| {
             hashes.clear();
             hashes.extend((arcs.iter()).map(|&(label, to)| mix(label, blocks[to as usize].into())));
@@ -72,10 +48,10 @@ pub(crate) fn bisimulation(
             signatures.number((block, hashes.iter().fold(0, |sum, &hash| mix(sum, hash))))
         };
         blocks = arcs.lists().zip(&blocks).map(signature).collect();
-        if signatures.keys.len() == count {
+        if signatures.len() == count {
             break;
         }
-        count = signatures.keys.len();
+        count = signatures.len();
     }
     Ok(blocks)
 }

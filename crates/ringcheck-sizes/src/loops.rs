@@ -1,6 +1,6 @@
 //! The search for a proof that no loop stays in a set: the rules, and a refinement when they stall.
 
-use crate::set::Set;
+use crate::set::RegularSet;
 use crate::steps::Steps;
 use crate::{Effort, Prover, Unproved};
 use Direction::{Backward, Forward};
@@ -63,7 +63,7 @@ const ROUNDS: usize = 16;
 #[derive(Clone)]
 struct Remainder<'a> {
     prover: &'a Prover<'a>,
-    region: &'a Set<'a>,
+    region: &'a RegularSet<'a>,
     steps: Steps,
     proof: Vec<ProofStep>,
 }
@@ -73,7 +73,7 @@ impl Prover<'_> {
     pub(crate) fn rule_out_loops(
         &self,
         steps: Steps,
-        region: &Set,
+        region: &RegularSet,
         starving: Option<Flag>,
     ) -> Result<Vec<ProofStep>, Limit> {
         let mut common = Remainder {

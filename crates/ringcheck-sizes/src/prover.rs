@@ -1,12 +1,12 @@
 //! Turns obligations into automata.
 
-use crate::set::Set;
+use crate::set::RegularSet;
 use crate::steps::{Edge, Steps};
 use crate::views::{Alphabet, Views};
 use crate::{Effort, Unproved};
 use ringcheck_base::{Fairness, Limit};
 use ringcheck_model::{
-    Count, Counter, Family, Flag, Forbidden, Local, Move, Obligation, Region, Selection,
+    Count, Counter, Family, Flag, Forbidden, Local, Move, Obligation, Process, Region, Selection,
     StepRelation,
 };
 use ringcheck_proof::sizes::{End, ProofStep, Transition};
@@ -41,9 +41,9 @@ pub struct Witness {
     /// The state of each process.
     pub states: Vec<Local>,
     /// The processes that move, if it is a step.
-    pub moves: Vec<(usize, Move)>,
+    pub moves: Vec<(Process, Move)>,
     /// A process that starves, if the set asks for one.
-    pub starving: Option<usize>,
+    pub starving: Option<Process>,
 }
 
 impl<'a> Prover<'a> {
@@ -144,7 +144,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Those of `steps` that leave `set`, with a single seam.
-    pub(crate) fn out_of(&self, steps: &Steps, set: &Set) -> Result<Steps, Limit> {
+    pub(crate) fn out_of(&self, steps: &Steps, set: &RegularSet) -> Result<Steps, Limit> {
         (steps.between(set, &set.complement(self.effort)?, self.effort)?).close(self.effort)
     }
 
@@ -169,7 +169,7 @@ impl<'a> Prover<'a> {
     }
 
     /// `region`, with the target in place of L.
-    pub(crate) fn region(&self, region: Region) -> Result<Set<'_>, Limit> {
+    pub(crate) fn region(&self, region: Region) -> Result<RegularSet<'_>, Limit> {
         let target = self.views.family.target();
         self.condition(target, &|holds| match region {
             Region::Anywhere => true,
@@ -178,7 +178,7 @@ impl<'a> Prover<'a> {
         })
     }
 
-    fn assumed(&self) -> Result<Option<Set<'_>>, Limit> {
+    fn assumed(&self) -> Result<Option<RegularSet<'_>>, Limit> {
         let assumption = self.views.family.assumption();
         (assumption.map(|counter| self.condition(counter, &|holds| holds))).transpose()
     }
@@ -187,25 +187,25 @@ impl<'a> Prover<'a> {
         &self,
         counter: &Counter,
         wanted: &dyn Fn(bool) -> bool,
-    ) -> Result<Set<'_>, Limit> {
+    ) -> Result<RegularSet<'_>, Limit> {
         let read = |state, view: u32| {
             let labels = &self.views.all[view as usize].outcome.labels;
             counter.read(state as u32, labels).into()
         };
         let accepts = |state| wanted(counter.holds(state as u32));
-        Set::of_machine(&self.views, Alphabet::Views, &read, &accepts, self.effort)
+        RegularSet::of_machine(&self.views, Alphabet::Views, &read, &accepts, self.effort)
     }
 
     /// The configurations that meet `count`, where it counts the processes that `have` its flag, or
     /// those that lack it.
-    fn counting(&self, count: Count, have: bool) -> Result<Set<'_>, Limit> {
+    fn counting(&self, count: Count, have: bool) -> Result<RegularSet<'_>, Limit> {
         let number = count.number as u64;
         let read = |so_far: u64, view: u32| {
             let labels = &self.views.all[view as usize].outcome.labels;
             so_far + u64::from(labels.has(count.flag) == have && so_far <= number)
         };
         let accepts = |counted| (counted == number) == count.equal;
-        Set::of_machine(&self.views, Alphabet::Views, &read, &accepts, self.effort)
+        RegularSet::of_machine(&self.views, Alphabet::Views, &read, &accepts, self.effort)
     }
 
     fn answer(&self, forbidden: &Steps, starving: Option<Flag>) -> Answer {
@@ -213,7 +213,7 @@ impl<'a> Prover<'a> {
             return Answer::Empty;
         };
         let view = |view: u32| self.views.all[view as usize];
-        let moved = |(process, edge): (usize, &Edge)| {
+        let moved = |(process, edge): (Process, &Edge)| {
             let mut moves = view(edge.old).outcome.moves.iter();
             let step = moves.find(|step| edge.moved && step.next == view(edge.new).own)?;
             Some((process, *step))
@@ -224,8 +224,8 @@ impl<'a> Prover<'a> {
         };
         Answer::Violated(Witness {
             states: path.iter().map(|edge| view(edge.old).own).collect(),
-            moves: path.iter().enumerate().filter_map(moved).collect(),
-            starving: starving.and_then(lacks),
+            moves: Process::enumerate(&path).filter_map(moved).collect(),
+            starving: starving.and_then(lacks).map(Process),
         })
     }
 }

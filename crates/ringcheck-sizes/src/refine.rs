@@ -2,20 +2,19 @@
 
 use crate::Effort;
 use crate::dfa::{Dfa, Next};
-use crate::graph::Interner;
-use crate::set::Set;
-use crate::steps::{Edge, Feature, Machine, Reading, Steps, Tag};
+use crate::set::RegularSet;
+use crate::steps::{Companion, Edge, Feature, ObservedEdge, Steps, Tag};
 use crate::views::Views;
 use hashbrown::HashSet;
 use itertools::Itertools;
-use ringcheck_base::{Fairness, Limit};
+use ringcheck_base::{Fairness, Interner, Limit};
 use ringcheck_model::Flag;
 use ringcheck_proof::sizes::End;
 
 impl Steps {
     /// The steps whose configuration at this `end` is in `set`.
-    pub fn keep(&self, end: End, set: &Set, effort: &Effort) -> Result<Self, Limit> {
-        let read = |state: u64, edge: &Edge, readings: &mut Vec<Reading>| {
+    pub fn keep(&self, end: End, set: &RegularSet, effort: &Effort) -> Result<Self, Limit> {
+        let read = |state: u64, edge: &Edge, readings: &mut Vec<ObservedEdge>| {
             let view = self.features[edge.feature(end) as usize].view;
             readings.extend(
                 set.next(state as u32, view)
@@ -28,7 +27,12 @@ impl Steps {
     }
 
     /// The steps from a configuration of `old` to one of `new`.
-    pub fn between(&self, old: &Set, new: &Set, effort: &Effort) -> Result<Self, Limit> {
+    pub fn between(
+        &self,
+        old: &RegularSet,
+        new: &RegularSet,
+        effort: &Effort,
+    ) -> Result<Self, Limit> {
         self.keep(End::Old, old, effort)?
             .keep(End::New, new, effort)
     }
@@ -36,7 +40,7 @@ impl Steps {
     /// The same steps with a single seam, so that a path cannot run from one ring into another.
     /// Every node then remembers how its ring closes.
     pub fn close(&self, effort: &Effort) -> Result<Self, Limit> {
-        let machine = Machine {
+        let machine = Companion {
             copies: 1,
             start: &|seam, _| seam.into(),
             read: &|state, edge, readings| readings.push(same(edge, state)),
@@ -58,13 +62,13 @@ impl Steps {
             let view = self.features[feature as usize].view;
             !views.all[view as usize].outcome.labels.has(flag)
         };
-        let read = |passed: u64, edge: &Edge, readings: &mut Vec<Reading>| {
+        let read = |passed: u64, edge: &Edge, readings: &mut Vec<ObservedEdge>| {
             readings.push(split(edge, passed, 3, 2 * passed as u32));
             if passed == 0 && lacks(edge.old) && lacks(edge.new) {
                 readings.push(split(edge, 1, 3, 1));
             }
         };
-        let machine = Machine {
+        let machine = Companion {
             finish: &|passed, _| (passed == 1).then_some(0),
             ..plain(&read)
         };
@@ -77,7 +81,7 @@ impl Steps {
     pub fn tag(&self, fairness: Fairness, views: &Views, effort: &Effort) -> Result<Self, Limit> {
         let view = |feature: u32| views.all[self.features[feature as usize].view as usize];
         // A state is the tags of the previous process and of this one.
-        let read = |state: u64, edge: &Edge, readings: &mut Vec<Reading>| {
+        let read = |state: u64, edge: &Edge, readings: &mut Vec<ObservedEdge>| {
             let wronged = fairness == Fairness::Strong
                 && [edge.old, edge.new]
                     .iter()
@@ -91,7 +95,7 @@ impl Steps {
                 readings.push(split(edge, tags & 3, 8, seen as u32));
             }
         };
-        let machine = Machine {
+        let machine = Companion {
             copies: 4,
             start: &|_, copy| copy.into(),
             read: &read,
@@ -114,12 +118,12 @@ impl Steps {
     /// The steps between configurations that `set` accepts, where it reads features. The new
     /// feature of a process is the number of the transition that reads it.
     pub fn observe(&self, set: &Dfa, effort: &Effort) -> Result<Self, Limit> {
-        let read = |state: u64, edge: &Edge, readings: &mut Vec<Reading>| {
+        let read = |state: u64, edge: &Edge, readings: &mut Vec<ObservedEdge>| {
             if let Some(old) = set.transition((state >> 32) as u32, edge.old)
                 && let Some(new) = set.transition(state as u32, edge.new)
             {
                 let next = |transition: usize| u64::from(set.transitions[transition][2]);
-                readings.push(Reading {
+                readings.push(ObservedEdge {
                     state: next(old) << 32 | next(new),
                     old: old as u32,
                     new: new as u32,
@@ -135,9 +139,9 @@ impl Steps {
         let leaving = self.leaving();
         let mut transitions = HashSet::new();
         for end in [End::Old, End::New] {
-            let (mut found, mut done) = (Interner::new(), 0);
+            let (mut found, mut done) = (Interner::default(), 0);
             (0..self.seams).for_each(|seam| _ = found.number((seam, 0)));
-            while let Some(&(node, state)) = found.keys.get(done) {
+            while let Some(&(node, state)) = found.get(done) {
                 effort.edges(2 * leaving[node as usize].len(), transitions.len())?;
                 for edge in &leaving[node as usize] {
                     let feature = edge.feature(end);
@@ -178,8 +182,8 @@ impl Steps {
 }
 
 /// A machine that starts in state 0 and may finish in any.
-fn plain(read: &dyn Fn(u64, &Edge, &mut Vec<Reading>)) -> Machine<'_> {
-    Machine {
+fn plain(read: &dyn Fn(u64, &Edge, &mut Vec<ObservedEdge>)) -> Companion<'_> {
+    Companion {
         copies: 1,
         start: &|_, _| 0,
         read,
@@ -188,13 +192,13 @@ fn plain(read: &dyn Fn(u64, &Edge, &mut Vec<Reading>)) -> Machine<'_> {
 }
 
 /// Reads `edge` and leaves its features as they are.
-fn same(edge: &Edge, state: u64) -> Reading {
+fn same(edge: &Edge, state: u64) -> ObservedEdge {
     split(edge, state, 1, 0)
 }
 
 /// Reads `edge` with one of the `parts` into which each feature is split.
-fn split(edge: &Edge, state: u64, parts: u32, part: u32) -> Reading {
-    Reading {
+fn split(edge: &Edge, state: u64, parts: u32, part: u32) -> ObservedEdge {
+    ObservedEdge {
         state,
         old: edge.old * parts + part,
         new: edge.new * parts + part,

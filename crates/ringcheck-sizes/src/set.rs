@@ -7,13 +7,13 @@ use ringcheck_base::Limit;
 
 /// The configurations that a minimal automaton accepts.
 #[derive(Clone)]
-pub(crate) struct Set<'a> {
+pub(crate) struct RegularSet<'a> {
     pub dfa: Dfa,
     pub alphabet: Alphabet,
     pub views: &'a Views<'a>,
 }
 
-impl<'a> Set<'a> {
+impl<'a> RegularSet<'a> {
     /// Those after which a machine `accepts`, if it begins in 0 and `read`s each letter.
     pub fn of_machine(
         views: &'a Views<'a>,

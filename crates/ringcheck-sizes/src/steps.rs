@@ -5,8 +5,8 @@
 //! path that leaves a seam and comes back to the same one.
 
 use crate::Effort;
-use crate::graph::{Interner, bisimulation, components};
-use ringcheck_base::{Jagged, Limit};
+use crate::graph::{bisimulation, components};
+use ringcheck_base::{Interner, Jagged, Limit};
 use ringcheck_proof::sizes::{Direction, End};
 
 /// One process in a step.
@@ -52,21 +52,21 @@ pub(crate) struct Steps {
     pub features: Vec<Feature>,
 }
 
-/// A way in which a [`Machine`] reads an edge.
-pub(crate) struct Reading {
+/// A way in which a [`Companion`] reads an edge.
+pub(crate) struct ObservedEdge {
     pub state: u64,
     pub old: u32,
     pub new: u32,
 }
 
 /// Runs beside the automaton, to drop steps or to refine their features.
-pub(crate) struct Machine<'a> {
+pub(crate) struct Companion<'a> {
     /// Each seam is split into so many.
     pub copies: u32,
     /// The state in which it leaves a seam, given the seam and the copy.
     pub start: &'a dyn Fn(u32, u32) -> u64,
     /// Lists the ways to read an edge in a state.
-    pub read: &'a dyn Fn(u64, &Edge, &mut Vec<Reading>),
+    pub read: &'a dyn Fn(u64, &Edge, &mut Vec<ObservedEdge>),
     /// The copy of a seam at which it arrives in a state, if it may.
     pub finish: &'a dyn Fn(u64, u32) -> Option<u32>,
 }
@@ -88,18 +88,18 @@ impl Steps {
     /// The steps that `machine` can read, with the `features` that it gives them.
     pub fn product(
         &self,
-        machine: &Machine,
+        machine: &Companion,
         features: Vec<Feature>,
         effort: &Effort,
     ) -> Result<Self, Limit> {
         let leaving = self.leaving();
         let seams = self.seams * machine.copies;
-        let mut inner = Interner::new();
+        let mut inner = Interner::default();
         let (mut edges, mut readings) = (Vec::new(), Vec::new());
         let mut source = 0;
-        while source < seams + inner.keys.len() as u32 {
+        while source < seams + inner.len() as u32 {
             let (node, state) = match source.checked_sub(seams) {
-                Some(index) => inner.keys[index as usize],
+                Some(index) => inner[index as usize],
                 None => {
                     let seam = source / machine.copies;
                     (seam, (machine.start)(seam, source % machine.copies))
@@ -108,7 +108,7 @@ impl Steps {
             let before = edges.len();
             for edge in &leaving[node as usize] {
                 (machine.read)(state, edge, &mut readings);
-                for Reading { state, old, new } in readings.drain(..) {
+                for ObservedEdge { state, old, new } in readings.drain(..) {
                     let target = if edge.target >= self.seams {
                         seams + inner.number((edge.target, state))
                     } else if let Some(copy) = (machine.finish)(state, edge.target) {

@@ -2,7 +2,7 @@
 
 use crate::Unproved;
 use ringcheck_base::Limit;
-use ringcheck_model::{Family, Local, Outcome};
+use ringcheck_model::{Family, Local, Outcome, Process};
 use std::iter::StepBy;
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ const MOST_VIEWS: usize = 1 << 20;
 
 /// What one process sees.
 #[derive(Clone, Copy)]
-pub(crate) struct View<'a> {
+pub(crate) struct PlacedView<'a> {
     pub place: usize,
     pub own: Local,
     pub outcome: &'a Outcome,
@@ -30,7 +30,7 @@ pub(crate) enum Alphabet {
 /// right state. A neighbour that is not read counts as having one state.
 pub(crate) struct Views<'a> {
     pub family: &'a Family,
-    pub all: Vec<View<'a>>,
+    pub all: Vec<PlacedView<'a>>,
     /// For each place, its first view, and how many states it tells apart on each side.
     places: Vec<(usize, [usize; 3])>,
 }
@@ -44,10 +44,10 @@ impl<'a> Views<'a> {
                 return Err(Limit::method(Unproved::TooLarge));
             }
             places.push((all.len(), seen));
-            let [lefts, owns, rights] = seen.map(|states| 0..states as Local);
-            let table = family.tables().at(place);
+            let [lefts, owns, rights] = seen.map(Local::all);
+            let table = family.tables().at(Process(place));
             all.extend(
-                itertools::iproduct!(lefts, owns, rights).map(|(left, own, right)| View {
+                itertools::iproduct!(lefts, owns, rights).map(|(left, own, right)| PlacedView {
                     place,
                     own,
                     outcome: table.outcome(left, own, right),
@@ -73,17 +73,17 @@ impl<'a> Views<'a> {
 
     /// The letter of a process that has `view`.
     pub fn letter(&self, alphabet: Alphabet, view: u32) -> u32 {
-        let View { place, own, .. } = self.all[view as usize];
+        let PlacedView { place, own, .. } = self.all[view as usize];
         match alphabet {
             Alphabet::Views => view,
-            Alphabet::States => self.number(place, [0, own, 0]),
+            Alphabet::States => self.number(place, [Local(0), own, Local(0)]),
         }
     }
 
     /// The view with these states. A neighbour that is not read is to be given as 0.
     pub fn number(&self, place: usize, [left, own, right]: [Local; 3]) -> u32 {
         let (first, [_, owns, rights]) = self.places[place];
-        (first + (usize::from(left) * owns + usize::from(own)) * rights + usize::from(right)) as u32
+        (first + (left.index() * owns + own.index()) * rights + right.index()) as u32
     }
 
     /// Whether `place` tells the states of its left and of its right neighbour apart.

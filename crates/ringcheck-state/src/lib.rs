@@ -15,6 +15,7 @@ pub use radix::Radix;
 pub use rotation::least_rotation;
 pub use word::{U1024, Word};
 
+use ringcheck_base::{Local, Process};
 use std::fmt::Debug;
 use std::hash::Hash;
 
@@ -24,13 +25,13 @@ pub trait Encoding: Sync {
     type Code: Copy + Ord + Hash + Debug + Send + Sync;
 
     /// The code of a configuration.
-    fn encode(&self, states: &[u16]) -> Self::Code;
+    fn encode(&self, states: &[Local]) -> Self::Code;
 
     /// Writes the configuration of `code` to `states`, which has one entry for each process.
-    fn decode(&self, code: Self::Code, states: &mut [u16]);
+    fn decode(&self, code: Self::Code, states: &mut [Local]);
 
-    /// The code after the process at `position` goes from `old`, its state in `code`, to `new`.
-    fn replace(&self, code: Self::Code, position: usize, old: u16, new: u16) -> Self::Code;
+    /// The code after `process` goes from `old`, its state in `code`, to `new`.
+    fn replace(&self, code: Self::Code, process: Process, old: Local, new: Local) -> Self::Code;
 }
 
 #[cfg(test)]
@@ -40,17 +41,20 @@ mod tests {
     fn round_trips(encoding: &impl Encoding, sizes: &[usize]) {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..200 {
-            let mut states: Vec<u16> = sizes.iter().map(|&size| rng.usize(..size) as u16).collect();
+            let mut states: Vec<_> = sizes
+                .iter()
+                .map(|&size| Local::new(rng.usize(..size)))
+                .collect();
             let code = encoding.encode(&states);
-            let mut decoded = vec![0; sizes.len()];
+            let mut decoded = vec![Local(0); sizes.len()];
             encoding.decode(code, &mut decoded);
             assert_eq!(decoded, states);
 
-            let position = rng.usize(..sizes.len());
-            let new = rng.usize(..sizes[position]) as u16;
-            let old = std::mem::replace(&mut states[position], new);
+            let process = Process(rng.usize(..sizes.len()));
+            let new = Local::new(rng.usize(..sizes[process]));
+            let old = std::mem::replace(&mut states[process], new);
             assert_eq!(
-                encoding.replace(code, position, old, new),
+                encoding.replace(code, process, old, new),
                 encoding.encode(&states)
             );
         }
@@ -88,7 +92,7 @@ mod tests {
         assert_eq!(plain.bound(), 210);
         round_trips(&plain, &sizes);
         let padded = Radix::padded(&sizes, 3, 64).unwrap();
-        assert_eq!((padded.weight(3), padded.bound()), (64, 64 * 14));
+        assert_eq!((padded.weight(Process(3)), padded.bound()), (64, 64 * 14));
         round_trips(&padded, &sizes);
         assert_eq!(Radix::padded(&sizes, 5, 64).unwrap().bound(), 256);
     }

@@ -1,6 +1,7 @@
 //! Configurations as bit fields of equal width.
 
 use crate::{Encoding, Word};
+use ringcheck_base::{Local, Process};
 use std::marker::PhantomData;
 
 /// Packs process 0 into the lowest bits of a `W`, process 1 above it, and so on.
@@ -25,31 +26,37 @@ impl<W: Word> Packing<W> {
             word: PhantomData,
         })
     }
+
+    /// The state of `process` in `code`.
+    #[inline]
+    pub fn state(&self, code: W, process: Process) -> Local {
+        Local(code.read(process.index() * self.width) & self.field)
+    }
 }
 
 impl<W: Word> Encoding for Packing<W> {
     type Code = W;
 
     #[inline]
-    fn encode(&self, states: &[u16]) -> W {
+    fn encode(&self, states: &[Local]) -> W {
         debug_assert_eq!(states.len(), self.n);
         let mut code = W::ZERO;
         for (position, &state) in states.iter().enumerate() {
-            code.flip(position * self.width, state);
+            code.flip(position * self.width, state.0);
         }
         code
     }
 
     #[inline]
-    fn decode(&self, code: W, states: &mut [u16]) {
-        for (position, state) in states.iter_mut().enumerate() {
-            *state = code.read(position * self.width) & self.field;
+    fn decode(&self, code: W, states: &mut [Local]) {
+        for (process, state) in Process::enumerate(states) {
+            *state = self.state(code, process);
         }
     }
 
     #[inline]
-    fn replace(&self, mut code: W, position: usize, old: u16, new: u16) -> W {
-        code.flip(position * self.width, old ^ new);
+    fn replace(&self, mut code: W, process: Process, old: Local, new: Local) -> W {
+        code.flip(process.index() * self.width, old.0 ^ new.0);
         code
     }
 }

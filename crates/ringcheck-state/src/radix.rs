@@ -1,6 +1,7 @@
 //! Configurations as mixed-radix numbers.
 
 use crate::Encoding;
+use ringcheck_base::{Local, Process};
 
 /// Numbers the configurations with process 0 as the least significant digit.
 #[derive(Clone, Debug)]
@@ -30,10 +31,10 @@ impl Radix {
         Some(Self { weights })
     }
 
-    /// What a code gains when the state at `position` goes up by one.
+    /// What a code gains when the state of `process` goes up by one.
     #[inline]
-    pub fn weight(&self, position: usize) -> u64 {
-        self.weights[position]
+    pub fn weight(&self, process: Process) -> u64 {
+        self.weights[process]
     }
 
     /// Every code is below this.
@@ -47,25 +48,25 @@ impl Encoding for Radix {
     type Code = u64;
 
     #[inline]
-    fn encode(&self, states: &[u16]) -> u64 {
+    fn encode(&self, states: &[Local]) -> u64 {
         states
             .iter()
             .zip(&self.weights)
-            .map(|(&state, weight)| u64::from(state) * weight)
+            .map(|(&state, weight)| u64::from(state.0) * weight)
             .sum()
     }
 
     #[inline]
-    fn decode(&self, mut code: u64, states: &mut [u16]) {
+    fn decode(&self, mut code: u64, states: &mut [Local]) {
         for (state, weight) in states.iter_mut().zip(&self.weights).rev() {
-            *state = (code / weight) as u16;
+            *state = Local((code / weight) as u16);
             code %= weight;
         }
     }
 
     #[inline]
-    fn replace(&self, code: u64, position: usize, old: u16, new: u16) -> u64 {
-        let weight = self.weights[position];
-        code - u64::from(old) * weight + u64::from(new) * weight
+    fn replace(&self, code: u64, process: Process, old: Local, new: Local) -> u64 {
+        let weight = self.weights[process];
+        code - u64::from(old.0) * weight + u64::from(new.0) * weight
     }
 }

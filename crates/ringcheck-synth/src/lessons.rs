@@ -10,7 +10,7 @@ use hashbrown::HashSet;
 use itertools::Itertools;
 use ringcheck_base::{Budget, Limit};
 use ringcheck_cnf::{Cnf, Fact, Literal, OpenFormula, Scope};
-use ringcheck_model::{ChoiceId, Filling, Renaming, RowId};
+use ringcheck_model::{ChoiceId, Filling, Process, Renaming, RowId};
 use ringcheck_proof::{Lasso, PartialReplay, SharedFlaw};
 use std::borrow::Cow;
 
@@ -88,8 +88,8 @@ impl<'a> Lessons<'a> {
                 .iter_mut()
                 .flatten()
                 .map(|(process, state)| (*process, state));
-            for (process, state) in lasso.start.iter_mut().enumerate().chain(moves) {
-                *state = renaming.state(sketch, ring, process, *state);
+            for (process, state) in Process::enumerate(&mut lasso.start).chain(moves) {
+                *state = renaming.state(sketch, ring.kind(process), *state);
             }
             let rows = renamed(rows, renaming);
             SharedFlaw { rows, lasso }
@@ -131,17 +131,15 @@ impl<'a> Lessons<'a> {
         let mut facts = vec![None; sketch.rows().len()];
         let mut optional = Vec::new();
         let exact = |row: RowId| Some(Fact::Is(candidate[row]));
-        replay
-            .moving_rows()
-            .for_each(|row| facts[row.index()] = exact(row));
+        replay.moving_rows().for_each(|row| facts[row] = exact(row));
         // Mostly the moves are enough, and nearly always the rows in sight.
         let wider: [&mut dyn Iterator<Item = RowId>; 2] =
             [&mut replay.rows(), &mut sketch.row_ids()];
         let mut wider = wider.into_iter();
         while !replay.condemns(&facts, budget)? {
             for row in wider.next().expect("a flaw condemns its own candidate") {
-                if facts[row.index()].is_none() {
-                    facts[row.index()] = exact(row);
+                if facts[row].is_none() {
+                    facts[row] = exact(row);
                     optional.push(row);
                 }
             }
@@ -151,7 +149,7 @@ impl<'a> Lessons<'a> {
         for row in optional {
             let moves = (candidate[row] != ChoiceId::IDLE).then_some(Some(Fact::NotIdle));
             for fact in [None].into_iter().chain(moves).chain([exact(row)]) {
-                facts[row.index()] = fact;
+                facts[row] = fact;
                 if fact == exact(row) || replay.condemns(&facts, budget)? {
                     break;
                 }

@@ -43,7 +43,7 @@ pub trait Encoder: Send {
 }
 
 /// How a search was decided.
-pub enum Decision {
+pub enum Resolution {
     /// No flaw was found in this table.
     Table(Filling),
     /// The formula is unsatisfiable.
@@ -53,7 +53,7 @@ pub enum Decision {
 /// How a race ended.
 pub enum Finish<E> {
     /// With the winner's decision and formula.
-    Decided(Decision, E),
+    Decided(Resolution, E),
     /// With the effort spent, and these formulas.
     Undecided(Vec<E>),
 }
@@ -76,7 +76,7 @@ pub fn race<E: Encoder>(
         .flat_map_iter(|strategies| race.run(strategies))
         .collect();
     let limit = ends.iter().find_map(|end| end.as_ref().err()).cloned();
-    let mut ends: Vec<End<E>> = ends.into_iter().flatten().collect();
+    let mut ends: Vec<LaneEnd<E>> = ends.into_iter().flatten().collect();
     // Of those that are undecided, the one that is ahead may depend on the threads.
     ends.sort_by_key(|end| {
         (
@@ -94,10 +94,10 @@ pub fn race<E: Encoder>(
 }
 
 /// A lane that has stopped.
-struct End<E> {
+struct LaneEnd<E> {
     work: u64,
     strategy: Strategy,
-    decision: Option<Decision>,
+    decision: Option<Resolution>,
     encoder: E,
 }
 
@@ -122,7 +122,7 @@ impl<E> Lane<E> {
 }
 
 /// What one step of a lane came to.
-enum Status {
+enum LaneStatus {
     Going,
     Flawless(Filling),
     Refuted,
@@ -130,7 +130,7 @@ enum Status {
 
 impl<E: Encoder> Race<'_, E> {
     /// Runs some lanes on this thread, always the one that is behind.
-    fn run(&self, strategies: &[Strategy]) -> Vec<Result<End<E>, Limit>> {
+    fn run(&self, strategies: &[Strategy]) -> Vec<Result<LaneEnd<E>, Limit>> {
         let (mut lanes, mut ends) = (Vec::new(), Vec::new());
         for &strategy in strategies {
             match self.lane(strategy) {
@@ -142,9 +142,9 @@ impl<E: Encoder> Race<'_, E> {
             let running = lanes[index].work() <= self.bound.load(Relaxed);
             let status = match running {
                 true => self.step(&mut lanes[index]),
-                false => Ok(Status::Going),
+                false => Ok(LaneStatus::Going),
             };
-            if !running || !matches!(status, Ok(Status::Going)) {
+            if !running || !matches!(status, Ok(LaneStatus::Going)) {
                 let lane = lanes.remove(index);
                 ends.push(status.map(|status| self.end(lane, status)));
             }
@@ -168,7 +168,7 @@ impl<E: Encoder> Race<'_, E> {
     }
 
     /// Tries one candidate.
-    fn step(&self, lane: &mut Lane<E>) -> Result<Status, Limit> {
+    fn step(&self, lane: &mut Lane<E>) -> Result<LaneStatus, Limit> {
         let Lane {
             encoder,
             solver,
@@ -176,29 +176,29 @@ impl<E: Encoder> Race<'_, E> {
         } = lane;
         let candidate = match solver.solve(Some(SLICE))? {
             Solved::Satisfied => encoder.candidate(&mut |variable| solver.holds(variable)),
-            Solved::Refuted => return Ok(Status::Refuted),
-            Solved::Undecided => return Ok(Status::Going),
+            Solved::Refuted => return Ok(LaneStatus::Refuted),
+            Solved::Undecided => return Ok(LaneStatus::Going),
         };
         let flaws = self.inspector.flaws(&candidate, critic)?;
         if flaws.is_empty() {
-            return Ok(Status::Flawless(candidate));
+            return Ok(LaneStatus::Flawless(candidate));
         }
         encoder.block(&candidate, flaws, self.budget)?;
-        solver.load(encoder.cnf()).map(|()| Status::Going)
+        solver.load(encoder.cnf()).map(|()| LaneStatus::Going)
     }
 
-    fn end(&self, lane: Lane<E>, status: Status) -> End<E> {
+    fn end(&self, lane: Lane<E>, status: LaneStatus) -> LaneEnd<E> {
         let work = lane.work();
-        if !matches!(status, Status::Going) {
+        if !matches!(status, LaneStatus::Going) {
             self.bound.fetch_min(work, Relaxed);
         }
-        End {
+        LaneEnd {
             work,
             strategy: lane.critic.strategy,
             decision: match status {
-                Status::Going => None,
-                Status::Flawless(table) => Some(Decision::Table(table)),
-                Status::Refuted => Some(Decision::Refuted(
+                LaneStatus::Going => None,
+                LaneStatus::Flawless(table) => Some(Resolution::Table(table)),
+                LaneStatus::Refuted => Some(Resolution::Refuted(
                     lane.solver.into_proof(lane.encoder.fixed()),
                 )),
             },

@@ -1,11 +1,10 @@
 //! Chooses an engine, and hands over to the other what the first leaves open.
 
 use crate::ledger::Ledger;
-use crate::reduce::{self, Effort};
+use crate::reduce::{self, ReductionEffort};
 use crate::{Engine, Halt, Job, Undecided, explicit};
 use ringcheck_base::Limit;
-use ringcheck_explore::MAX_ACTORS;
-use ringcheck_model::Table;
+use ringcheck_model::{Processes, Table};
 use ringcheck_proof::ring::Reduction;
 
 /// Up to this many configurations, visiting them all takes a few hundredths of a second.
@@ -20,7 +19,7 @@ const WORTH_OF_A_CERTIFICATE: u64 = 1 << 28;
 /// Fills in `ledger`, and gives the steps of the reduction if they were written down.
 pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<Reduction>, Halt> {
     let (instance, options) = (job.instance, job.options);
-    if instance.n() > MAX_ACTORS {
+    if instance.n() > Processes::CAPACITY {
         return Err(Limit::from(Undecided::Processes).into());
     }
     let (reduces, layout) = (reduce::applies(job), explicit::fit(job));
@@ -34,7 +33,7 @@ pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<Reduction>, H
     let tables = &instance.tabulate(job.budget)?;
     let layout = match (options.engine, layout) {
         (Engine::Reduce, _) => {
-            let evidence = reduce::run(job, tables, Effort::FULL, ledger)?;
+            let evidence = reduce::run(job, tables, ReductionEffort::FULL, ledger)?;
             ledger.explain(|why| match why.reason() {
                 Some(Undecided::NotReached) => Undecided::Measure.into(),
                 _ => why.clone(),
@@ -42,7 +41,7 @@ pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<Reduction>, H
             return Ok(evidence);
         }
         (_, Err(too_large)) => {
-            let evidence = reduce::run(job, tables, Effort::LAST_RESORT, ledger)?;
+            let evidence = reduce::run(job, tables, ReductionEffort::LAST_RESORT, ledger)?;
             ledger.explain(|why| match why.reason() {
                 Some(Undecided::NotReached) => too_large.clone(),
                 Some(_) => neither(why, &too_large),
@@ -56,7 +55,7 @@ pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<Reduction>, H
     if options.certificate {
         worth = worth.max(WORTH_OF_A_CERTIFICATE);
     }
-    let views = tables.protocol().kinds().iter().map(Table::views);
+    let views = tables.protocol().kinds().iter().map(Table::size);
     let large = worth > TINY.max(views.fold(0, usize::max) as u64 * CONFIGURATIONS_PER_VIEW);
     let mut evidence = None;
     // Only for single moves does the reduction make a certificate.
@@ -66,7 +65,7 @@ pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<Reduction>, H
         && !instance.spec().coins
         && (options.engine == Engine::Auto && large || certifies)
     {
-        let effort = Effort::less_than_explicit(worth);
+        let effort = ReductionEffort::less_than_explicit(worth);
         let reduced = match options.engine {
             Engine::Auto => reduce::run(job, tables, effort, ledger),
             // The explicit engine was asked for by name, so the reduction gives only its steps.

@@ -4,13 +4,13 @@
 //! exactly when it holds for all of them. Rotation maps a uniform ring with one assignment to the
 //! same ring with another, so one of each set of rotations stands for the rest.
 
-use crate::ledger::{Entry, Ledger};
+use crate::ledger::{Ledger, LedgerEntry};
 use crate::{Coverage, Distances, Halt, Job, Options, Report, WorstCase, auto, explicit};
 use itertools::Itertools;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 use ringcheck_base::{Finding, Limit, Verdict};
-use ringcheck_model::{Configuration, Obligation, Region};
+use ringcheck_model::{Configuration, Local, Obligation, Process, Region};
 use ringcheck_state::least_rotation;
 
 /// The most assignments that are looked at, and the most that are searched.
@@ -28,7 +28,7 @@ pub(crate) struct InputValues(Configuration, u64);
 /// The assignments to search, unless it is better to take them all at once.
 pub(crate) fn assignments(job: &Job) -> Result<Option<Vec<InputValues>>, Limit> {
     let (instance, inputs, n) = (job.instance, job.instance.inputs(), job.instance.n());
-    let domains = (0..n)
+    let domains = Process::all(n)
         .cartesian_product(&inputs)
         .map(|(p, &v)| instance.domain(p, v).len());
     let count = domains.fold(1, u64::saturating_mul);
@@ -45,7 +45,7 @@ pub(crate) fn assignments(job: &Job) -> Result<Option<Vec<InputValues>>, Limit> 
             .map(|&v| instance.domain(process, v).values().collect_vec());
         values.multi_cartesian_product().collect_vec()
     };
-    let choices = (0..n).map(choices).collect_vec();
+    let choices = Process::all(n).map(choices).collect_vec();
     let (may_exist, mut kept) = (instance.input_filter(), Vec::new());
     for digits in choices
         .iter()
@@ -58,7 +58,7 @@ pub(crate) fn assignments(job: &Job) -> Result<Option<Vec<InputValues>>, Limit> 
             // There are at least two processes, so each has fewer than 2^16 choices.
             let twice = digits
                 .iter()
-                .map(|&digit| digit as u16)
+                .map(|&digit| Local::new(digit))
                 .collect_vec()
                 .repeat(2);
             if least_rotation(&twice) != 0 {
@@ -94,7 +94,7 @@ pub(crate) fn run(job: &Job, assignments: &[InputValues], ledger: &mut Ledger) -
     let small = assignments
         .first()
         .is_some_and(|first| size(first) <= SMALL.into());
-    let (mut total, mut searches): (Option<Sum>, _) = (None, 0);
+    let (mut total, mut searches): (Option<Combined>, _) = (None, 0);
     for batch in assignments.chunks(if small { BATCH } else { 1 }) {
         let search = |InputValues(values, stands_for): &InputValues| {
             let instance = &job.instance.with_inputs(values);
@@ -118,7 +118,7 @@ pub(crate) fn run(job: &Job, assignments: &[InputValues], ledger: &mut Ledger) -
                 Err(Halt::Limit(limit)) => part.explain(|_| limit.clone()),
                 Err(halt) => return Err(halt),
             }
-            Ok(Some(Sum::of(part.entries, part.report, *stands_for)))
+            Ok(Some(Combined::of(part.entries, part.report, *stands_for)))
         };
         let parts: Vec<_> = batch.par_iter().map(search).collect();
         for part in parts {
@@ -133,7 +133,7 @@ pub(crate) fn run(job: &Job, assignments: &[InputValues], ledger: &mut Ledger) -
         );
         job.budget.check()?;
     }
-    let Sum { entries, report } = total.ok_or(Halt::NoConfiguration)?;
+    let Combined { entries, report } = total.ok_or(Halt::NoConfiguration)?;
     ledger.report = Report {
         assignments: Some(searches),
         ..report
@@ -144,13 +144,13 @@ pub(crate) fn run(job: &Job, assignments: &[InputValues], ledger: &mut Ledger) -
 
 /// What some of the searches come to together.
 #[derive(Clone)]
-struct Sum {
-    entries: Vec<Entry>,
+struct Combined {
+    entries: Vec<LedgerEntry>,
     report: Report,
 }
 
-impl Sum {
-    fn of(entries: Vec<Entry>, mut report: Report, times: u64) -> Self {
+impl Combined {
+    fn of(entries: Vec<LedgerEntry>, mut report: Report, times: u64) -> Self {
         report.configurations *= times;
         report
             .legitimate
@@ -173,7 +173,7 @@ impl Sum {
 
     fn and(mut self, other: Self) -> Self {
         // A counterexample outside L is the more telling.
-        let rank = |entry: &Entry| {
+        let rank = |entry: &LedgerEntry| {
             let fails = matches!(entry.finding, Finding::Fail(_));
             (
                 entry.finding.verdict(),

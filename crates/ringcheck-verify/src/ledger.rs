@@ -6,10 +6,10 @@ use ringcheck_model::{Count, Counterexample, Forbidden, Obligation, Property, Re
 use ringcheck_proof::ring::Elimination;
 
 /// The end of a search for a counterexample.
-pub(crate) type Answer = Result<Option<Counterexample>, Limit>;
+pub(crate) type Searched = Result<Option<Counterexample>, Limit>;
 
 /// Two searches for one obligation. A counterexample stands even if the other met a limit.
-pub(crate) fn either(first: Answer, second: impl FnOnce() -> Answer) -> Answer {
+pub(crate) fn either(first: Searched, second: impl FnOnce() -> Searched) -> Searched {
     match first {
         Ok(Some(_)) => first,
         Ok(None) => second(),
@@ -32,7 +32,7 @@ pub(crate) fn sparing_memory<T: Send>(
 
 /// What is known of one obligation.
 #[derive(Clone)]
-pub(crate) struct Entry {
+pub(crate) struct LedgerEntry {
     property: Property,
     pub obligation: Obligation,
     pub finding: Finding<Counterexample>,
@@ -44,7 +44,7 @@ pub(crate) struct Entry {
 pub(crate) struct Ledger<'a> {
     job: &'a Job<'a>,
     /// In the order in which they are decided.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<LedgerEntry>,
     /// Its findings follow from the entries. The engines fill in the rest.
     pub report: Report,
     /// For a certificate, why sets with loops hold no fair end component.
@@ -59,7 +59,7 @@ impl<'a> Ledger<'a> {
         let mut entries = Vec::new();
         for property in spec.properties() {
             let obligations = spec.obligations(property).into_iter().flatten();
-            entries.extend(obligations.map(|obligation| Entry {
+            entries.extend(obligations.map(|obligation| LedgerEntry {
                 property,
                 obligation,
                 finding: Finding::Unknown(open.clone()),
@@ -73,12 +73,7 @@ impl<'a> Ledger<'a> {
             Obligation::NoLoop(_) => 2,
         });
         let unknown = |property| (property, Finding::Unknown(open.clone()));
-        let options = job.options;
-        let asked = [
-            (Measure::Steps, options.steps),
-            (Measure::Moves, options.moves),
-            (Measure::Rounds, options.rounds),
-        ];
+        let measures = job.options.measures().filter(|_| !job.by_chance());
         let report = Report {
             engine: match job.options.engine {
                 Engine::Auto => Engine::Explicit,
@@ -88,11 +83,9 @@ impl<'a> Ledger<'a> {
             legitimate: None,
             findings: spec.properties().into_iter().map(unknown).collect(),
             coverage: Coverage::Nothing,
-            measures: (asked
-                .into_iter()
-                .filter(|&(_, asked)| asked && !job.by_chance()))
-            .map(|(measure, _)| (measure, WorstCase::Unknown(open.clone())))
-            .collect(),
+            measures: measures
+                .map(|it| (it, WorstCase::Unknown(open.clone())))
+                .collect(),
             assignments: None,
             chances: Chances::unknown(job, &open),
             certificate: None,
@@ -126,9 +119,9 @@ impl<'a> Ledger<'a> {
     }
 
     /// Has `engine` decide each obligation that is still open. It is told whether L is closed.
-    pub fn decide(&mut self, engine: &mut (dyn FnMut(Obligation, bool) -> Answer + Send)) {
+    pub fn decide(&mut self, engine: &mut (dyn FnMut(Obligation, bool) -> Searched + Send)) {
         for index in 0..self.entries.len() {
-            let Entry {
+            let LedgerEntry {
                 property,
                 obligation,
                 ref finding,
@@ -171,7 +164,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// Takes over, entry by entry, what another ledger of the same model has found.
-    pub fn adopt<'e>(&mut self, entries: impl Iterator<Item = Option<&'e Entry>>) {
+    pub fn adopt<'e>(&mut self, entries: impl Iterator<Item = Option<&'e LedgerEntry>>) {
         for (index, entry) in entries
             .enumerate()
             .filter_map(|(i, entry)| Some((i, entry?)))
@@ -216,7 +209,7 @@ impl<'a> Ledger<'a> {
         let started = self.report.coverage != Coverage::Nothing
             || (self.entries.iter()).any(|entry| entry.finding.verdict() != Verdict::Unknown);
         for (property, finding) in &mut self.report.findings {
-            let own = |entry: &&Entry| entry.property == *property || !started;
+            let own = |entry: &&LedgerEntry| entry.property == *property || !started;
             let worst = self.entries.iter().filter(own).rev();
             let worst = worst.max_by_key(|entry| entry.finding.verdict());
             *finding = worst.map_or(Finding::Pass, |entry| entry.finding.clone());

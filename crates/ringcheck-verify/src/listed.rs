@@ -1,6 +1,6 @@
 //! Decides obligations on a region that is small enough to list.
 
-use crate::ledger::Answer;
+use crate::ledger::Searched;
 use crate::split::Cut;
 use crate::transitions::Transitions;
 use hashbrown::HashSet;
@@ -19,9 +19,9 @@ pub(crate) fn decide<E: Encoding>(
     members: &[E::Code],
     obligation: Obligation,
     sound: bool,
-) -> Answer {
+) -> Searched {
     let set: HashSet<E::Code> = members.iter().copied().collect();
-    let first = |test: &(dyn Fn(E::Code) -> Answer + Sync)| {
+    let first = |test: &(dyn Fn(E::Code) -> Searched + Sync)| {
         let in_chunk = |chunk: &[E::Code]| match ring.job.budget.advance(chunk.len() as u64) {
             Ok(()) => chunk.iter().find_map(|&code| test(code).transpose()),
             Err(limit) => Some(Err(limit)),
@@ -32,7 +32,7 @@ pub(crate) fn decide<E: Encoding>(
     match obligation {
         Obligation::Empty(Forbidden::Configurations(selection)) => first(&|code| {
             let found = ring.has_count(code, selection.count)
-                && (selection.starving.is_none() || ring.starving(code, selection) != 0);
+                && (selection.starving.is_none() || !ring.starving(code, selection).is_empty());
             found
                 .then(|| ring.lone_configuration(code, selection))
                 .transpose()
@@ -51,13 +51,13 @@ fn fair_loop<E: Encoding>(
     set: &HashSet<E::Code>,
     selection: Selection,
     sound: bool,
-) -> Answer {
+) -> Searched {
     let (chunks, budget) = (members.len().div_ceil(CHUNK), ring.job.budget);
     for process in ring.suspects(selection) {
         let keep = |code| {
             set.contains(&code)
                 && ring.has_count(code, selection.count)
-                && process.is_none_or(|process| ring.starving(code, selection) >> process & 1 == 1)
+                && process.is_none_or(|process| ring.starving(code, selection).contains(process))
         };
         let roots = |chunk: usize| {
             let chunk = members[chunk * CHUNK..].iter().take(CHUNK);

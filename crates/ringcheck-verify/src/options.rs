@@ -1,5 +1,6 @@
 //! What to verify, and how.
 
+use crate::Measure;
 use ringcheck_base::Fairness;
 use ringcheck_model::{Daemon, Model};
 use strum::{Display, IntoStaticStr, VariantArray};
@@ -44,7 +45,7 @@ pub struct Options {
     /// Also find the worst-case rounds.
     pub rounds: bool,
     /// Take the measures only from the configurations that differ from a legitimate one in at most
-    /// so many processes, and in no input.
+    /// so many processes, and in no input. Without a measure, it asks for the steps.
     pub faults: Option<usize>,
     /// For each measure, also find the [`Distances`](crate::Distances). This takes more time and memory.
     pub distances: bool,
@@ -72,6 +73,17 @@ impl Options {
             within: None,
             certificate: false,
         }
+    }
+
+    /// The measures that are asked for.
+    pub fn measures(&self) -> impl Iterator<Item = Measure> + use<> {
+        let by_default = self.faults.is_some() && !self.moves && !self.rounds;
+        let asked = [
+            (Measure::Steps, self.steps || by_default),
+            (Measure::Moves, self.moves),
+            (Measure::Rounds, self.rounds),
+        ];
+        (asked.into_iter()).filter_map(|(measure, asked)| asked.then_some(measure))
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the engines cannot do.
 
 use ringcheck_base::Limit;
-use ringcheck_explore::MAX_ACTORS;
+use ringcheck_model::Processes;
 
 /// Why an engine leaves a question open, other than for memory or time. It displays as a clause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -9,7 +9,10 @@ use ringcheck_explore::MAX_ACTORS;
 pub enum Undecided {
     #[error("the search had not come to it")]
     NotReached,
-    #[error("the engines handle rings of at most {MAX_ACTORS} processes")]
+    #[error(
+        "the engines handle rings of at most {} processes",
+        Processes::CAPACITY
+    )]
     Processes,
     #[error(
         "an explicit search needs two bits for each configuration, and no memory holds so many"

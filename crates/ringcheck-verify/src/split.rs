@@ -18,8 +18,8 @@
 
 use crate::transitions::Transitions;
 use ringcheck_base::{Fairness, Limit};
-use ringcheck_explore::{Actors, Component, FairSystem, System};
-use ringcheck_model::{Local, Outcome};
+use ringcheck_explore::{Component, FairSystem, System};
+use ringcheck_model::{Local, Outcome, Process, Processes};
 use ringcheck_state::Encoding;
 use smallvec::SmallVec;
 use std::cell::Cell;
@@ -32,12 +32,12 @@ pub(crate) enum Cut {
     /// Single moves and joint steps.
     Split,
     /// Likewise, but the movers in the view of this process stay together.
-    SplitAround(usize),
+    SplitAround(Process),
 }
 
 impl Cut {
     /// The cut for loops on which `starving` starves, if it is `sound` to split at all.
-    pub fn for_loops(sound: bool, starving: Option<usize>) -> Self {
+    pub fn for_loops(sound: bool, starving: Option<Process>) -> Self {
         match (sound, starving) {
             (false, _) => Self::Whole,
             (true, None) => Self::Split,
@@ -92,12 +92,12 @@ impl<'a, E: Encoding> Transitions<'a, E> {
 
 /// The moves of an arc of processes, as far as they have been chosen.
 #[derive(Clone, Copy)]
-struct Span<Code> {
+struct PartialStep<Code> {
     after: Code,
-    movers: Actors,
+    movers: Processes,
     length: usize,
     /// The last process, and its new state.
-    last: (usize, Local),
+    last: (Process, Local),
 }
 
 /// The new states of two neighbours, and whether they can move left first, and right first.
@@ -114,31 +114,36 @@ struct Start<'s, 'r, 'a, E> {
 }
 
 impl<E: Encoding> Start<'_, '_, '_, E> {
-    fn after(&self, p: usize) -> usize {
-        if p + 1 == self.outcomes.len() {
-            0
-        } else {
-            p + 1
-        }
+    fn after(&self, p: Process) -> Process {
+        p.right(self.outcomes.len())
     }
 
-    fn watches(&self, p: usize) -> bool {
+    fn state(&self, p: Process) -> Local {
+        self.wrapped[p.index() + 1]
+    }
+
+    fn watches(&self, p: Process) -> bool {
         self.steps.cut == Cut::SplitAround(p)
     }
 
-    fn real_moves(&self, p: usize) -> impl Iterator<Item = Local> {
-        let own = self.wrapped[p + 1];
+    fn real_moves(&self, p: Process) -> impl Iterator<Item = Local> {
+        let own = self.state(p);
         self.outcomes[p]
             .next_states()
             .filter(move |&next| next != own)
     }
 
     /// `span`, and then the process `p` going to `next`.
-    fn extended(&self, span: Span<E::Code>, p: usize, next: Local) -> Span<E::Code> {
-        let own = self.wrapped[p + 1];
-        Span {
+    fn extended(
+        &self,
+        span: PartialStep<E::Code>,
+        p: Process,
+        next: Local,
+    ) -> PartialStep<E::Code> {
+        let own = self.state(p);
+        PartialStep {
             after: self.steps.ring.encoding.replace(span.after, p, own, next),
-            movers: span.movers | Actors::from(next != own) << p,
+            movers: span.movers.with_if(p, next != own),
             length: span.length + 1,
             last: (p, next),
         }
@@ -147,29 +152,30 @@ impl<E: Encoding> Start<'_, '_, '_, E> {
     /// Whether the moves of `p` to `own` and of its right neighbour to `right` can be made left
     /// first, and whether right first.
     #[inline]
-    fn orders(&self, (p, own): (usize, Local), right: Local) -> [bool; 2] {
+    fn orders(&self, (p, own): (Process, Local), right: Local) -> [bool; 2] {
         if let Some((moves, orders)) = self.asked[p].get()
             && moves == [own, right]
         {
             return orders;
         }
-        let (q, x) = (self.after(p), self.wrapped);
-        let offers = |p: usize, left, right, next| {
-            let outcome = self.steps.ring.tables.at(p).outcome(left, x[p + 1], right);
+        let q = self.after(p);
+        let (before, beyond) = (self.wrapped[p.index()], self.wrapped[q.index() + 2]);
+        let offers = |p: Process, left, right, next| {
+            let outcome = &self.steps.ring.tables.at(p)[[left, self.state(p), right]];
             outcome.moves.iter().any(|step| step.next == next)
         };
         let free = !self.watches(p) && !self.watches(q);
         let orders = [
-            free && offers(q, own, x[q + 2], right),
-            free && offers(p, x[p], right, own),
+            free && offers(q, own, beyond, right),
+            free && offers(p, before, right, own),
         ];
         self.asked[p].set(Some(([own, right], orders)));
         orders
     }
 
     /// Visits the arcs that grow out of `span`, leave some process out, and can be cut nowhere.
-    fn arcs(&self, span: Span<E::Code>, visit: &mut dyn FnMut(E::Code, Actors)) {
-        let (q, moved) = (self.after(span.last.0), span.movers >> span.last.0 & 1 == 1);
+    fn arcs(&self, span: PartialStep<E::Code>, visit: &mut dyn FnMut(E::Code, Processes)) {
+        let (q, moved) = (self.after(span.last.0), span.movers.contains(span.last.0));
         if moved && span.length > 1 {
             visit(span.after, span.movers);
         }
@@ -177,7 +183,7 @@ impl<E: Encoding> Start<'_, '_, '_, E> {
             return;
         }
         if self.watches(q) {
-            self.arcs(self.extended(span, q, self.wrapped[q + 1]), visit);
+            self.arcs(self.extended(span, q, self.state(q)), visit);
         }
         if self.steps.ring.steps.neighbours || !moved {
             for next in self.real_moves(q) {
@@ -192,18 +198,17 @@ impl<E: Encoding> Start<'_, '_, '_, E> {
     /// that can go first. That takes two cuts, with at least two processes left between them.
     fn circles(
         &self,
-        (span, first): (Span<E::Code>, Local),
-        cuts: [Actors; 2],
-        visit: &mut dyn FnMut(E::Code, Actors),
+        (span, first): (PartialStep<E::Code>, Local),
+        cuts: [Processes; 2],
+        visit: &mut dyn FnMut(E::Code, Processes),
     ) {
-        let (n, p) = (self.outcomes.len(), span.length);
-        let with =
-            |orders: [bool; 2]| [0, 1].map(|i| cuts[i] | Actors::from(orders[i]) << span.last.0);
-        if p < n {
-            let rest = self.watches(p).then_some(self.wrapped[p + 1]);
+        let (n, p) = (self.outcomes.len(), Process(span.length));
+        let with = |orders: [bool; 2]| [0, 1].map(|i| cuts[i].with_if(span.last.0, orders[i]));
+        if span.length < n {
+            let rest = self.watches(p).then_some(self.state(p));
             for next in self.real_moves(p).chain(rest) {
                 let (first, cuts) = match p {
-                    0 => (next, cuts),
+                    Process(0) => (next, cuts),
                     _ => (first, with(self.orders(span.last, next))),
                 };
                 self.circles((self.extended(span, p, next), first), cuts, visit);
@@ -211,10 +216,12 @@ impl<E: Encoding> Start<'_, '_, '_, E> {
             return;
         }
         let [left_first, right_first] = with(self.orders(span.last, first));
-        let ends_an_arc = |link: usize| {
-            left_first >> link & 1 == 1 && right_first & !(1 << link | 1 << self.after(link)) != 0
+        let ends_an_arc = |link| {
+            !Processes::only(link)
+                .with(self.after(link))
+                .includes(right_first)
         };
-        if !(0..n).any(ends_an_arc) {
+        if !left_first.iter().any(ends_an_arc) {
             visit(span.after, span.movers);
         }
     }
@@ -226,12 +233,12 @@ impl<E: Encoding> CutSteps<'_, '_, E> {
         &self,
         code: E::Code,
         singles: bool,
-        visit: &mut dyn FnMut(E::Code, Actors),
+        visit: &mut dyn FnMut(E::Code, Processes),
     ) {
         let (ring, n) = (self.ring, self.ring.n());
         let wrapped = &ring.wrapped(code)[..n + 2];
-        let outcomes = (wrapped.windows(3).enumerate())
-            .map(|(p, view)| ring.tables.at(p).outcome(view[0], view[1], view[2]));
+        let outcomes =
+            Process::enumerate(wrapped.array_windows()).map(|(p, &view)| &ring.tables.at(p)[view]);
         let outcomes: &[&Outcome] = &SmallVec::<[_; 32]>::from_iter(outcomes);
         let start = Start {
             steps: self,
@@ -239,29 +246,29 @@ impl<E: Encoding> CutSteps<'_, '_, E> {
             outcomes,
             asked: &SmallVec::<[_; 32]>::from_elem(Cell::new(None), n),
         };
-        let empty = Span {
+        let empty = PartialStep {
             after: code,
-            movers: 0,
+            movers: Processes::NONE,
             length: 0,
-            last: (0, 0),
+            last: Default::default(),
         };
         let mut all_round = ring.steps.neighbours;
-        for (p, outcome) in outcomes.iter().enumerate() {
+        for (p, outcome) in Process::enumerate(outcomes) {
             let q = start.after(p);
             let may_grow = outcomes[q].privileged() || start.watches(q);
             all_round &= outcome.privileged() || start.watches(p);
             for next in outcome.next_states() {
                 let single = start.extended(empty, p, next);
                 if singles {
-                    visit(single.after, 1 << p);
+                    visit(single.after, Processes::only(p));
                 }
-                if may_grow && single.movers != 0 {
+                if may_grow && !single.movers.is_empty() {
                     start.arcs(single, visit);
                 }
             }
         }
         if all_round {
-            start.circles((empty, 0), [0; 2], visit);
+            start.circles((empty, Local(0)), [Processes::NONE; 2], visit);
         }
     }
 }
@@ -270,7 +277,7 @@ impl<E: Encoding> System for CutSteps<'_, '_, E> {
     type State = E::Code;
 
     #[inline]
-    fn successors(&self, code: E::Code, mut visit: impl FnMut(E::Code, Actors)) {
+    fn successors(&self, code: E::Code, mut visit: impl FnMut(E::Code, Processes)) {
         match self.cut {
             Cut::Whole => self.ring.successors(code, visit),
             _ => self.split_steps(code, true, &mut visit),
@@ -280,7 +287,7 @@ impl<E: Encoding> System for CutSteps<'_, '_, E> {
 
 impl<E: Encoding> FairSystem for CutSteps<'_, '_, E> {
     #[inline]
-    fn enabled(&self, code: E::Code) -> Actors {
+    fn enabled(&self, code: E::Code) -> Processes {
         self.ring.enabled(code)
     }
 }

@@ -1,9 +1,10 @@
 //! A ring under a daemon, as a transition system.
 
 use crate::Job;
-use ringcheck_explore::{Actors, FairSystem, MAX_ACTORS, System};
+use ringcheck_explore::{FairSystem, System};
 use ringcheck_model::{
-    Count, Local, Outcome, Region, RingCondition, Selection, StepRelation, Table, Tables,
+    Count, Local, Outcome, Process, Processes, Region, RingCondition, Selection, StepRelation,
+    Table, Tables,
 };
 use ringcheck_state::Encoding;
 use smallvec::SmallVec;
@@ -16,7 +17,7 @@ pub(crate) struct Transitions<'a, E> {
     pub encoding: E,
     pub steps: StepRelation,
     at: Vec<&'a Table>,
-    /// For each position, the effect of each outcome of its table. Only where nobody may wait.
+    /// For each process, the effect of each outcome of its table. Only where nobody may wait.
     effects: Vec<Vec<Effect>>,
 }
 
@@ -32,7 +33,7 @@ struct Effect {
 
 impl Effect {
     fn of(outcome: &Outcome) -> Self {
-        let next = outcome.moves.first().map_or(0, |step| step.next);
+        let next = outcome.moves.first().map_or(Local(0), |step| step.next);
         let ambiguous = outcome.moves.iter().any(|step| step.next != next);
         Self {
             next,
@@ -44,11 +45,9 @@ impl Effect {
 
 impl<'a, E: Encoding> Transitions<'a, E> {
     pub fn new(job: &'a Job<'a>, tables: &'a Tables, encoding: E) -> Self {
-        assert!(tables.n() <= MAX_ACTORS);
+        assert!(tables.n() <= Processes::CAPACITY);
         let steps = job.options.daemon.steps();
-        let at: Vec<&Table> = (0..tables.n())
-            .map(|position| tables.at(position))
-            .collect();
+        let at: Vec<&Table> = tables.processes().map(|it| tables.at(it)).collect();
         let effects = at.iter().filter(|_| !steps.waiting);
         let effects = effects
             .map(|table| table.outcomes().iter().map(Effect::of).collect())
@@ -73,20 +72,22 @@ impl<'a, E: Encoding> Transitions<'a, E> {
         self.at.len()
     }
 
-    /// Calls `visit` with the position, the state and the outcome of each process.
+    /// Calls `visit` with each process, its state and its outcome.
     #[inline]
-    pub fn each_process(&self, code: E::Code, mut visit: impl FnMut(usize, Local, &'a Outcome)) {
+    pub fn each_process(&self, code: E::Code, mut visit: impl FnMut(Process, Local, &'a Outcome)) {
         let states = self.wrapped(code);
-        for (position, (table, view)) in self.at.iter().zip(states.windows(3)).enumerate() {
-            visit(position, view[1], table.outcome(view[0], view[1], view[2]));
+        for (process, (table, &view)) in
+            Process::enumerate(self.at.iter().zip(states.array_windows()))
+        {
+            visit(process, view[1], &table[view]);
         }
     }
 
     /// The states, between a copy of the last and a copy of the first.
     #[inline]
-    pub fn wrapped(&self, code: E::Code) -> [Local; MAX_ACTORS + 2] {
+    pub fn wrapped(&self, code: E::Code) -> [Local; Processes::CAPACITY + 2] {
         let n = self.n();
-        let mut states = [0; MAX_ACTORS + 2];
+        let mut states = [Local(0); Processes::CAPACITY + 2];
         self.encoding.decode(code, &mut states[1..=n]);
         (states[0], states[n + 1]) = (states[n], states[1]);
         states
@@ -94,16 +95,15 @@ impl<'a, E: Encoding> Transitions<'a, E> {
 
     /// The step of all privileged processes from `code`, unless one has a choice of rules.
     #[inline]
-    fn only_synchronous_step(&self, code: E::Code) -> Option<(E::Code, Actors)> {
+    fn only_synchronous_step(&self, code: E::Code) -> Option<(E::Code, Processes)> {
         let states = self.wrapped(code);
-        let (mut after, mut movers, mut ambiguous) = (code, 0, false);
-        for position in (0..self.n()).rev() {
-            let [left, own, right] = [0, 1, 2].map(|side| states[position + side]);
-            let effect =
-                self.effects[position][self.at[position].outcome_id(left, own, right) as usize];
+        let (mut after, mut movers, mut ambiguous) = (code, Processes::NONE, false);
+        for process in Process::all(self.n()).rev() {
+            let view @ [_, own, _] = [0, 1, 2].map(|side| states[process.index() + side]);
+            let effect = self.effects[process][self.at[process].outcome_id(view)];
             let next = select_unpredictable(effect.privileged, effect.next, own);
-            after = self.encoding.replace(after, position, own, next);
-            movers = movers << 1 | Actors::from(effect.privileged);
+            after = self.encoding.replace(after, process, own, next);
+            movers = Processes(movers.0 << 1 | u128::from(effect.privileged));
             ambiguous |= effect.ambiguous;
         }
         (!ambiguous).then_some((after, movers))
@@ -111,10 +111,10 @@ impl<'a, E: Encoding> Transitions<'a, E> {
 
     /// The processes whose outcome passes `test`.
     #[inline]
-    pub fn processes_where(&self, code: E::Code, test: impl Fn(&Outcome) -> bool) -> Actors {
-        let mut found = 0;
-        self.each_process(code, |position, _, outcome| {
-            found |= Actors::from(test(outcome)) << position
+    pub fn processes_where(&self, code: E::Code, test: impl Fn(&Outcome) -> bool) -> Processes {
+        let mut found = Processes::NONE;
+        self.each_process(code, |process, _, outcome| {
+            found = found.with_if(process, test(outcome));
         });
         found
     }
@@ -123,31 +123,25 @@ impl<'a, E: Encoding> Transitions<'a, E> {
     pub fn has_count(&self, code: E::Code, count: Option<Count>) -> bool {
         count.is_none_or(|count| {
             let holders = self.processes_where(code, |outcome| outcome.labels.has(count.flag));
-            let holders = holders.count_ones() as usize;
+            let holders = holders.len();
             count.decide(holders, holders) == Some(true)
         })
     }
 
     /// The processes that lack the flag of which `selection` starves one.
-    pub fn starving(&self, code: E::Code, selection: Selection) -> Actors {
+    pub fn starving(&self, code: E::Code, selection: Selection) -> Processes {
         let lack = |flag| self.processes_where(code, |outcome| !outcome.labels.has(flag));
-        selection.starving.map_or(0, lack)
-    }
-
-    /// The first of those.
-    pub fn first_starving(&self, code: E::Code, selection: Selection) -> Option<usize> {
-        let first = self.starving(code, selection).trailing_zeros() as usize;
-        (first < self.n()).then_some(first)
+        selection.starving.map_or(Processes::NONE, lack)
     }
 
     /// The processes to test for starvation, or just `None` if `selection` starves nobody. Rotation
     /// maps a uniform ring, its regions and its fair loops to themselves, so if any process can
     /// starve there, process 0 can.
-    pub fn suspects(&self, selection: Selection) -> Vec<Option<usize>> {
+    pub fn suspects(&self, selection: Selection) -> Vec<Option<Process>> {
         match selection.starving {
             None => vec![None],
-            Some(_) if self.tables.is_uniform() => vec![Some(0)],
-            Some(_) => (0..self.n()).map(Some).collect(),
+            Some(_) if self.tables.is_uniform() => vec![Some(Process(0))],
+            Some(_) => self.tables.processes().map(Some).collect(),
         }
     }
 
@@ -175,12 +169,12 @@ impl<'a, E: Encoding> Transitions<'a, E> {
     /// Visits every step that adds some of the processes `undecided` to the one so far.
     fn extend(
         &self,
-        undecided: &[(usize, Local, &Outcome)],
-        (code, movers): (E::Code, Actors),
-        visit: &mut dyn FnMut(E::Code, Actors),
+        undecided: &[(Process, Local, &Outcome)],
+        (code, movers): (E::Code, Processes),
+        visit: &mut dyn FnMut(E::Code, Processes),
     ) {
-        let Some((&(position, own, outcome), rest)) = undecided.split_last() else {
-            if movers != 0 {
+        let Some((&(process, own, outcome), rest)) = undecided.split_last() else {
+            if !movers.is_empty() {
                 visit(code, movers);
             }
             return;
@@ -190,12 +184,10 @@ impl<'a, E: Encoding> Transitions<'a, E> {
         if self.steps.waiting && !(self.steps.neighbours && outcome.stutters(own)) {
             self.extend(rest, (code, movers), visit);
         }
-        let n = self.n();
-        let beside = |by: usize| movers >> ((position + by) % n) & 1 == 1;
-        if self.steps.neighbours || !(beside(1) || beside(n - 1)) {
+        if self.steps.may_join(movers, process, self.n()) {
             for next in outcome.next_states() {
-                let after = self.encoding.replace(code, position, own, next);
-                self.extend(rest, (after, movers | 1 << position), visit);
+                let after = self.encoding.replace(code, process, own, next);
+                self.extend(rest, (after, movers.with(process)), visit);
             }
         }
     }
@@ -205,13 +197,13 @@ impl<E: Encoding> System for Transitions<'_, E> {
     type State = E::Code;
 
     #[inline]
-    fn successors(&self, code: E::Code, mut visit: impl FnMut(E::Code, Actors)) {
+    fn successors(&self, code: E::Code, mut visit: impl FnMut(E::Code, Processes)) {
         if !self.steps.several {
-            return self.each_process(code, |position, own, outcome| {
+            return self.each_process(code, |process, own, outcome| {
                 for step in &outcome.moves {
                     visit(
-                        self.encoding.replace(code, position, own, step.next),
-                        1 << position,
+                        self.encoding.replace(code, process, own, step.next),
+                        Processes::only(process),
                     );
                 }
             });
@@ -219,22 +211,22 @@ impl<E: Encoding> System for Transitions<'_, E> {
         if !self.steps.waiting
             && let Some((next, movers)) = self.only_synchronous_step(code)
         {
-            if movers != 0 {
+            if !movers.is_empty() {
                 visit(next, movers);
             }
             return;
         }
         let mut privileged = SmallVec::<[_; 32]>::new();
-        self.each_process(code, |position, own, outcome| {
-            privileged.extend(outcome.privileged().then_some((position, own, outcome)));
+        self.each_process(code, |process, own, outcome| {
+            privileged.extend(outcome.privileged().then_some((process, own, outcome)));
         });
-        self.extend(&privileged, (code, 0), &mut visit);
+        self.extend(&privileged, (code, Processes::NONE), &mut visit);
     }
 }
 
 impl<E: Encoding> FairSystem for Transitions<'_, E> {
     #[inline]
-    fn enabled(&self, code: E::Code) -> Actors {
+    fn enabled(&self, code: E::Code) -> Processes {
         self.processes_where(code, Outcome::privileged)
     }
 }

@@ -3,12 +3,14 @@
 use crate::split::{Cut, FoundLoop};
 use crate::transitions::Transitions;
 use ringcheck_base::Limit;
-use ringcheck_explore::{Actors, Bfs, FairSystem, Loop, Within, shorten, steps_along};
-use ringcheck_model::{Counterexample, Firing, Local, Region, Selection, Trace};
+use ringcheck_explore::{Bfs, FairSystem, Loop, Within, shorten, steps_along};
+use ringcheck_model::{
+    Counterexample, Firing, Local, Process, Processes, Region, Selection, Trace,
+};
 use ringcheck_state::Encoding;
 
 /// So many privileged processes have about a thousand steps between them.
-const FEW_PRIVILEGED: u32 = 10;
+const FEW_PRIVILEGED: usize = 10;
 
 impl<E: Encoding> Transitions<'_, E> {
     /// The counterexample that is one configuration of `selection`.
@@ -19,14 +21,14 @@ impl<E: Encoding> Transitions<'_, E> {
     ) -> Result<Counterexample, Limit> {
         Ok(Counterexample {
             trace: self.trace(&[], code, None),
-            process: self.first_starving(code, selection),
+            process: self.starving(code, selection).first(),
             escape: self.escape(selection, vec![code])?,
             end_component: Vec::new(),
         })
     }
 
     /// The counterexample that is one step.
-    pub fn lone_step(&self, from: E::Code, (to, movers): (E::Code, Actors)) -> Counterexample {
+    pub fn lone_step(&self, from: E::Code, (to, movers): (E::Code, Processes)) -> Counterexample {
         Counterexample {
             trace: self.trace(&[(from, movers)], to, None),
             process: None,
@@ -41,7 +43,7 @@ impl<E: Encoding> Transitions<'_, E> {
         &self,
         found: &Loop<E::Code>,
         selection: Selection,
-        process: Option<usize>,
+        process: Option<Process>,
     ) -> Result<Counterexample, Limit> {
         Ok(Counterexample {
             trace: self.trace(&found.steps, found.steps[0].0, Some(0)),
@@ -62,7 +64,7 @@ impl<E: Encoding> Transitions<'_, E> {
         let system = &self.cut(*cut);
         let found = Loop::through(&Within { system, keep }, fairness, component, job.budget)?;
         // Whole steps make for a shorter loop, if there are not too many of them to try.
-        let narrow = |step: &(E::Code, Actors)| self.enabled(step.0).count_ones() <= FEW_PRIVILEGED;
+        let narrow = |step: &(E::Code, Processes)| self.enabled(step.0).len() <= FEW_PRIVILEGED;
         let system = &self.cut(if found.steps.iter().all(narrow) {
             Cut::Whole
         } else {
@@ -97,13 +99,13 @@ impl<E: Encoding> Transitions<'_, E> {
         let end = search.run_until(|code| !self.meets_target(code))?;
         let end = end.expect("what is outside an inferred L leads out of the target");
         let path = search.path(end);
-        let steps: Vec<(E::Code, Actors)> = steps_along(&system, &path).collect();
+        let steps: Vec<(E::Code, Processes)> = steps_along(&system, &path).collect();
         Ok(Some(self.trace(&steps, path[path.len() - 1], None)))
     }
 
     pub fn trace(
         &self,
-        steps: &[(E::Code, Actors)],
+        steps: &[(E::Code, Processes)],
         end: E::Code,
         loop_start: Option<usize>,
     ) -> Trace {
@@ -113,13 +115,7 @@ impl<E: Encoding> Transitions<'_, E> {
             .chain([end])
             .map(|code| self.states(code))
             .collect();
-        let values = |states: &Vec<Local>| {
-            states
-                .iter()
-                .enumerate()
-                .map(|(position, &s)| self.job.instance.values(position, s))
-                .collect()
-        };
+        let values = |x: &Vec<Local>| self.job.instance.configuration(x);
         let firings = |(&(code, movers), after)| self.firings(code, movers, Vec::as_slice(after));
         Trace {
             variables: self.job.instance.variables(),
@@ -130,10 +126,10 @@ impl<E: Encoding> Transitions<'_, E> {
     }
 
     /// For each mover, the first rule that takes it from its state in `code` to that in `after`.
-    fn firings(&self, code: E::Code, movers: Actors, after: &[Local]) -> Vec<Firing> {
+    fn firings(&self, code: E::Code, movers: Processes, after: &[Local]) -> Vec<Firing> {
         let mut firings = Vec::new();
         self.each_process(code, |process, _, outcome| {
-            if movers >> process & 1 == 1 {
+            if movers.contains(process) {
                 let fired = outcome
                     .moves
                     .iter()

@@ -85,10 +85,10 @@ pub fn open(path: &Path) -> Result<File> {
 /// is then neither written nor waived, the command does not exit with 0.
 pub struct OutputFile {
     path: PathBuf,
-    target: Target,
+    target: Destination,
 }
 
-enum Target {
+enum Destination {
     /// The regular file to replace, with links followed.
     Replace(PathBuf),
     /// The file that standard output goes to, under any name.
@@ -122,7 +122,7 @@ impl OutputFile {
         if files.inputs.contains(&real) {
             return Err(refuse(&"it is an input of this command"));
         }
-        if !files.outputs.insert(real) && matches!(target, Target::Replace(_)) {
+        if !files.outputs.insert(real) && matches!(target, Destination::Replace(_)) {
             return Err(refuse(&"it is named for two outputs"));
         }
         files.unwritten += 1;
@@ -155,10 +155,10 @@ impl OutputFile {
         progress::clear();
         let append = || File::options().append(true).open(&self.path);
         match &self.target {
-            Target::Replace(real) => replace(real, fill),
-            Target::Stdout => fill(&mut io::stdout()),
-            Target::Stderr => fill(&mut io::stderr()),
-            Target::Append => append().and_then(|mut file| fill(&mut file)),
+            Destination::Replace(real) => replace(real, fill),
+            Destination::Stdout => fill(&mut io::stdout()),
+            Destination::Stderr => fill(&mut io::stderr()),
+            Destination::Append => append().and_then(|mut file| fill(&mut file)),
         }
         .map_err(|error| Error::cannot("write", &self.path, error))?;
         self.waive();
@@ -172,11 +172,13 @@ impl OutputFile {
 }
 
 /// How to write `path`, and its real path.
-fn target(path: &Path) -> io::Result<(Target, PathBuf)> {
+fn target(path: &Path) -> io::Result<(Destination, PathBuf)> {
     let names_directory = path.to_string_lossy().ends_with(std::path::is_separator);
     let real = match (fs::metadata(path), path.file_name()) {
         (Ok(metadata), _) if metadata.is_file() => path.canonicalize()?,
-        (Ok(metadata), _) if !metadata.is_dir() => return Ok((Target::Append, path.to_owned())),
+        (Ok(metadata), _) if !metadata.is_dir() => {
+            return Ok((Destination::Append, path.to_owned()));
+        }
         (Err(error), _) if error.kind() != io::ErrorKind::NotFound => return Err(error),
         (Err(_), Some(name)) if !names_directory => directory(&std::path::absolute(path)?)
             .canonicalize()?
@@ -185,17 +187,17 @@ fn target(path: &Path) -> io::Result<(Target, PathBuf)> {
     };
     let is = |stream| fs::canonicalize(stream).is_ok_and(|stream| stream == real);
     let target = if is("/dev/stdout") {
-        Target::Stdout
+        Destination::Stdout
     } else if is("/dev/stderr") {
-        Target::Stderr
+        Destination::Stderr
     } else if names_descriptor(path) {
-        Target::Append
+        Destination::Append
     } else {
         if real.exists() {
             File::options().write(true).open(&real)?;
         }
         tempfile::tempfile_in(directory(&real)).map_err(|error| error.kind())?;
-        Target::Replace(real.clone())
+        Destination::Replace(real.clone())
     };
     Ok((target, real))
 }

@@ -9,12 +9,13 @@
 //!
 //! Process 0 reads process n-1, and so it comes last.
 
-use super::{Decide, Quantity};
-use crate::mdp::{Action, Processes, States};
+use super::{Combine, Quantity};
+use crate::mdp::{EnabledRule, ProcessMask, States};
 use crate::{Code, Mdp, Orbits};
 use multiversion::multiversion;
 use rayon::prelude::*;
 use ringcheck_base::Limit;
+use ringcheck_model::Local;
 use std::sync::Mutex;
 
 /// With this many values in a layer, the ways to go on from it are worth a task each.
@@ -25,7 +26,7 @@ const ENTRIES_PER_OUTCOME: f64 = 8.0;
 /// One tensor for each way to settle the first processes.
 #[derive(Default)]
 struct Layer<T> {
-    movers: Vec<Processes>,
+    movers: Vec<ProcessMask>,
     /// The tensors, end to end, and then whatever an earlier use left.
     entries: Vec<T>,
 }
@@ -35,7 +36,7 @@ struct Layer<T> {
 struct Prefix<'a, T> {
     /// The processes whose axes are gone, which are the first so many digits of a slot.
     settled: usize,
-    movers: &'a [Processes],
+    movers: &'a [ProcessMask],
     entries: &'a [T],
     /// The configurations agree on the processes below this.
     known: usize,
@@ -96,7 +97,7 @@ impl<'a, T: Quantity> Contraction<'a, T> {
         codes: &[Code],
         dense: &[T],
         results: &mut [T],
-        decide: Decide<T>,
+        decide: Combine<T>,
     ) -> Result<(), Limit> {
         let root = Prefix {
             settled: 0,
@@ -116,7 +117,7 @@ impl<'a, T: Quantity> Contraction<'a, T> {
         node: Prefix<T>,
         mut x: States,
         results: &mut [T],
-        decide: Decide<T>,
+        decide: Combine<T>,
     ) -> Result<(), Limit> {
         self.mdp.budget.check()?;
         if node.entries.len() < SHARED && node.codes.len() < SHARED / 16
@@ -149,7 +150,7 @@ impl<'a, T: Quantity> Contraction<'a, T> {
         x: &mut States,
         results: &mut [T],
         layers: &mut [Layer<T>],
-        decide: Decide<T>,
+        decide: Combine<T>,
     ) -> Result<(), Limit> {
         if layers.is_empty() {
             // If nobody may have moved, that comes first, and it is no step.
@@ -175,7 +176,7 @@ impl<'a, T: Quantity> Contraction<'a, T> {
         &self,
         mut rest: Prefix<'n, T>,
         mut results: &'r mut [T],
-    ) -> impl Iterator<Item = (u16, Prefix<'n, T>, &'r mut [T])> {
+    ) -> impl Iterator<Item = (Local, Prefix<'n, T>, &'r mut [T])> {
         let weight = self.mdp.sites[rest.known].code_weight;
         std::iter::from_fn(move || {
             let state = (rest.codes.first()? - rest.prefix) / weight;
@@ -188,7 +189,7 @@ impl<'a, T: Quantity> Contraction<'a, T> {
                 ..rest
             };
             rest.first += count;
-            Some((state as u16, branch, results.split_off_mut(..count)?))
+            Some((Local(state as u16), branch, results.split_off_mut(..count)?))
         })
     }
 
@@ -224,11 +225,11 @@ impl<'a, T: Quantity> Contraction<'a, T> {
             let tensor = &node.entries[index * whole..][..whole];
             if waits {
                 layer.movers.push(movers);
-                fresh().copy_from_slice(&tensor[usize::from(x[process]) * length..][..length]);
+                fresh().copy_from_slice(&tensor[x[process].index() * length..][..length]);
             }
             if mdp.may_join(movers, process) {
                 for action in actions {
-                    layer.movers.push(movers | 1 << process);
+                    layer.movers.push(movers | 1 << process.0);
                     match length {
                         ..16 => mean(fresh(), tensor, action),
                         _ => wide_mean(fresh(), tensor, action),
@@ -246,16 +247,16 @@ impl<'a, T: Quantity> Contraction<'a, T> {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn wide_mean<T: Quantity>(means: &mut [T], tensor: &[T], action: &Action) {
+fn wide_mean<T: Quantity>(means: &mut [T], tensor: &[T], action: &EnabledRule) {
     mean(means, tensor, action);
 }
 
 /// The mean along the outermost axis. It takes the results two at a time, to halve the stores.
 #[inline(always)]
-fn mean<T: Quantity>(means: &mut [T], tensor: &[T], action: &Action) {
+fn mean<T: Quantity>(means: &mut [T], tensor: &[T], action: &EnabledRule) {
     let length = means.len();
-    let slice = |state: u16| &tensor[usize::from(state) * length..][..length];
-    let pair = |[(a, p), (b, q)]: [(u16, f64); 2]| {
+    let slice = |state: Local| &tensor[state.index() * length..][..length];
+    let pair = |[(a, p), (b, q)]: [(Local, f64); 2]| {
         let entries = slice(a).iter().zip(slice(b));
         entries.map(move |(a, b)| a.weigh(p).join(b.weigh(q)))
     };

@@ -7,7 +7,7 @@
 mod contraction;
 
 use crate::choice::movers;
-use crate::mdp::Processes;
+use crate::mdp::ProcessMask;
 use crate::{Mdp, Orbits};
 use contraction::Contraction;
 use rayon::prelude::*;
@@ -54,7 +54,7 @@ impl Quantity for u32 {
 
 /// Makes one value of the movers and the values of all choices, given the index of their
 /// configuration in the set.
-pub(crate) type Decide<'a, T> = &'a (dyn Fn(usize, &[Processes], &[T]) -> T + Sync);
+pub(crate) type Combine<'a, T> = &'a (dyn Fn(usize, &[ProcessMask], &[T]) -> T + Sync);
 
 /// The step from the configurations of one set.
 pub(crate) struct MeanStep<'a, T> {
@@ -90,7 +90,7 @@ impl<'a, T: Quantity> MeanStep<'a, T> {
     }
 
     /// Writes to `results` what `decide` makes of each configuration of the set.
-    pub fn apply(&self, dense: &[T], results: &mut [T], decide: Decide<T>) -> Result<(), Limit> {
+    pub fn apply(&self, dense: &[T], results: &mut [T], decide: Combine<T>) -> Result<(), Limit> {
         match &self.contraction {
             Some(contraction) => contraction.apply(&self.set.codes, dense, results, decide),
             None => self.list_outcomes(dense, results, decide),
@@ -101,7 +101,7 @@ impl<'a, T: Quantity> MeanStep<'a, T> {
         &self,
         dense: &[T],
         results: &mut [T],
-        decide: Decide<T>,
+        decide: Combine<T>,
     ) -> Result<(), Limit> {
         let length = (GRAIN / (self.transitions + self.mdp.n as f64)).ceil() as usize;
         let chunks = results.par_chunks_mut(length).enumerate();
@@ -147,10 +147,12 @@ mod tests {
                 if !mdp.steps.several {
                     continue;
                 }
-                let set = mdp.orbits(&|x| x.iter().sum::<u16>() % 3 != 1).unwrap();
+                let set = mdp
+                    .orbits(&|x| x.iter().map(|state| state.0).sum::<u16>() % 3 != 1)
+                    .unwrap();
                 let mut rng = fastrand::Rng::with_seed(1);
                 let dense: Vec<f64> = (0..mdp.size).map(|_| rng.f64()).collect();
-                let digest = |index: usize, sets: &[Processes], values: &[f64]| {
+                let digest = |index: usize, sets: &[ProcessMask], values: &[f64]| {
                     let parts = sets.iter().zip(values).zip(1..);
                     let parts = parts.map(|((&set, value), k)| f64::from(set % 7 + k) * value);
                     parts.sum::<f64>() + index as f64

@@ -5,7 +5,7 @@
 //! the answer stays the same. Rings that end in the same state give every test the same answer, so
 //! the condition itself is evaluated on the counts of the first that does.
 
-use super::dependence::{Analysis, Growing, Irregular, Question, Test};
+use super::dependence::{Growing, Irregular, LinearTest, Question, SizeAnalysis};
 use crate::program::{Operation, Value};
 use crate::syntax::{Aggregate, Form, Id};
 use crate::{Count, Instance, Labels, Tables, Term};
@@ -38,7 +38,7 @@ impl Counter {
 
     /// The automata of the target and of the assumption.
     pub(super) fn both(
-        analysis: &Analysis,
+        analysis: &SizeAnalysis,
         instance: &Instance,
         tables: &Tables,
         budget: &Budget,
@@ -68,18 +68,18 @@ impl Counter {
 
 /// Some expressions that must all hold, and perhaps a count of a flag.
 struct Condition<'a> {
-    analysis: &'a Analysis<'a>,
+    analysis: &'a SizeAnalysis<'a>,
     roots: &'a [Id],
     also: Option<Count>,
     nodes: Vec<Id>,
     aggregates: Vec<(Id, &'a Term)>,
-    tests: Vec<(Id, &'a Test)>,
+    tests: Vec<(Id, &'a LinearTest)>,
     reads_neighbours: bool,
 }
 
 /// What the automaton remembers.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct State {
+struct CounterState {
     /// For each test, what is kept of its sum.
     sums: Vec<i64>,
     flagged: usize,
@@ -90,14 +90,14 @@ struct State {
 
 /// The true numbers of some processes.
 #[derive(Clone)]
-struct Counts {
+struct TrueCounts {
     n: i64,
     aggregates: Vec<i64>,
 }
 
 impl<'a> Condition<'a> {
     fn new(
-        analysis: &'a Analysis,
+        analysis: &'a SizeAnalysis,
         instance: &'a Instance,
         roots: &'a [Id],
         also: Option<Count>,
@@ -151,12 +151,12 @@ impl<'a> Condition<'a> {
                 .saturating_mul(alphabet.len() * per_step),
         )?;
         self.check_signs(&alphabet, &alphabet[..sides])?;
-        let start = State {
+        let start = CounterState {
             sums: vec![0; self.tests.len()],
             flagged: 0,
             letters: Vec::new(),
         };
-        let none = Counts {
+        let none = TrueCounts {
             n: 0,
             aggregates: vec![0; self.aggregates.len()],
         };
@@ -214,7 +214,13 @@ impl<'a> Condition<'a> {
         Ok(())
     }
 
-    fn read(&self, state: &mut State, counts: &mut Counts, letter: usize, alphabet: &[Labels]) {
+    fn read(
+        &self,
+        state: &mut CounterState,
+        counts: &mut TrueCounts,
+        letter: usize,
+        alphabet: &[Labels],
+    ) {
         match state.letters[..] {
             _ if !self.reads_neighbours => self.add(state, counts, [&alphabet[letter]; 3]),
             [] => state.letters = vec![letter],
@@ -228,7 +234,7 @@ impl<'a> Condition<'a> {
     }
 
     /// Counts the process in the middle of `window`.
-    fn add(&self, state: &mut State, counts: &mut Counts, window: [&Labels; 3]) {
+    fn add(&self, state: &mut CounterState, counts: &mut TrueCounts, window: [&Labels; 3]) {
         let counted = self.counted(window);
         counts.n += 1;
         (counts.aggregates.iter_mut().zip(&counted)).for_each(|(count, more)| *count += more);
@@ -258,7 +264,7 @@ impl<'a> Condition<'a> {
     }
 
     /// What a process adds to the sum of `test`.
-    fn share(&self, test: &Test, counted: &[i64]) -> i64 {
+    fn share(&self, test: &LinearTest, counted: &[i64]) -> i64 {
         let of = |(&(id, _), &counted): (&(Id, _), &i64)| {
             counted * test.sum.multiple(Growing::Count(id))
         };
@@ -266,7 +272,7 @@ impl<'a> Condition<'a> {
     }
 
     /// Whether the expressions hold of a ring with these counts.
-    fn evaluate(&self, counts: &Counts, values: &mut [Value]) -> Result<bool, Limit> {
+    fn evaluate(&self, counts: &TrueCounts, values: &mut [Value]) -> Result<bool, Limit> {
         let tree = self.analysis.tree;
         let mut aggregates = counts.aggregates.iter();
         for &id in &self.nodes {

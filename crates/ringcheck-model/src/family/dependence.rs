@@ -50,14 +50,14 @@ pub(super) enum Growing {
 
 /// A constant plus multiples, none of them 0, of growing numbers.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Sum {
+pub(super) struct AffineSum {
     pub constant: i64,
     pub multiples: BTreeMap<Growing, i64>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum Dependence {
-    Sum(Sum),
+    Sum(AffineSum),
     /// It is a function of the view and of the results of tests.
     Finite,
     /// Neither is known, because of this node.
@@ -74,21 +74,21 @@ pub(super) enum Question {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Test {
-    pub sum: Sum,
+pub(super) struct LinearTest {
+    pub sum: AffineSum,
     pub question: Question,
 }
 
-pub(super) struct Analysis<'a> {
+pub(super) struct SizeAnalysis<'a> {
     model: &'a Model,
     pub tree: &'a Tree,
     pub overrides: Vec<Option<i64>>,
     pub dependence: Vec<Dependence>,
     /// The nodes that are tests.
-    pub tests: BTreeMap<Id, Test>,
+    pub tests: BTreeMap<Id, LinearTest>,
 }
 
-impl Sum {
+impl AffineSum {
     fn constant(constant: i64) -> Self {
         Self {
             constant,
@@ -126,7 +126,7 @@ impl Sum {
     }
 }
 
-impl<'a> Analysis<'a> {
+impl<'a> SizeAnalysis<'a> {
     pub fn of(model: &'a Model, overrides: Vec<Option<i64>>) -> Self {
         let tree = model.tree();
         let mut analysis = Self {
@@ -175,7 +175,7 @@ impl<'a> Analysis<'a> {
         sum.multiples.is_empty().then_some(sum.constant)
     }
 
-    pub fn sum(&self, id: Id) -> Option<&Sum> {
+    pub fn sum(&self, id: Id) -> Option<&AffineSum> {
         match &self.dependence[id] {
             Dependence::Sum(sum) => Some(sum),
             _ => None,
@@ -190,7 +190,7 @@ impl<'a> Analysis<'a> {
     fn node(&mut self, id: Id) -> Option<Dependence> {
         let form = self.tree.expressions[id].form;
         if let Some(value) = self.given(id) {
-            return Some(Dependence::Sum(Sum::constant(value)));
+            return Some(Dependence::Sum(AffineSum::constant(value)));
         }
         let finite = self.operands(id).all(|operand| self.is_finite(operand));
         let finite = finite.then_some(Dependence::Finite);
@@ -201,13 +201,15 @@ impl<'a> Analysis<'a> {
         {
             // A constant that faults does so on every ring, where the tables meet it.
             let value = operation.run(|operand| Ok(self.constant(operand).unwrap_or(0)), |_| 0);
-            return Some(value.map_or(Dependence::Finite, |v| Dependence::Sum(Sum::constant(v))));
+            return Some(value.map_or(Dependence::Finite, |v| {
+                Dependence::Sum(AffineSum::constant(v))
+            }));
         }
-        let count = Sum::of(Growing::Count(id));
-        let zero = Sum::default();
+        let count = AffineSum::of(Growing::Count(id));
+        let zero = AffineSum::default();
         let sum = match form {
-            Form::Size => Sum::of(Growing::Size),
-            Form::Position => Sum::of(Growing::Position),
+            Form::Size => AffineSum::of(Growing::Size),
+            Form::Position => AffineSum::of(Growing::Position),
             Form::Defined(index) => {
                 return Some(self.dependence[self.tree.definitions[index].value].clone());
             }
@@ -217,7 +219,7 @@ impl<'a> Analysis<'a> {
                 return self.test(id, count, Question::Sign(Binary::Greater));
             }
             Form::Aggregate(Aggregate::All, _) => {
-                let others = Sum::of(Growing::Size).plus(-1, &count)?;
+                let others = AffineSum::of(Growing::Size).plus(-1, &count)?;
                 return self.test(id, others, Question::Sign(Binary::Equal));
             }
             Form::Unary(Unary::Negate, a) if finite.is_none() => zero.plus(-1, self.sum(a)?)?,
@@ -264,8 +266,8 @@ impl<'a> Analysis<'a> {
         Some(Dependence::Sum(sum))
     }
 
-    fn test(&mut self, id: Id, sum: Sum, question: Question) -> Option<Dependence> {
-        self.tests.insert(id, Test { sum, question });
+    fn test(&mut self, id: Id, sum: AffineSum, question: Question) -> Option<Dependence> {
+        self.tests.insert(id, LinearTest { sum, question });
         Some(Dependence::Finite)
     }
 

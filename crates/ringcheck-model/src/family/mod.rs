@@ -13,9 +13,9 @@ pub use counter::Counter;
 pub use dependence::Irregular;
 pub use pattern::Pattern;
 
-use crate::{Instance, InstanceError, Local, Model, Tables, TabulateError, lower};
-use dependence::Analysis;
-use itertools::iproduct;
+use crate::{Class, Instance, InstanceError, Local, Model, Table, Tables, TabulateError, lower};
+use dependence::SizeAnalysis;
+use itertools::{Itertools, iproduct};
 use ringcheck_base::{Budget, Limit};
 use std::ops::Range;
 
@@ -83,9 +83,9 @@ impl Model {
         Ok(families)
     }
 
-    fn analysis(&self, set: &[(String, i64)]) -> Result<Analysis<'_>, InstanceError> {
+    fn analysis(&self, set: &[(String, i64)]) -> Result<SizeAnalysis<'_>, InstanceError> {
         let overrides = lower::overrides(self, set).map_err(InstanceError::Argument)?;
-        Ok(Analysis::of(self, overrides))
+        Ok(SizeAnalysis::of(self, overrides))
     }
 }
 
@@ -93,7 +93,7 @@ impl Family {
     fn new(
         instance: &Instance,
         repeated: Range<usize>,
-        analysis: &Analysis,
+        analysis: &SizeAnalysis,
         budget: &Budget,
     ) -> Result<Self, FamilyError> {
         let tables = instance.tabulate(budget).map_err(|error| match error {
@@ -101,10 +101,12 @@ impl Family {
             TabulateError::Limit(limit) => FamilyError::Limit(limit),
         })?;
         let (target, assumption) = Counter::both(analysis, instance, &tables, budget)?;
-        let mut by_kind = vec![None; tables.protocol().kinds().len()];
-        let seen = |place| *by_kind[tables.kind(place)].get_or_insert_with(|| seen(&tables, place));
+        let by_kind = Vec::from_iter(tables.protocol().kinds().iter().map(seen));
         Ok(Self {
-            states_seen: (0..tables.n()).map(seen).collect(),
+            states_seen: tables
+                .processes()
+                .map(|it| by_kind[tables.kind(it)])
+                .collect(),
             tables,
             repeated,
             target,
@@ -156,14 +158,16 @@ impl Family {
     }
 }
 
-fn seen(tables: &Tables, place: usize) -> [usize; 3] {
-    let table = tables.at(place);
-    let [lefts, rights] = [table.left_class_count(), table.right_class_count()];
-    let rows = || iproduct!(0..lefts as Local, 0..table.states() as Local);
-    let reads_left = rows().any(|(left, own)| table.row(left, own) != table.row(0, own));
-    let varies = |row: &[u32]| row[1..rights].iter().any(|&id| id != row[0]);
-    let reads_right = rows().any(|(left, own)| varies(table.row(left, own)));
-    let states = |read: bool, classes: &[Local]| if read { classes.len() } else { 1 };
+fn seen(table: &Table) -> [usize; 3] {
+    let rows = || {
+        iproduct!(
+            Class::all(table.left_class_count()),
+            Local::all(table.states())
+        )
+    };
+    let reads_left = rows().any(|(left, own)| table.row(left, own) != table.row(Class(0), own));
+    let reads_right = rows().any(|(left, own)| !table.row(left, own).iter().all_equal());
+    let states = |read: bool, classes: &[Class]| if read { classes.len() } else { 1 };
     [
         states(reads_left, table.left_classes()),
         table.states(),

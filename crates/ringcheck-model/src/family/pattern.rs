@@ -1,7 +1,7 @@
 //! Finds from which positions and sizes on the processes of a ring repeat.
 
 use super::MOST_PLACES;
-use super::dependence::{Analysis, Growing, Question, Sum, Test};
+use super::dependence::{AffineSum, Growing, LinearTest, Question, SizeAnalysis};
 use crate::program::Operation;
 use crate::syntax::{Binary, Form, Id, Rule, Set};
 use ringcheck_base::Limit;
@@ -49,7 +49,7 @@ impl Pattern {
         ends.saturating_add(self.period).max(self.threshold)
     }
 
-    pub(super) fn of(analysis: &Analysis) -> Result<Self, Limit> {
+    pub(super) fn of(analysis: &SizeAnalysis) -> Result<Self, Limit> {
         let tree = analysis.tree;
         let ends = |set: &Set| {
             set.ranges
@@ -116,11 +116,11 @@ impl Pattern {
         &mut self,
         set: &Set,
         margin: usize,
-        analysis: &Analysis,
+        analysis: &SizeAnalysis,
     ) -> Result<(), Limit> {
         let mut fit = |end: Id, operator| {
-            let test = Test {
-                sum: Sum::of(Growing::Position).plus(-1, analysis.sum(end)?)?,
+            let test = LinearTest {
+                sum: AffineSum::of(Growing::Position).plus(-1, analysis.sum(end)?)?,
                 question: Question::Sign(operator),
             };
             self.fit(&test, margin)
@@ -133,7 +133,7 @@ impl Pattern {
     }
 
     /// Widens the pattern until it settles a test of `i` and `n`, if any pattern does.
-    fn fit(&mut self, Test { sum, question }: &Test, margin: usize) -> Option<()> {
+    fn fit(&mut self, LinearTest { sum, question }: &LinearTest, margin: usize) -> Option<()> {
         let operator = match *question {
             Question::Sign(operator) => operator,
             Question::Remainder(modulus) => {

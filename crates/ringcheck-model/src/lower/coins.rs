@@ -1,17 +1,17 @@
 //! Expands a rule's effect into one copy for each way in which its `random`s can fall.
 
 use super::Lowering;
-use crate::behaviour::{Assignments, Effect, Weighted};
-use crate::diagnostic::Problem;
+use crate::behaviour::{Assignments, EffectRegisters, Weighted};
+use crate::diagnostic::PlacedError;
 use crate::instance::VariableLayout;
-use crate::interval::{self, Interval};
+use crate::interval::{self, ValueBounds};
 use crate::limits;
 use crate::program::{Fault, Input, Operation, Register};
 use crate::syntax::{Binary, Branch, Form, Id, Rule, Set};
 
 /// Something that a `random` might give.
 #[derive(Clone, Copy)]
-struct Candidate {
+struct Drawable {
     value: Register,
     /// Whether it is in the set, and is no earlier candidate's value.
     possible: Register,
@@ -23,10 +23,10 @@ impl Lowering<'_> {
         &mut self,
         rule: &Rule,
         layouts: &[VariableLayout],
-    ) -> Result<Effect, Problem> {
+    ) -> Result<EffectRegisters, PlacedError> {
         let first = &rule.branches[0];
         if first.weight.is_none() && self.tree.draws_in(first).next().is_none() {
-            return Ok(Effect::Certain(self.assignments(first)));
+            return Ok(EffectRegisters::Certain(self.assignments(first)));
         }
         let weighted = |branch: &Branch| {
             Ok(Weighted {
@@ -35,7 +35,7 @@ impl Lowering<'_> {
             })
         };
         let branches: Result<_, _> = rule.branches.iter().map(weighted).collect();
-        branches.map(Effect::Coins)
+        branches.map(EffectRegisters::Coins)
     }
 
     fn assignments(&self, branch: &Branch) -> Assignments {
@@ -46,7 +46,7 @@ impl Lowering<'_> {
     }
 
     /// Refuses a fraction. `{ P/100: ... | 1 - P/100: ... }` would quietly be no coin at all.
-    fn weight(&mut self, branch: &Branch) -> Result<Register, Problem> {
+    fn weight(&mut self, branch: &Branch) -> Result<Register, PlacedError> {
         let Some(weight) = branch.weight else {
             return Ok(self.builder.number(1));
         };
@@ -64,7 +64,7 @@ impl Lowering<'_> {
         while let Some(id) = open.pop() {
             let constant = |index: usize| self.overrides[index].is_some();
             if is_fraction(&id) {
-                return Err(Problem::new(
+                return Err(PlacedError::new(
                     self.tree.span(id),
                     "this is 0, as weights are whole numbers",
                 )
@@ -86,7 +86,7 @@ impl Lowering<'_> {
         rule: &Rule,
         branch: &Branch,
         layouts: &[VariableLayout],
-    ) -> Result<Vec<(Register, Assignments)>, Problem> {
+    ) -> Result<Vec<(Register, Assignments)>, PlacedError> {
         let (mut draws, mut ways) = (Vec::new(), 1);
         for (id, index) in self.tree.draws_in(branch) {
             let candidates = self.candidates(rule, id, &self.tree.draws[index], ways, layouts)?;
@@ -117,7 +117,7 @@ impl Lowering<'_> {
         set: &Set,
         ways: usize,
         layouts: &[VariableLayout],
-    ) -> Result<Vec<Candidate>, Problem> {
+    ) -> Result<Vec<Drawable>, PlacedError> {
         let (mut candidates, mut empty) = (Vec::new(), self.builder.number(1));
         for (index, &(first, last)) in set.ranges.iter().enumerate() {
             let (low, high) = (self.register(first), self.register(last));
@@ -133,7 +133,7 @@ impl Lowering<'_> {
                     "the coins of one branch can fall in at most {} ways",
                     limits::DRAWS
                 );
-                return Err(Problem::new(self.tree.span(id), message));
+                return Err(PlacedError::new(self.tree.span(id), message));
             }
             self.expand(rule, width as usize * (index + 1))?;
             for offset in 0..width as i64 {
@@ -150,13 +150,13 @@ impl Lowering<'_> {
                     let new = self.builder.join(Binary::Or, below, above);
                     possible = self.builder.join(Binary::And, new, possible);
                 }
-                candidates.push(Candidate { value, possible });
+                candidates.push(Drawable { value, possible });
             }
             let inhabited = self.at_most(low, high);
             let none = self.builder.number(0);
             empty = self.builder.add(Operation::If(inhabited, none, empty));
         }
-        candidates.push(Candidate {
+        candidates.push(Drawable {
             value: self
                 .builder
                 .add(Operation::Known(Err(Fault::EmptyDraw(id as u32)))),
@@ -174,7 +174,7 @@ impl Lowering<'_> {
     }
 
     /// The values that a register can have in any view.
-    fn bound(&mut self, register: Register, layouts: &[VariableLayout]) -> Interval {
+    fn bound(&mut self, register: Register, layouts: &[VariableLayout]) -> ValueBounds {
         let read = |input: &Input| match *input {
             Input::Variable(_, variable) => layouts[variable].whole.hull().unwrap_or_default(),
             Input::Position => (0, self.n as i64 - 1),

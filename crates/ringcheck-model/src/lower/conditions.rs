@@ -2,10 +2,10 @@
 
 use super::Lowering;
 use crate::condition::may_fault;
-use crate::diagnostic::Problem;
+use crate::diagnostic::PlacedError;
 use crate::instance::VariableLayout;
-use crate::interval::{self, Interval};
-use crate::program::{self, Builder, Input, Operation, Register};
+use crate::interval::{self, ValueBounds};
+use crate::program::{self, Input, Operation, ProgramBuilder, Register};
 use crate::syntax::{Aggregate, Binary, Form, Id, Side, Span};
 use crate::{Conditions, Count, Flag, NeighbourTest, RingCondition, Spec, Term, limits};
 use std::collections::BTreeMap;
@@ -64,7 +64,7 @@ impl Lowering<'_> {
         token: Register,
         spec: Spec,
         layouts: &[VariableLayout],
-    ) -> Result<Lowered, Problem> {
+    ) -> Result<Lowered, PlacedError> {
         let tree = self.tree;
         let stated = tree.legitimate.or(tree.eventually);
         let mut target = Vec::from_iter(stated.map(|id| self.register(id)));
@@ -121,13 +121,13 @@ impl Lowering<'_> {
         &mut self,
         layouts: &[VariableLayout],
         span: Span,
-    ) -> Result<(Vec<Term>, Vec<Register>), Problem> {
+    ) -> Result<(Vec<Term>, Vec<Register>), PlacedError> {
         if self.counted.len() > limits::TERMS {
             let message = format!(
                 "a model can count at most {} different conditions",
                 limits::TERMS
             );
-            return Err(Problem::new(span, message).help("`all(a) && all(b)` is `all(a && b)`"));
+            return Err(PlacedError::new(span, message).help("`all(a) && all(b)` is `all(a && b)`"));
         }
         let mut reads_labels = Vec::new();
         for operation in &self.builder.program {
@@ -165,7 +165,7 @@ impl Lowering<'_> {
                 needed[operand] |= needed[register];
             }
         }
-        let (mut test, mut new) = (Builder::default(), vec![0; condition + 1]);
+        let (mut test, mut new) = (ProgramBuilder::default(), vec![0; condition + 1]);
         for register in (0..=condition).filter(|&register| needed[register]) {
             let operation = if reads_labels[register] || self.builder.known(register).is_some() {
                 self.builder.program[register].renamed(&new)
@@ -179,7 +179,7 @@ impl Lowering<'_> {
 
     /// A test is run on labels of three views, so no table meets its faults. Bounds rule them out.
     fn may_fault(&self, test: &NeighbourTest, layouts: &[VariableLayout]) -> bool {
-        let mut bounds = Vec::<Interval>::new();
+        let mut bounds = Vec::<ValueBounds>::new();
         for operation in &self.builder.program {
             let read = |input: &Input| match *input {
                 Input::Variable(_, variable) => layouts[variable].whole.hull().unwrap_or_default(),
@@ -191,7 +191,7 @@ impl Lowering<'_> {
         // A label reads no label and no count, so the bounds that were given to those are not used.
         let read = |input: &Input| match *input {
             Input::Label(_, index) => {
-                let Interval { low, high, .. } = bounds[self.values[index]];
+                let ValueBounds { low, high, .. } = bounds[self.values[index]];
                 (low, high)
             }
             _ => unreachable!("a test reads only labels"),

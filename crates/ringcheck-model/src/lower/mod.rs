@@ -4,11 +4,11 @@ mod coins;
 mod conditions;
 mod holes;
 
-use crate::behaviour::{Action, Behaviour};
-use crate::diagnostic::Problem;
-use crate::instance::{Origin, Reach, VariableLayout};
-use crate::interval::Interval;
-use crate::program::{Builder, Input, Operation, Register};
+use crate::behaviour::{Behaviour, LabelRegisters, RuleRegisters};
+use crate::diagnostic::PlacedError;
+use crate::instance::{Reach, RuleOrigin, VariableLayout};
+use crate::interval::ValueBounds;
+use crate::program::{Input, Operation, ProgramBuilder, Register};
 use crate::syntax::{Binary, Form, Id, Narrowing, Rule, Set, Tree};
 use crate::{Domain, Instance, InstanceError, Model, RuleId, Spec, closest, limits};
 use hashbrown::HashMap;
@@ -30,7 +30,7 @@ pub(crate) fn instantiate(
         tree,
         n,
         overrides: overrides(model, set).map_err(InstanceError::Argument)?,
-        builder: Builder::default(),
+        builder: ProgramBuilder::default(),
         registers: vec![None; tree.expressions.len()],
         parameter: None,
         drawn: vec![None; tree.draws.len()],
@@ -42,7 +42,7 @@ pub(crate) fn instantiate(
     };
     lowering.lower(tree.order.iter().copied());
     let setting = lowering.setting();
-    let diagnose = |problem: Problem| model.diagnose(problem.note(format!("with {setting}")));
+    let diagnose = |problem: PlacedError| model.diagnose(problem.note(format!("with {setting}")));
     // A size that the model rules out is not blamed for the errors that it would cause.
     if let Some(&unmet) = tree
         .requirements
@@ -52,7 +52,7 @@ pub(crate) fn instantiate(
         let span = tree.span(unmet);
         let condition: Vec<_> = model.source()[span.range()].split_whitespace().collect();
         let message = format!("{} requires {}", model.name(), condition.join(" "));
-        return Err(InstanceError::Require(diagnose(Problem::new(
+        return Err(InstanceError::Require(diagnose(PlacedError::new(
             span, message,
         ))));
     }
@@ -95,14 +95,14 @@ struct Lowering<'a> {
     tree: &'a Tree,
     n: usize,
     overrides: Vec<Option<i64>>,
-    builder: Builder,
+    builder: ProgramBuilder,
     /// The register of each node, once all that it uses is known.
     registers: Vec<Option<Register>>,
     parameter: Option<i64>,
     /// The value of each `random`, in the way of falling that is being lowered.
     drawn: Vec<Option<Register>>,
     /// The values that the first registers can have.
-    bounds: Vec<Interval>,
+    bounds: Vec<ValueBounds>,
     /// The operations that `for` and `random` have expanded to.
     expanded: usize,
     privileged: Option<Register>,
@@ -165,7 +165,7 @@ impl Lowering<'_> {
     }
 
     /// The value of a node that reads only `n` and consts.
-    fn number(&self, id: Id) -> Result<i64, Problem> {
+    fn number(&self, id: Id) -> Result<i64, PlacedError> {
         let value = self
             .builder
             .known(self.register(id))
@@ -173,7 +173,7 @@ impl Lowering<'_> {
         value.map_err(|fault| fault.problem(self.tree))
     }
 
-    fn consts(&self) -> impl Iterator<Item = Result<(String, i64), Problem>> {
+    fn consts(&self) -> impl Iterator<Item = Result<(String, i64), PlacedError>> {
         let definitions = self.tree.definitions.iter().zip(&self.overrides);
         definitions
             .filter(|(definition, _)| definition.constant)
@@ -192,32 +192,32 @@ impl Lowering<'_> {
         format!("n = {}{}", self.n, consts.collect::<String>())
     }
 
-    fn set(&self, set: &Set) -> Result<Domain, Problem> {
+    fn set(&self, set: &Set) -> Result<Domain, PlacedError> {
         let ends = |&(low, high): &(Id, Id)| Ok((self.number(low)?, self.number(high)?));
         let ranges = set
             .ranges
             .iter()
             .map(ends)
-            .collect::<Result<_, Problem>>()?;
+            .collect::<Result<_, PlacedError>>()?;
         Domain::union(ranges)
-            .ok_or_else(|| Problem::new(set.span, "a set has fewer than 2^64 values"))
+            .ok_or_else(|| PlacedError::new(set.span, "a set has fewer than 2^64 values"))
     }
 
-    fn domain(&self, set: &Set) -> Result<Domain, Problem> {
+    fn domain(&self, set: &Set) -> Result<Domain, PlacedError> {
         let domain = self.set(set)?;
         if domain.is_empty() {
-            return Err(Problem::new(set.span, "this domain is empty")
+            return Err(PlacedError::new(set.span, "this domain is empty")
                 .help("a range goes upwards; rule out sizes that are too small with `require`"));
         }
         Ok(domain)
     }
 
-    fn positions(&self, set: &Set) -> Result<Domain, Problem> {
+    fn positions(&self, set: &Set) -> Result<Domain, PlacedError> {
         let positions = self.set(set)?;
         let mut ends = positions.ranges().flat_map(|(low, high)| [low, high]);
         if let Some(outside) = ends.find(|end| !(0..self.n as i64).contains(end)) {
             return Err(
-                Problem::new(set.span, format!("the ring has no position {outside}"))
+                PlacedError::new(set.span, format!("the ring has no position {outside}"))
                     .help("positions run from 0 to n-1"),
             );
         }
@@ -225,7 +225,7 @@ impl Lowering<'_> {
         Ok(positions)
     }
 
-    fn layout(&self, variable: usize) -> Result<VariableLayout, Problem> {
+    fn layout(&self, variable: usize) -> Result<VariableLayout, PlacedError> {
         let whole = self.domain(&self.tree.variables[variable].domain)?;
         let mut narrowed: Vec<(usize, usize, Domain, &Narrowing)> = Vec::new();
         for narrowing in self
@@ -244,7 +244,7 @@ impl Lowering<'_> {
                     "{domain} is not within {whole}, the domain of `{}`",
                     narrowing.name.text
                 );
-                return Err(Problem::new(narrowing.domain.span, message)
+                return Err(PlacedError::new(narrowing.domain.span, message)
                     .help("`at` can only narrow a domain"));
             }
             let ranges = positions.ranges();
@@ -260,7 +260,9 @@ impl Lowering<'_> {
                 "`{}` is narrowed twice at position {position}",
                 later.name.text
             );
-            return Err(Problem::new(later.at.span, message).related(earlier.at.span, "also here"));
+            return Err(
+                PlacedError::new(later.at.span, message).related(earlier.at.span, "also here")
+            );
         }
         let narrowed = narrowed
             .into_iter()
@@ -271,7 +273,7 @@ impl Lowering<'_> {
         })
     }
 
-    fn reach(&self, rule: &Rule) -> Result<Reach, Problem> {
+    fn reach(&self, rule: &Rule) -> Result<Reach, PlacedError> {
         let positions = rule.at.as_ref().map(|at| self.positions(at)).transpose()?;
         Ok(Reach {
             positions: positions.filter(|positions| positions.len() < self.n as u64),
@@ -284,14 +286,14 @@ impl Lowering<'_> {
     }
 
     /// Allows for more `operations` in copies of `rule`.
-    fn expand(&mut self, rule: &Rule, operations: usize) -> Result<(), Problem> {
+    fn expand(&mut self, rule: &Rule, operations: usize) -> Result<(), PlacedError> {
         self.expanded = self.expanded.saturating_add(operations);
         if self.expanded > limits::EXPANSION {
             let message = format!(
                 "the rules with `for` or `random` expand to more than {} operations",
                 limits::EXPANSION
             );
-            return Err(Problem::new(rule.name.span, message));
+            return Err(PlacedError::new(rule.name.span, message));
         }
         Ok(())
     }
@@ -301,7 +303,7 @@ impl Lowering<'_> {
         &mut self,
         reaches: &[Reach],
         layouts: &[VariableLayout],
-    ) -> Result<(Vec<Action>, Vec<Origin>), Problem> {
+    ) -> Result<(Vec<RuleRegisters>, Vec<RuleOrigin>), PlacedError> {
         let (mut actions, mut origins) = (Vec::new(), Vec::new());
         for (index, (rule, Reach { positions, values })) in
             self.tree.rules.iter().zip(reaches).enumerate()
@@ -316,7 +318,7 @@ impl Lowering<'_> {
                     "a model has at most {} rules, counting each value of a `for`",
                     limits::RULES
                 );
-                return Err(Problem::new(rule.name.span, message));
+                return Err(PlacedError::new(rule.name.span, message));
             }
             let values: Vec<_> = match values {
                 Some(values) => values.values().map(Some).collect(),
@@ -328,7 +330,7 @@ impl Lowering<'_> {
                 self.parameter = value;
                 self.lower(rule.nodes.clone());
                 let effect = self.effect(rule, layouts)?;
-                actions.push(Action {
+                actions.push(RuleRegisters {
                     rule: RuleId(actions.len() as u32),
                     guard: self
                         .builder
@@ -336,7 +338,7 @@ impl Lowering<'_> {
                     effect,
                 });
                 let suffix = value.map(|value| format!("({value})")).unwrap_or_default();
-                origins.push(Origin {
+                origins.push(RuleOrigin {
                     name: rule.name.text.clone() + &suffix,
                     statement: index,
                 });
@@ -345,17 +347,17 @@ impl Lowering<'_> {
         Ok((actions, origins))
     }
 
-    fn privileges(&self, id: Id) -> Result<usize, Problem> {
+    fn privileges(&self, id: Id) -> Result<usize, PlacedError> {
         let k = self.number(id)?;
         usize::try_from(k).map_err(|_| {
-            Problem::new(
+            PlacedError::new(
                 self.tree.span(id),
                 format!("there cannot be {k} privileges"),
             )
         })
     }
 
-    fn finish(mut self, model: &Model, set: &[(String, i64)]) -> Result<Instance, Problem> {
+    fn finish(mut self, model: &Model, set: &[(String, i64)]) -> Result<Instance, PlacedError> {
         let tree = self.tree;
         let consts = self.consts().collect::<Result<_, _>>()?;
         tree.requirements
@@ -371,7 +373,8 @@ impl Lowering<'_> {
             .collect::<Result<_, _>>()?;
         let (actions, rules) = self.actions(&reaches, &layouts)?;
         let never = self.builder.number(0);
-        let either = |so_far, action: &Action| self.builder.join(Binary::Or, so_far, action.guard);
+        let either =
+            |so_far, action: &RuleRegisters| self.builder.join(Binary::Or, so_far, action.guard);
         let privileged = actions.iter().fold(never, either);
         let (holes, privileged) = self.holes(privileged)?;
         self.privileged = Some(privileged);
@@ -386,10 +389,14 @@ impl Lowering<'_> {
         let behaviour = Behaviour {
             program: Vec::new(),
             actions,
-            token,
-            live: tree.live.map_or(never, |id| self.register(id)),
-            bits,
-            values: [self.values, holes].concat(),
+            labels: LabelRegisters {
+                token,
+                live: tree.live.map_or(never, |id| self.register(id)),
+                bits,
+                values: self.values,
+            },
+            holes,
+            idle_labels: None,
         };
         Ok(Instance {
             model: model.clone(),
@@ -401,7 +408,7 @@ impl Lowering<'_> {
             layouts,
             rules,
             reaches,
-            behaviour: behaviour.keep(&self.builder.program),
+            behaviour: holes::both_ways(behaviour.keep(&self.builder.program)),
             conditions,
         })
     }

@@ -1,7 +1,7 @@
 //! What a rule does: assignments, weighted branches and `random`.
 
 use super::{Parsed, Parser};
-use crate::diagnostic::Problem;
+use crate::diagnostic::PlacedError;
 use crate::syntax::{Assignment, Branch, Form, Span};
 
 const BRANCHES: &str = "weighted branches are `{ 3: x := 0 | 7: x := 1 }`";
@@ -25,7 +25,7 @@ impl Parser<'_> {
         let first = self.tree.expressions.len();
         let mut weight = None;
         if weighted {
-            let note = |problem: Problem| problem.note(BRANCHES);
+            let note = |problem: PlacedError| problem.note(BRANCHES);
             weight = Some(self.expression().map_err(note)?);
             self.expect(":", "after the branch's weight")
                 .map_err(note)?;
@@ -64,7 +64,7 @@ impl Parser<'_> {
     /// All that follows `random(`.
     pub(super) fn draw(&mut self, name: Span) -> Parsed<Form> {
         if !std::mem::take(&mut self.may_draw) {
-            return Err(Problem::new(name, "`random` cannot stand here").help(
+            return Err(PlacedError::new(name, "`random` cannot stand here").help(
                 "it belongs in the value of an assignment, as in `x := random(0..1)`, and not \
                  inside another `random`",
             ));
@@ -77,8 +77,10 @@ impl Parser<'_> {
             && low == high
             && !self.text[set.span.range()].starts_with('{')
         {
-            return Err(Problem::new(set.span, "`random` takes a range or a set")
-                .help("for one of K values, write `random(0..K-1)`"));
+            return Err(
+                PlacedError::new(set.span, "`random` takes a range or a set")
+                    .help("for one of K values, write `random(0..K-1)`"),
+            );
         }
         self.may_draw = true;
         self.tree.draws.push(set);

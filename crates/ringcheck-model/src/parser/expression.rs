@@ -1,8 +1,8 @@
 //! Expressions and sets, by precedence climbing.
 
 use super::{Parsed, Parser, RESERVED};
-use crate::diagnostic::Problem;
-use crate::lexer::{self, Kind};
+use crate::diagnostic::PlacedError;
+use crate::lexer::{self, TokenKind};
 use crate::limits;
 use crate::syntax::{Aggregate, Binary, Expression, Form, Id, Name, Set, Side, Span, Unary};
 
@@ -91,7 +91,7 @@ impl Parser<'_> {
         while let Some((operator, power)) = infix(self.peek()).filter(|&(_, power)| power > floor) {
             let span = self.bump();
             if compared && power == COMPARISON {
-                return Err(Problem::new(span, "comparisons cannot be chained")
+                return Err(PlacedError::new(span, "comparisons cannot be chained")
                     .help("write `a < b && b < c`, or add brackets"));
             }
             compared = power == COMPARISON;
@@ -105,7 +105,7 @@ impl Parser<'_> {
     fn operand(&mut self) -> Parsed<Id> {
         if self.nesting > limits::NESTING {
             let message = format!("this is nested more than {} deep", limits::NESTING);
-            return Err(Problem::new(self.token().span, message).help("name a part with `let`"));
+            return Err(PlacedError::new(self.token().span, message).help("name a part with `let`"));
         }
         self.nesting += 1;
         let operand = self.atom();
@@ -125,9 +125,9 @@ impl Parser<'_> {
             Form::Unary(Unary::Negate, self.operand()?)
         } else if self.eat("!") {
             Form::Unary(Unary::Not, self.operand()?)
-        } else if self.token().kind == Kind::Number {
+        } else if self.token().kind == TokenKind::Number {
             let number = self.peek().parse().map_err(|_| {
-                Problem::new(start, "this number is too large")
+                PlacedError::new(start, "this number is too large")
                     .help(format!("the largest is {}", i64::MAX))
             })?;
             self.bump();
@@ -188,7 +188,7 @@ impl Parser<'_> {
         match self.peek() {
             "(" => self.call(&name),
             "." => Err(
-                Problem::new(name.span, format!("`{}` is not a neighbour", name.text))
+                PlacedError::new(name.span, format!("`{}` is not a neighbour", name.text))
                     .help(
                         "write `left.x` or `right.x`, and plain `x` for the process's own variable",
                     )
@@ -212,7 +212,7 @@ impl Parser<'_> {
         if !FUNCTIONS.contains(&function) {
             let list = format!("the functions are {}", FUNCTIONS.join(", "));
             return Err(
-                Problem::new(name.span, format!("`{function}` is not a function"))
+                PlacedError::new(name.span, format!("`{function}` is not a function"))
                     .help(lexer::cure(function).unwrap_or(list))
                     .suggest(function, FUNCTIONS),
             );
@@ -243,11 +243,11 @@ impl Parser<'_> {
                     last,
                 ))
             }
-            ("min" | "max", _) => Err(Problem::new(
+            ("min" | "max", _) => Err(PlacedError::new(
                 span,
                 format!("`{function}` takes two or more values"),
             )),
-            _ => Err(Problem::new(
+            _ => Err(PlacedError::new(
                 span,
                 format!("`{function}` takes one argument"),
             )),

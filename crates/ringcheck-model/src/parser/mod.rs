@@ -5,11 +5,11 @@ mod expression;
 mod hole;
 mod statement;
 
-use crate::diagnostic::Problem;
-use crate::lexer::{self, Kind, Token};
+use crate::diagnostic::PlacedError;
+use crate::lexer::{self, Token, TokenKind};
 use crate::syntax::{Name, Set, Span, Tree};
 
-type Parsed<T> = Result<T, Problem>;
+type Parsed<T> = Result<T, PlacedError>;
 
 const RULE: &str = "a rule is `rule Name: guard -> x := a, y := b`";
 
@@ -33,14 +33,14 @@ pub(crate) fn parse(text: &str) -> Parsed<Tree> {
 pub(crate) fn setting(text: &str) -> Parsed<(Name, Set, Tree)> {
     const EXAMPLES: &str = "write a name and its values, such as K=4, K=n+1, K=2..n or K=2,4";
     let mut parser = Parser::new(text, "nothing more")?;
-    if parser.token().kind == Kind::End {
+    if parser.token().kind == TokenKind::End {
         return Err(parser.unexpected("a const").help(EXAMPLES));
     }
     let name = parser.name("a const")?;
     (parser.expect("=", "and a value")).map_err(|problem| problem.help(EXAMPLES))?;
     let start = parser.token().span;
     let sets = parser.separated(Parser::set)?;
-    if parser.token().kind != Kind::End {
+    if parser.token().kind != TokenKind::End {
         let help = match parser.peek() {
             "=" => "write one --set for each const",
             _ => EXAMPLES,
@@ -119,14 +119,14 @@ impl<'a> Parser<'a> {
     }
 
     /// The error for a next token that is not `wanted`.
-    fn unexpected(&self, wanted: &str) -> Problem {
+    fn unexpected(&self, wanted: &str) -> PlacedError {
         let token = self.token();
         let found = match token.kind {
-            Kind::End => self.end.to_owned(),
-            Kind::Text => "text in quotes".to_owned(),
+            TokenKind::End => self.end.to_owned(),
+            TokenKind::Text => "text in quotes".to_owned(),
             _ => format!("`{}`", self.peek()),
         };
-        let mut problem = Problem::new(token.span, format!("expected {wanted}, found {found}"));
+        let mut problem = PlacedError::new(token.span, format!("expected {wanted}, found {found}"));
         if self.next > 0 && self.starts_line() {
             problem = problem.related(self.last(), "after this");
         }
@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
 
     /// Any word.
     fn word(&mut self, wanted: &str) -> Parsed<Name> {
-        if self.token().kind != Kind::Word {
+        if self.token().kind != TokenKind::Word {
             return Err(self.unexpected(wanted));
         }
         Ok(Name {
@@ -167,7 +167,8 @@ impl<'a> Parser<'a> {
 
     /// Words, numbers and hyphens with no space between them.
     fn hyphenated(&mut self, wanted: &str) -> Parsed<Name> {
-        let is_part = |parser: &Self| matches!(parser.token().kind, Kind::Word | Kind::Number);
+        let is_part =
+            |parser: &Self| matches!(parser.token().kind, TokenKind::Word | TokenKind::Number);
         if !is_part(self) {
             return Err(self.unexpected(wanted));
         }
@@ -195,7 +196,7 @@ impl<'a> Parser<'a> {
             .map_err(|problem| problem.help(&list))?;
         let found = choices.iter().find(|&&choice| name(choice) == word.text);
         found.copied().ok_or_else(|| {
-            Problem::new(word.span, format!("`{}` is not {what}", word.text))
+            PlacedError::new(word.span, format!("`{}` is not {what}", word.text))
                 .help(list)
                 .suggest(&word.text, names())
         })

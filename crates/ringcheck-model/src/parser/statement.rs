@@ -1,8 +1,8 @@
 //! The statements of a model.
 
 use super::{Parsed, Parser, RULE};
-use crate::diagnostic::Problem;
-use crate::lexer::{self, Kind};
+use crate::diagnostic::PlacedError;
+use crate::lexer::{self, TokenKind};
 use crate::syntax::{Definition, Expect, Narrowing, Rule, Span, Variable};
 use crate::{Daemon, Property};
 use hashbrown::HashMap;
@@ -31,7 +31,7 @@ fn keywords() -> impl Iterator<Item = &'static str> {
 impl Parser<'_> {
     pub(super) fn statements(&mut self) -> Parsed<()> {
         let mut seen = HashMap::new();
-        while self.token().kind != Kind::End {
+        while self.token().kind != TokenKind::End {
             let Some(keyword) = keywords().find(|&known| known == self.peek()) else {
                 return Err(self.no_statement());
             };
@@ -41,7 +41,7 @@ impl Parser<'_> {
                 .filter(|_| SINGLE.contains(&keyword))
             {
                 return Err(
-                    Problem::new(span, format!("a model has only one `{keyword}`"))
+                    PlacedError::new(span, format!("a model has only one `{keyword}`"))
                         .related(first, "the first is here"),
                 );
             }
@@ -54,12 +54,14 @@ impl Parser<'_> {
             } else {
                 "the model has no name"
             };
-            return Err(Problem::new(self.tokens[0].span, message).help("start with `model NAME`"));
+            return Err(
+                PlacedError::new(self.tokens[0].span, message).help("start with `model NAME`")
+            );
         }
         Ok(())
     }
 
-    fn no_statement(&self) -> Problem {
+    fn no_statement(&self) -> PlacedError {
         let found = self.peek();
         let problem = self.unexpected("a statement");
         if lexer::cure(found).is_some() {
@@ -73,8 +75,8 @@ impl Parser<'_> {
                      `legitimate count(privileged) >= 1 && count(privileged) <= 2`"
                 .to_owned(),
             _ if self.next > 0
-                && (found == "(" || self.token().kind == Kind::Word)
-                && self.tokens[self.next - 1].kind == Kind::Number
+                && (found == "(" || self.token().kind == TokenKind::Word)
+                && self.tokens[self.next - 1].kind == TokenKind::Number
                 && self.last().range().end == self.token().span.range().start =>
             {
                 "a product needs its `*`".to_owned()
@@ -104,7 +106,9 @@ impl Parser<'_> {
             "synthesize" => self.hole()?,
             "daemon" => {
                 self.tree.daemon = Some(self.daemon()?);
-                if self.token().kind == Kind::Word && !keywords().any(|word| word == self.peek()) {
+                if self.token().kind == TokenKind::Word
+                    && !keywords().any(|word| word == self.peek())
+                {
                     // A mistyped keyword on the next line is not a mistyped fairness.
                     let is_fairness = Fairness::ALL.iter().any(|f| f.name() == self.peek());
                     if is_fairness || !self.starts_line() {
@@ -161,7 +165,7 @@ impl Parser<'_> {
         let domain = self.set()?;
         if matches!(self.peek(), "=" | ":=") {
             return Err(
-                Problem::new(self.token().span, "a variable has no initial value")
+                PlacedError::new(self.token().span, "a variable has no initial value")
                     .help("every configuration is initial"),
             );
         }
@@ -220,7 +224,7 @@ impl Parser<'_> {
     /// Texts in a row are joined with spaces, so that a long note can be broken into lines.
     fn note(&mut self) -> Parsed<()> {
         let mut parts = Vec::new();
-        while self.token().kind == Kind::Text {
+        while self.token().kind == TokenKind::Text {
             parts.push(unquote(self.peek(), self.bump())?);
         }
         if parts.is_empty() {
@@ -245,7 +249,7 @@ impl Parser<'_> {
                 })?;
             if let Some(first) = seen.insert(key.text.clone(), key.span) {
                 return Err(
-                    Problem::new(key.span, format!("`{}` is set twice", key.text))
+                    PlacedError::new(key.span, format!("`{}` is set twice", key.text))
                         .related(first, "first here"),
                 );
             }
@@ -293,7 +297,10 @@ fn unquote(quoted: &str, span: Span) -> Parsed<String> {
             '\t' => ' ',
             // Notes are printed, and must not be able to steer a terminal.
             _ if character.is_control() => {
-                return Err(Problem::new(span, "a note cannot hold control characters"));
+                return Err(PlacedError::new(
+                    span,
+                    "a note cannot hold control characters",
+                ));
             }
             _ => character,
         });

@@ -1,14 +1,15 @@
-//! Evaluates every view of a model with holes, and gathers the rows.
+//! Tabulates a model with holes, and gathers the rows.
 
-use super::{Choice, ChoiceId, Entry, EntryId, OpenTable, Placement, Purpose, Row, RowId};
-use super::{Sketch, SketchError};
-use crate::diagnostic::Problem;
-use crate::program::Input;
-use crate::{Instance, InstanceError, Labels, Local, Model, Values, limits, lower};
-use hashbrown::HashMap;
+use super::{Choice, ChoiceId, Entry, EntryId, Purpose, Row, RowId, Sketch, SketchError};
+use crate::behaviour::Mishap;
+use crate::diagnostic::PlacedError;
+use crate::tabulate::{EvaluatedView, Example, Kinds};
+use crate::{InstanceError, KindId, Labels, Local, Model, Outcome, Protocol, Table};
+use crate::{Tables, TabulateError, Values, limits, lower};
 use itertools::Itertools;
 use ringcheck_base::{Budget, Jagged, Limit};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// The most views of one kind of process, times its states.
 const MOST_MOVES: u128 = 1 << 26;
@@ -17,7 +18,7 @@ const MOST_MOVES: u128 = 1 << 26;
 const MOST_PROCESSES: u128 = 1_000_000;
 
 #[derive(Debug, thiserror::Error)]
-enum TooLarge {
+enum SketchTooLarge {
     #[error("synthesis takes at most 67 million combinations of a view and a next state")]
     Table,
     #[error("synthesis takes at most a million processes, over all the sizes")]
@@ -27,30 +28,26 @@ enum TooLarge {
 /// A statement, and the values that it reads.
 type RowKey = (usize, Values);
 
+/// What a view shows before the rows have their choices.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct EntryDraft {
+    own: Local,
+    /// Its labels are those of a hole that moves.
+    written: Outcome,
+    /// The rows of the statements that apply.
+    rows: Vec<RowKey>,
+    /// If the row has a say, the labels of a process that does not move.
+    idle: Option<Labels>,
+}
+
 /// What is known of a row before all its views have been seen.
 #[derive(Default)]
 struct RowDraft {
-    /// The kinds at which it applies.
-    kinds: BTreeSet<usize>,
-    /// The different things that the written rules do in the views in which it applies.
+    /// The kinds at which it has a say.
+    kinds: BTreeSet<KindId>,
+    /// The different things that the written rules do where it has a say.
     written: BTreeSet<Vec<Values>>,
     overlaps: BTreeSet<usize>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct EntryDraft {
-    kind: usize,
-    row: Option<RowKey>,
-    own: Local,
-    written: Vec<Values>,
-    labels: [Labels; 2],
-}
-
-struct Drafts {
-    purpose: Purpose,
-    rows: BTreeMap<RowKey, RowDraft>,
-    entries: HashMap<EntryDraft, EntryId>,
-    kinds: Vec<OpenTable>,
 }
 
 impl Model {
@@ -62,38 +59,55 @@ impl Model {
         purpose: Purpose,
         budget: &Budget,
     ) -> Result<Sketch, SketchError> {
-        if sizes.iter().map(|&n| n as u128).sum::<u128>() > MOST_PROCESSES {
-            return Err(Limit::method(TooLarge::Rings).into());
+        if sizes.is_empty() {
+            return Err(InstanceError::Argument("there is no size".into()).into());
+        } else if sizes.iter().map(|&n| n as u128).sum::<u128>() > MOST_PROCESSES {
+            return Err(Limit::method(SketchTooLarge::Rings).into());
         }
-        let mut drafts = Drafts {
-            purpose,
-            rows: BTreeMap::new(),
-            entries: HashMap::new(),
-            kinds: Vec::new(),
-        };
-        // Positions share a table if their programs are equal, and so are their views' domains.
-        let mut known = HashMap::new();
-        let mut rings = Vec::new();
+        let mut instances = Vec::new();
         for &n in sizes {
-            let instance = lower::instantiate(self, n, set)?;
-            let mut kinds = Vec::new();
-            for position in 0..n {
-                budget.check()?;
-                let domains = (instance.view(position).into_iter())
-                    .cartesian_product(0..instance.layouts.len())
-                    .map(|(place, variable)| instance.domain(place, variable).clone());
-                let behaviour = instance.behaviour.specialise(position);
-                let kind = *known
-                    .entry((behaviour, domains.collect_vec(), n == 2))
-                    .or_insert(drafts.kinds.len());
-                if kind == drafts.kinds.len() {
-                    drafts.add_kind(&instance, position, budget)?;
-                }
-                kinds.push(kind);
-            }
-            rings.push(Placement { instance, kinds });
+            budget.check()?;
+            instances.push(lower::instantiate(self, n, set)?);
         }
-        Ok(drafts.finish(self, rings, budget)?)
+        let (mut kinds, mut placed, mut examples) = (Kinds::default(), Vec::new(), Vec::new());
+        for (ring, instance) in instances.iter().enumerate() {
+            placed.push(kinds.add(instance, budget)?);
+            for example in &kinds.examples[examples.len()..] {
+                admit(example)?;
+                examples.push((ring, example.process));
+            }
+        }
+        let drafts = match kinds.tables(budget, |view, draft| read(view, purpose, draft)) {
+            Ok(drafts) => drafts,
+            Err(TabulateError::Model(fault)) => return Err(InstanceError::Invalid(fault).into()),
+            Err(TabulateError::Limit(limit)) => return Err(limit.into()),
+        };
+        let (mut keys, mut rows) = (Vec::new(), Vec::new());
+        for (key, draft) in gather(&kinds.examples, &drafts, budget)? {
+            budget.check()?;
+            rows.push(row(self, purpose, &kinds.examples, &key, &draft));
+            keys.push(key);
+        }
+        let (mut tables, mut ids) = (Vec::new(), (0..).map(EntryId));
+        for (example, table) in kinds.examples.iter().zip(drafts) {
+            let mut entries = Vec::new();
+            for (draft, id) in table.outcomes().iter().zip(&mut ids) {
+                budget.check()?;
+                entries.push(entry(id, example, draft, &keys, &rows));
+            }
+            tables.push(table.with_outcomes(entries));
+        }
+        drop(kinds);
+        let protocol = Arc::new(Protocol { kinds: tables });
+        let place = |(instance, kinds)| Tables::new(instance, protocol.clone(), kinds);
+        Ok(Sketch {
+            model: self.clone(),
+            purpose,
+            rows,
+            rings: instances.iter().zip(placed).map(place).collect(),
+            instances,
+            examples,
+        })
     }
 
     /// Whether the `require` lines allow a ring of `n`. The error is any other fault at that size.
@@ -102,198 +116,168 @@ impl Model {
     }
 }
 
-impl Drafts {
-    fn add_kind(
-        &mut self,
-        instance: &Instance,
-        position: usize,
-        budget: &Budget,
-    ) -> Result<(), SketchError> {
-        let places = instance.view(position);
-        let counts = places.map(|place| instance.states(place).unwrap_or(usize::MAX));
-        if counts.iter().any(|&states| states > limits::STATES)
-            || counts
-                .iter()
-                .chain(&counts[1..2])
-                .map(|&states| states as u128)
-                .product::<u128>()
-                > MOST_MOVES
-        {
-            return Err(Limit::method(TooLarge::Table).into());
+/// Refuses a kind that has too many moves to choose from.
+fn admit(
+    &Example {
+        instance, process, ..
+    }: &Example,
+) -> Result<(), Limit> {
+    let states = |member| instance.states(member).filter(|&it| it <= limits::STATES);
+    let members = process
+        .neighbourhood(instance.n)
+        .into_iter()
+        .chain([process]);
+    let moves: Option<u128> = members.map(|it| Some(states(it)? as u128)).product();
+    match moves {
+        Some(..=MOST_MOVES) => Ok(()),
+        _ => Err(Limit::method(SketchTooLarge::Table)),
+    }
+}
+
+fn read(view: &mut EvaluatedView, purpose: Purpose, draft: &mut EntryDraft) -> Result<(), Mishap> {
+    view.read_outcome(&mut draft.written)?;
+    let value = |register: usize| view.registers[register].map_err(|f| Mishap::Fault(None, f));
+    draft.own = view.own;
+    draft.rows.clear();
+    for hole in &view.behaviour.holes {
+        if value(hole.applies)? != 0 {
+            let values = hole.inputs.iter().map(|&input| value(input));
+            draft.rows.push((hole.statement, values.try_collect()?));
         }
-        let states = |side: usize| {
-            let locals = 0..counts[side] as Local;
-            locals
-                .map(|local| instance.values(places[side], local))
-                .collect()
-        };
-        let mut table = OpenTable {
-            states: [0, 1, 2].map(states),
-            pair: instance.n == 2,
-            entries: vec![EntryId::default(); counts.iter().product()],
-        };
-        let variants = [0, 1].map(|moves| {
-            let filled = |input: &Input| (*input == Input::HoleMoves).then_some(moves);
-            Instance {
-                behaviour: instance.behaviour.fixing(filled),
-                ..instance.clone()
-            }
-        });
-        for view in table.views() {
+    }
+    let yields = purpose == Purpose::Completion && draft.written.privileged();
+    let idle = view.behaviour.idle_labels.as_ref();
+    let idle = idle.filter(|_| !draft.rows.is_empty() && !yields);
+    draft.idle = idle.map(|it| it.read(&view.registers, false)).transpose()?;
+    Ok(())
+}
+
+/// The rows of all kinds, in order.
+fn gather(
+    examples: &[Example],
+    tables: &[Table<EntryDraft>],
+    budget: &Budget,
+) -> Result<BTreeMap<RowKey, RowDraft>, SketchError> {
+    let mut rows = BTreeMap::<RowKey, RowDraft>::new();
+    for (kind, (example, table)) in KindId::enumerate(examples.iter().zip(tables)) {
+        let Example {
+            instance, process, ..
+        } = *example;
+        for draft in table.outcomes() {
             budget.check()?;
-            let values = [0, 1, 2].map(|side| &table.states[side][usize::from(view[side])][..]);
-            let draft = self.entry(&variants, position, view[1], values);
-            let next = EntryId(self.entries.len() as u32);
-            let slot = table.slot(view);
-            table.entries[slot] = *self.entries.entry(draft?).or_insert(next);
-        }
-        self.kinds.push(table);
-        Ok(())
-    }
-
-    /// `variants` are the model in which no hole moves, and that in which every hole does.
-    fn entry(
-        &mut self,
-        variants: &[Instance; 2],
-        position: usize,
-        own: Local,
-        view: [&[i64]; 3],
-    ) -> Result<EntryDraft, InstanceError> {
-        let (kind, instance) = (self.kinds.len(), &variants[0]);
-        let holes = &instance.model.tree().holes;
-        let evaluate = |privileged: bool| {
-            let variant = &variants[usize::from(privileged)];
-            let evaluation = variant.evaluate(position, view[0], view[1], view[2]);
-            let mut evaluation = evaluation.map_err(InstanceError::Invalid)?;
-            // The last values say which statements apply.
-            let values = &mut evaluation.labels.values;
-            let applying = values
-                .drain(values.len() - holes.len()..)
-                .positions(|is| is != 0);
-            let applying = applying.collect_vec();
-            Ok((evaluation, applying))
-        };
-        let (moving, applying) = evaluate(true)?;
-        let next_states = moving.moves.iter().map(|(_, next)| next.clone());
-        let mut draft = EntryDraft {
-            kind,
-            row: None,
-            own,
-            written: next_states.sorted().dedup().collect(),
-            labels: [moving.labels.clone(), moving.labels],
-        };
-        let open = draft.written.is_empty() || self.purpose == Purpose::Repair;
-        if let (true, &[first, second, ..]) = (open, &applying[..]) {
-            let message = format!("two `synthesize` statements apply at process {position}");
-            let problem = Problem::new(holes[second].span, message)
-                .related(holes[first].span, "the other is here")
-                .note(format!("with n = {}", instance.n))
-                .help("keep them apart with `at` or `when`");
-            return Err(InstanceError::Invalid(instance.model.diagnose(problem)));
-        }
-        for hole in applying {
-            let read = |&(side, variable): &(_, usize)| view[side as usize][variable];
-            let key = (hole, holes[hole].inputs.iter().map(read).collect());
-            let row = self.rows.entry(key.clone()).or_default();
-            let rules = moving
-                .moves
-                .iter()
-                .map(|&(rule, _)| instance.rule_statement(rule));
-            row.overlaps.extend(rules);
-            if open {
-                row.kinds.insert(kind);
-                row.written.insert(draft.written.clone());
-                draft.row = Some(key);
-                draft.labels[0] = evaluate(false)?.0.labels;
-                draft.labels[0].privileged = false;
-                draft.labels[1].privileged = true;
+            if let (Some(_), [(first, _), (second, _), ..]) = (&draft.idle, &draft.rows[..]) {
+                return Err(clash(example, [*first, *second]).into());
+            }
+            for key in &draft.rows {
+                let row = rows.entry(key.clone()).or_default();
+                let rules = draft.written.moves.iter().map(|step| step.rule);
+                (row.overlaps).extend(rules.map(|rule| instance.rule_statement(rule)));
+                if draft.idle.is_some() {
+                    row.kinds.insert(kind);
+                    let nexts = draft.written.next_states().sorted();
+                    (row.written).insert(nexts.map(|it| instance.values(process, it)).collect());
+                }
             }
         }
-        Ok(draft)
     }
+    Ok(rows)
+}
 
-    fn row(&self, model: &Model, (hole, values): &RowKey, draft: &RowDraft) -> Row {
-        let statement = &model.tree().holes[*hole];
-        let own = statement.own(values);
-        let reachable = |next: &&Values| {
-            let may_have =
-                |(variable, value)| statement.writes.contains(&variable) || own[variable] == value;
-            next.iter().copied().enumerate().all(may_have)
-                && draft
-                    .kinds
-                    .iter()
-                    .all(|&kind| self.kinds[kind].local(1, next).is_some())
+fn clash(
+    &Example {
+        instance, process, ..
+    }: &Example,
+    statements: [usize; 2],
+) -> InstanceError {
+    let [first, second] = statements.map(|index| instance.model.tree().holes[index].span);
+    let message = format!("two `synthesize` statements apply at process {process}");
+    let problem = PlacedError::new(second, message)
+        .related(first, "the other is here")
+        .note(format!("with n = {}", instance.n))
+        .help("keep them apart with `at` or `when`");
+    InstanceError::Invalid(instance.model.diagnose(problem))
+}
+
+fn row(
+    model: &Model,
+    purpose: Purpose,
+    examples: &[Example],
+    (hole, values): &RowKey,
+    draft: &RowDraft,
+) -> Row {
+    let statement = &model.tree().holes[*hole];
+    let mut nexts = vec![statement.own(values).to_vec()];
+    for variable in statement.writes.iter().copied().sorted().dedup() {
+        let mut domains = (draft.kinds.iter()).map(|&kind| {
+            examples[kind]
+                .instance
+                .domain(examples[kind].process, variable)
+        });
+        let first = domains.next().into_iter().flat_map(|first| first.values());
+        let shared = first.filter(|&value| domains.clone().all(|other| other.contains(value)));
+        let assign = |(mut next, value): (Values, i64)| {
+            next[variable] = value;
+            next
         };
-        let states = draft.kinds.first().map(|&kind| &self.kinds[kind].states[1]);
-        let moves = states
+        nexts = nexts
             .into_iter()
-            .flatten()
-            .filter(reachable)
-            .cloned()
-            .map(Choice::Next);
-        let mut choices = Vec::from_iter([Choice::Idle].into_iter().chain(moves));
-        let unchanged = (self.purpose == Purpose::Repair).then(|| {
-            let same = match draft.written.iter().exactly_one().map(Vec::as_slice) {
-                Ok([]) => Choice::Idle,
-                Ok([next]) => Choice::Next(next.clone()),
-                _ => Choice::Written,
-            };
-            let index = choices.binary_search(&same).unwrap_or_else(|_| {
-                choices.push(Choice::Written);
-                choices.len() - 1
-            });
-            ChoiceId(index as u32)
-        });
-        Row {
-            hole: *hole,
-            values: values.clone(),
-            choices,
-            unchanged,
-            overlaps: draft.overlaps.iter().copied().collect(),
-        }
+            .cartesian_product(shared.collect_vec())
+            .map(assign)
+            .collect();
     }
+    let moves = nexts
+        .into_iter()
+        .filter(|_| !draft.kinds.is_empty())
+        .map(Choice::Next);
+    let mut choices = Vec::from_iter([Choice::Idle].into_iter().chain(moves));
+    let unchanged = (purpose == Purpose::Repair).then(|| {
+        let same = match draft.written.iter().exactly_one().map(Vec::as_slice) {
+            Ok([]) => Choice::Idle,
+            Ok([next]) => Choice::Next(next.clone()),
+            _ => Choice::Written,
+        };
+        ChoiceId::new(choices.binary_search(&same).unwrap_or_else(|_| {
+            choices.push(Choice::Written);
+            choices.len() - 1
+        }))
+    });
+    Row {
+        hole: *hole,
+        values: values.clone(),
+        choices,
+        unchanged,
+        overlaps: draft.overlaps.iter().copied().collect(),
+    }
+}
 
-    fn finish(
-        self,
-        model: &Model,
-        rings: Vec<Placement>,
-        budget: &Budget,
-    ) -> Result<Sketch, Limit> {
-        let row = |(key, draft)| budget.check().map(|()| self.row(model, key, draft));
-        let rows: Vec<Row> = self.rows.iter().map(row).try_collect()?;
-        let ids: HashMap<_, _> = self.rows.keys().zip((0..).map(RowId)).collect();
-        let mut entries = Vec::new();
-        for (draft, _) in self.entries.into_iter().sorted_by_key(|(_, id)| id.0) {
-            budget.check()?;
-            let row = draft.row.map(|key| ids[&key]);
-            let local = |next| {
-                self.kinds[draft.kind]
-                    .local(1, next)
-                    .expect("it is in the domains")
-            };
-            let mut moves = Jagged::new();
-            for choice in row.map_or(&[Choice::Written][..], |row| &rows[row.index()].choices) {
-                let nexts = match choice {
-                    Choice::Idle => &[],
-                    Choice::Next(next) => std::slice::from_ref(next),
-                    Choice::Written => &draft.written,
-                };
-                moves.push_list(nexts.iter().map(local));
+/// `keys` are those of `rows`.
+fn entry(
+    id: EntryId,
+    example: &Example,
+    draft: &EntryDraft,
+    keys: &[RowKey],
+    rows: &[Row],
+) -> Entry {
+    let key = draft.rows.first().filter(|_| draft.idle.is_some());
+    let row = key.map(|key| RowId::new(keys.partition_point(|other| other < key)));
+    let mut moves = Jagged::new();
+    for choice in row.map_or(&[Choice::Written][..], |row| &rows[row].choices) {
+        match choice {
+            Choice::Idle => moves.end_list(),
+            Choice::Next(next) => {
+                let next = example.instance.local(example.process, next);
+                moves.push_list([next.expect("a row's choices are in the domains")])
             }
-            entries.push(Entry {
-                row,
-                own: draft.own,
-                moves,
-                labels: draft.labels,
-            });
-        }
-        Ok(Sketch {
-            model: model.clone(),
-            purpose: self.purpose,
-            rows,
-            entries,
-            kinds: self.kinds,
-            rings,
-        })
+            Choice::Written => moves.push_list(draft.written.next_states().sorted()),
+        };
+    }
+    let mut moving = draft.written.labels.clone();
+    moving.privileged |= row.is_some();
+    Entry {
+        id,
+        row,
+        own: draft.own,
+        moves,
+        labels: [draft.idle.clone().unwrap_or_else(|| moving.clone()), moving],
     }
 }

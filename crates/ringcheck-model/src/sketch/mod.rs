@@ -12,48 +12,33 @@ mod repair;
 
 pub use renaming::Renaming;
 
-use crate::{Conditions, Instance, InstanceError, Labels, Local, Model, Spec, Values};
-use ringcheck_base::{Jagged, Limit};
+use crate::{
+    Instance, InstanceError, KindId, Labels, Local, Model, Process, Protocol, Tables, Values,
+};
+use ringcheck_base::{Jagged, Limit, index_type};
 use serde::{Deserialize, Serialize};
 use std::ops::Index;
 
-/// The number of a [`Row`]. They ascend by statement, and then by values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct RowId(pub u32);
+index_type! {
+    /// The number of a [`Row`]. They ascend by statement, and then by values.
+    #[derive(Serialize, Deserialize)]
+    pub struct RowId(u32);
+}
 
-/// The number of a [`Choice`] within its row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ChoiceId(pub u32);
+index_type! {
+    /// The number of a [`Choice`] within its row.
+    #[derive(Serialize, Deserialize)]
+    pub struct ChoiceId(u32);
+}
 
-/// The number of an [`Entry`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct EntryId(u32);
-
-impl RowId {
-    /// Its place among the rows.
-    #[inline]
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
+index_type! {
+    /// The number of an [`Entry`] among those of all kinds.
+    pub struct EntryId(u32);
 }
 
 impl ChoiceId {
     /// That of [`Choice::Idle`], which every row has.
     pub const IDLE: Self = Self(0);
-
-    /// Its place among the choices.
-    #[inline]
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-impl EntryId {
-    /// Its place among the entries.
-    #[inline]
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
 }
 
 /// What a row may tell a process to do. A row's choices ascend.
@@ -91,13 +76,15 @@ impl Index<RowId> for Filling {
 
     #[inline]
     fn index(&self, row: RowId) -> &ChoiceId {
-        &self.0[row.index()]
+        &self.0[row]
     }
 }
 
 /// What a process does in a view: what its rules say, or what a row will say.
 #[derive(Clone, Debug)]
 pub struct Entry {
+    /// Its place among [`Sketch::entries`].
+    pub id: EntryId,
     /// The row that decides, if this is a hole.
     pub row: Option<RowId>,
     /// The process's state.
@@ -117,88 +104,13 @@ impl Entry {
 
     /// Each choice with its next states.
     pub fn alternatives(&self) -> impl Iterator<Item = (ChoiceId, &[Local])> {
-        (0..).map(ChoiceId).zip(self.moves.lists())
+        ChoiceId::enumerate(self.moves.lists())
     }
 
     /// What holds in the view, if the process is `privileged` or if it is not.
     #[inline]
     pub fn labels(&self, privileged: bool) -> &Labels {
         &self.labels[usize::from(privileged)]
-    }
-}
-
-/// The entries of one kind of process.
-#[derive(Clone, Debug)]
-pub struct OpenTable {
-    /// The values of each left, own and right state.
-    states: [Vec<Values>; 3],
-    /// Both neighbours are one process, so only the views in which they agree occur.
-    pair: bool,
-    entries: Vec<EntryId>,
-}
-
-impl OpenTable {
-    /// The entry of the view `[left, own, right]`.
-    #[inline]
-    pub fn entry(&self, view: [Local; 3]) -> EntryId {
-        self.entries[self.slot(view)]
-    }
-
-    /// The views that occur.
-    pub fn views(&self) -> impl Iterator<Item = [Local; 3]> + use<> {
-        let [left, own, right] = [0, 1, 2].map(|side| 0..self.states[side].len() as Local);
-        let pair = self.pair;
-        itertools::iproduct!(left, own, right)
-            .filter(move |(left, _, right)| !pair || left == right)
-            .map(Into::into)
-    }
-
-    #[inline]
-    fn slot(&self, view: [Local; 3]) -> usize {
-        let [left, own, right] = view.map(usize::from);
-        (left * self.states[1].len() + own) * self.states[2].len() + right
-    }
-
-    fn local(&self, side: usize, values: &Values) -> Option<Local> {
-        let index = self.states[side].binary_search(values).ok()?;
-        Some(index as Local)
-    }
-}
-
-/// The kinds of a [`Sketch`] around one ring.
-#[derive(Clone, Debug)]
-pub struct Placement {
-    instance: Instance,
-    kinds: Vec<usize>,
-}
-
-impl Placement {
-    /// The number of processes.
-    #[inline]
-    pub fn n(&self) -> usize {
-        self.kinds.len()
-    }
-
-    /// What the model states about itself.
-    pub fn spec(&self) -> Spec {
-        self.instance.spec()
-    }
-
-    /// The ring conditions.
-    #[inline]
-    pub fn conditions(&self) -> &Conditions {
-        &self.instance.conditions
-    }
-
-    /// Whether rotation is a symmetry.
-    pub fn is_uniform(&self) -> bool {
-        self.kinds.iter().all(|&kind| kind == self.kinds[0])
-    }
-
-    /// The values of the `for` of a `rule` statement.
-    pub fn for_values(&self, statement: usize) -> impl Iterator<Item = i64> {
-        let values = self.instance.reaches[statement].values.iter();
-        values.flat_map(|values| values.values())
     }
 }
 
@@ -229,9 +141,12 @@ pub struct Sketch {
     model: Model,
     purpose: Purpose,
     rows: Vec<Row>,
-    entries: Vec<Entry>,
-    kinds: Vec<OpenTable>,
-    rings: Vec<Placement>,
+    /// One for each size. They share their protocol.
+    rings: Vec<Tables<Entry>>,
+    /// That of each ring.
+    instances: Vec<Instance>,
+    /// For each kind, the index of a ring that has it, and a process of it.
+    examples: Vec<(usize, Process)>,
 }
 
 impl Sketch {
@@ -252,48 +167,44 @@ impl Sketch {
 
     /// The number of each row.
     pub fn row_ids(&self) -> impl DoubleEndedIterator<Item = RowId> + Clone + use<> {
-        (0..self.rows.len() as u32).map(RowId)
-    }
-
-    /// The entries, by [`EntryId`].
-    pub fn entries(&self) -> &[Entry] {
-        &self.entries
+        RowId::all(self.rows.len())
     }
 
     /// The kinds of process of all the rings.
-    pub fn kinds(&self) -> &[OpenTable] {
-        &self.kinds
+    pub fn protocol(&self) -> &Protocol<Entry> {
+        self.rings[0].protocol()
+    }
+
+    /// The entries of all kinds, by [`EntryId`].
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        (self.protocol().kinds().iter()).flat_map(|table| table.outcomes())
     }
 
     /// One ring for each size, in the order given.
-    pub fn rings(&self) -> &[Placement] {
+    pub fn rings(&self) -> &[Tables<Entry>] {
         &self.rings
     }
 
     /// The ring of `n`, if it is one of them.
-    pub fn ring(&self, n: usize) -> Option<&Placement> {
+    pub fn ring(&self, n: usize) -> Option<&Tables<Entry>> {
         self.rings.iter().find(|ring| ring.n() == n)
     }
 
-    /// The number of states of a process.
-    pub fn states(&self, ring: &Placement, process: usize) -> usize {
-        self.kinds[ring.kinds[process]].states[1].len()
+    /// The state of a process of this kind that has these values.
+    pub fn local(&self, kind: KindId, values: &[i64]) -> Option<Local> {
+        let (instance, process) = self.example(kind);
+        instance.local(process, values)
     }
 
-    /// The state of a process that has these values.
-    pub fn local(&self, ring: &Placement, process: usize, values: &Values) -> Option<Local> {
-        self.kinds[ring.kinds[process]].local(1, values)
+    fn example(&self, kind: KindId) -> (&Instance, Process) {
+        let (ring, process) = self.examples[kind];
+        (&self.instances[ring], process)
     }
 
-    /// The entry of each process in the configuration `x`.
-    #[inline]
-    pub fn entries_in(&self, ring: &Placement, x: &[Local]) -> impl Iterator<Item = EntryId> {
-        let last = x.len() - 1;
-        ring.kinds.iter().enumerate().map(move |(process, &kind)| {
-            let left = if process == 0 { last } else { process - 1 };
-            let right = if process == last { 0 } else { process + 1 };
-            self.kinds[kind].entry([x[left], x[process], x[right]])
-        })
+    /// The values that the `for` of a `rule` statement takes, on one ring after another.
+    pub fn for_values(&self, statement: usize) -> impl Iterator<Item = i64> {
+        let sets = (self.instances.iter()).flat_map(move |ring| &ring.reaches[statement].values);
+        sets.flat_map(|values| values.values())
     }
 
     /// The rows that `filling` changes, in a repair.
@@ -308,15 +219,6 @@ impl Index<RowId> for Sketch {
 
     #[inline]
     fn index(&self, row: RowId) -> &Row {
-        &self.rows[row.index()]
-    }
-}
-
-impl Index<EntryId> for Sketch {
-    type Output = Entry;
-
-    #[inline]
-    fn index(&self, entry: EntryId) -> &Entry {
-        &self.entries[entry.index()]
+        &self.rows[row]
     }
 }

@@ -1,7 +1,7 @@
 //! The renamings of values that keep a sketch as it is.
 
-use super::{Choice, ChoiceId, OpenTable, Placement, Purpose, RowId, Sketch};
-use crate::{Local, Values};
+use super::{Choice, ChoiceId, Purpose, RowId, Sketch};
+use crate::{Entry, Instance, KindId, Local, Process, Table, Values, View};
 use itertools::Itertools;
 use ringcheck_base::{Budget, Jagged, Limit};
 use std::collections::{BTreeMap, BTreeSet};
@@ -34,8 +34,8 @@ impl Permutation {
         cycled
     }
 
-    fn state(&self, table: &OpenTable, side: usize, state: Local) -> Option<Local> {
-        table.local(side, &self.of(&table.states[side][usize::from(state)]))
+    fn state(&self, instance: &Instance, process: Process, state: Local) -> Option<Local> {
+        instance.local(process, &self.of(&instance.values(process, state)))
     }
 }
 
@@ -52,20 +52,19 @@ impl Renaming {
     /// What becomes of a row.
     #[inline]
     pub fn row(&self, row: RowId) -> RowId {
-        self.rows[row.index()]
+        self.rows[row]
     }
 
     /// What becomes of a choice of `row`.
     #[inline]
     pub fn choice(&self, row: RowId, choice: ChoiceId) -> ChoiceId {
-        self.choices[row.index()][choice.index()]
+        self.choices[row.index()][choice]
     }
 
-    /// What becomes of a state of `process`.
-    pub fn state(&self, sketch: &Sketch, ring: &Placement, process: usize, state: Local) -> Local {
-        let renamed = self
-            .permutation
-            .state(&sketch.kinds[ring.kinds[process]], 1, state);
+    /// What becomes of a state of a process of this kind.
+    pub fn state(&self, sketch: &Sketch, kind: KindId, state: Local) -> Local {
+        let (instance, process) = sketch.example(kind);
+        let renamed = self.permutation.state(instance, process, state);
         renamed.expect("a symmetry keeps the domains")
     }
 }
@@ -76,9 +75,10 @@ impl Sketch {
     /// keep, and gets only the identity.
     pub fn renamings(&self, most: usize, budget: &Budget) -> Result<Vec<Renaming>, Limit> {
         let mut maps = vec![BTreeMap::new(); self.model.tree().variables.len()];
-        for values in self.kinds.iter().flat_map(|table| &table.states[1]) {
-            for (map, &value) in maps.iter_mut().zip(values) {
-                map.insert(value, value);
+        for (instance, process) in KindId::all(self.examples.len()).map(|kind| self.example(kind)) {
+            for (variable, map) in maps.iter_mut().enumerate() {
+                let values = instance.domain(process, variable).values();
+                map.extend(values.map(|value| (value, value)));
             }
         }
         let identity = Permutation(maps);
@@ -125,15 +125,14 @@ impl Sketch {
                 .rows
                 .binary_search_by(|row| (row.hole, &row.values).cmp(&key))
                 .ok()?;
-            rows.push(RowId(image as u32));
+            rows.push(RowId::new(image));
             for choice in &row.choices {
                 let renamed = match choice {
                     Choice::Next(next) => Choice::Next(permutation.of(next)),
                     other => other.clone(),
                 };
-                choices.push(ChoiceId(
-                    self.rows[image].choices.binary_search(&renamed).ok()? as u32,
-                ));
+                let choice = self.rows[image].choices.binary_search(&renamed).ok()?;
+                choices.push(ChoiceId::new(choice));
             }
             choices.end_list();
         }
@@ -146,16 +145,28 @@ impl Sketch {
 
     /// Whether each view turns into one with the same labels, and the renamed row or written moves.
     fn is_kept_by(&self, renaming: &Renaming) -> bool {
-        let keeps = |table: &OpenTable, view: [Local; 3]| {
-            let state = |side: usize, state| renaming.permutation.state(table, side, state);
-            let image = [state(0, view[0])?, state(1, view[1])?, state(2, view[2])?];
-            let [old, new] = [view, image].map(|view| &self[table.entry(view)]);
-            let mut written = old.moves[0].iter().map(|&next| state(1, next));
-            let kept = old.labels == new.labels
-                && old.row.map(|row| renaming.row(row)) == new.row
-                && written.all(|next| next.is_some_and(|next| new.moves[0].contains(&next)));
-            kept.then_some(())
+        let keeps = |(kind, table): (KindId, &Table<Entry>)| {
+            let (instance, process) = self.example(kind);
+            let images = |member| {
+                let states = Local::all(instance.states(member)?);
+                let image = |state| renaming.permutation.state(instance, member, state);
+                states.map(image).collect::<Option<Vec<_>>>()
+            };
+            let [Some(lefts), Some(owns), Some(rights)] =
+                process.neighbourhood(instance.n).map(images)
+            else {
+                return false;
+            };
+            table.views().all(|view @ [left, own, right]: View| {
+                let (old, new) = (
+                    &table[view],
+                    &table[[lefts[left], owns[own], rights[right]]],
+                );
+                old.labels == new.labels
+                    && old.row.map(|row| renaming.row(row)) == new.row
+                    && (old.moves[0].iter()).all(|&next| new.moves[0].contains(&owns[next]))
+            })
         };
-        (self.kinds.iter()).all(|table| table.views().all(|view| keeps(table, view).is_some()))
+        KindId::enumerate(self.protocol().kinds()).all(keeps)
     }
 }

@@ -1,16 +1,16 @@
 //! Opens every row of a model's table to a repair, by one `synthesize` statement for each kind.
 
-use crate::behaviour::Behaviour;
-use crate::diagnostic::Problem;
+use crate::behaviour::{Behaviour, LabelRegisters};
+use crate::diagnostic::PlacedError;
 use crate::program::{Input, Operation};
 use crate::syntax::Side;
-use crate::{Domain, Instance, InstanceError, Model};
+use crate::{Domain, Instance, InstanceError, Model, Process};
 use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The positions that have the same rules.
 #[derive(Default)]
-struct Kind {
+struct RuleSet {
     /// For each size.
     positions: BTreeMap<usize, Vec<usize>>,
     reads: BTreeSet<String>,
@@ -21,7 +21,7 @@ impl Model {
     /// its rules read, and writes any variable but the inputs.
     pub fn opened(&self, sizes: &[usize], set: &[(String, i64)]) -> Result<Self, InstanceError> {
         // Programs may hold n, so across sizes a kind is known by the statements that it has.
-        let mut kinds = BTreeMap::<(Vec<usize>, usize), Kind>::new();
+        let mut kinds = BTreeMap::<(Vec<usize>, usize), RuleSet>::new();
         let (mut variables, mut writes) = (Vec::new(), Vec::new());
         for &n in sizes {
             let instance = self.instantiate(n, set)?;
@@ -32,7 +32,7 @@ impl Model {
                 .collect();
             let mut programs = BTreeMap::<Vec<usize>, Vec<Behaviour>>::new();
             for position in 0..n {
-                let rules = rules_at(&instance, position);
+                let rules = rules_at(&instance, Process(position));
                 let statements = rules
                     .actions
                     .iter()
@@ -68,7 +68,7 @@ impl Model {
             .map(|&variable| &variables[variable])
             .join(", ");
         if writes.is_empty() {
-            let problem = Problem::new(self.tree().name.span, "no rule assigns a variable")
+            let problem = PlacedError::new(self.tree().name.span, "no rule assigns a variable")
                 .help("a repair never writes an input; to find all the rules, use `synthesize`");
             return Err(InstanceError::Invalid(self.diagnose(problem)));
         }
@@ -87,18 +87,20 @@ impl Model {
     }
 }
 
-/// The rules of one position, without what only the labels need.
-fn rules_at(instance: &Instance, position: usize) -> Behaviour {
+/// The rules of one process, without what only the labels need.
+fn rules_at(instance: &Instance, process: Process) -> Behaviour {
     let mut rules = instance.behaviour.clone();
-    rules.token = rules.program.len();
-    rules.live = rules.token;
+    rules.labels = LabelRegisters {
+        token: rules.program.len(),
+        live: rules.program.len(),
+        bits: Vec::new(),
+        values: Vec::new(),
+    };
     rules.program.push(Operation::Known(Ok(0)));
-    rules.bits.clear();
-    rules.values.clear();
-    rules.specialise(position)
+    rules.specialise(process)
 }
 
-impl Kind {
+impl RuleSet {
     /// A condition on `i` and `n` that holds at just its positions. Where it can, it counts from the
     /// ends of the ring, and then it means the same at other sizes.
     fn condition(&self, sizes: &[usize]) -> String {

@@ -5,14 +5,15 @@
 //! apart by the rest, so the part that needs both neighbours is run once for each pair of such
 //! groups, and the other entries are copies.
 
-use super::stages::{self, Stage, Stages};
+use super::stages::{self, ProgramPart, ProgramParts};
 use super::{TabulateError, Untabulable};
-use crate::behaviour::Behaviour;
+use crate::behaviour::{Behaviour, Mishap};
 use crate::program::{Input, Value};
-use crate::{Instance, Local, Move, Outcome, Table, Values, limits};
+use crate::{Class, Instance, Local, Move, Outcome, OutcomeId, Process, Table, Values, limits};
 use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
-use ringcheck_base::{Budget, Limit};
+use ringcheck_base::{Budget, Interner, Limit};
+use std::hash::Hash;
 
 /// The entries to fill between two merges of outcomes.
 const BATCH: usize = 1 << 20;
@@ -23,31 +24,31 @@ const WORK_PER_CHECK: usize = 1 << 16;
 
 /// A neighbour's states, grouped by the variables that are read.
 struct Classes {
-    of_state: Vec<Local>,
+    of_state: Vec<Class>,
     /// The values of each class's first state.
     examples: Vec<Values>,
 }
 
 impl Classes {
-    fn new(instance: &Instance, position: usize, stage: &Stage) -> Result<Self, Limit> {
+    fn new(instance: &Instance, process: Process, stage: &ProgramPart) -> Result<Self, Limit> {
         let mut numbers = HashMap::new();
         let mut examples = Vec::new();
         let read: Vec<_> = stage.variables().collect();
         let class = |state| {
-            let values = instance.values(position, state as Local);
+            let values = instance.values(process, state);
             let key: Values = read.iter().map(|&variable| values[variable]).collect();
             *numbers.entry(key).or_insert_with(|| {
                 examples.push(values);
-                examples.len() as Local - 1
+                Class::new(examples.len() - 1)
             })
         };
-        let of_state = (0..states(instance, position)?).map(class).collect();
+        let of_state = Local::all(states(instance, process)?).map(class).collect();
         Ok(Self { of_state, examples })
     }
 }
 
-fn states(instance: &Instance, position: usize) -> Result<usize, Limit> {
-    let states = instance.states(position);
+fn states(instance: &Instance, process: Process) -> Result<usize, Limit> {
+    let states = instance.states(process);
     let fitting = states.filter(|&states| states <= limits::STATES);
     fitting.ok_or_else(|| Limit::method(Untabulable::States))
 }
@@ -68,7 +69,7 @@ struct Groups {
 
 impl Groups {
     /// Where `apart`, no two classes are grouped.
-    fn new(stage: &Stage, classes: &Classes, registers: &mut [Value], apart: bool) -> Self {
+    fn new(stage: &ProgramPart, classes: &Classes, registers: &mut [Value], apart: bool) -> Self {
         let mut numbers: HashMap<Vec<Value>, usize> = HashMap::new();
         let mut members = Vec::new();
         let mut key = Vec::new();
@@ -92,39 +93,45 @@ impl Groups {
     }
 }
 
-/// Numbers different outcomes in the order in which they are first seen.
-#[derive(Default)]
-struct Interner {
-    ids: HashMap<Outcome, u32>,
+/// A view in which the program has been run.
+pub(crate) struct EvaluatedView<'a> {
+    instance: &'a Instance,
+    process: Process,
+    pub behaviour: &'a Behaviour,
+    pub registers: Vec<Value>,
+    pub own: Local,
+    own_values: Values,
+    next: Values,
 }
 
-impl Interner {
+impl EvaluatedView<'_> {
+    /// Writes what the rules say over `outcome`.
     #[inline]
-    fn id(&mut self, outcome: &Outcome) -> Result<u32, Limit> {
-        if let Some(&id) = self.ids.get(outcome) {
-            return Ok(id);
-        }
-        let id = u32::try_from(self.ids.len()).map_err(|_| Limit::method(Untabulable::Outcomes))?;
-        self.ids.insert(outcome.clone(), id);
-        Ok(id)
-    }
-
-    /// The outcomes by id.
-    fn finish(self) -> Vec<Outcome> {
-        let mut outcomes = vec![Outcome::default(); self.ids.len()];
-        for (outcome, id) in self.ids {
-            outcomes[id as usize] = outcome;
-        }
-        outcomes
+    pub fn read_outcome(&mut self, outcome: &mut Outcome) -> Result<(), Mishap> {
+        let (instance, process) = (self.instance, self.process);
+        outcome.moves.clear();
+        outcome.probabilities.clear();
+        let visit = |rule, next: &[i64], probability| {
+            let next = instance.local(process, next);
+            let next = next.expect("the values are in their domains");
+            outcome.moves.push(Move { rule, next });
+            if instance.spec.coins {
+                outcome.probabilities.push(probability);
+            }
+        };
+        let domain = |variable| instance.domain(process, variable);
+        let (registers, own, next) = (&self.registers, &self.own_values, &mut self.next);
+        outcome.labels = (self.behaviour).interpret(registers, own, domain, next, visit)?;
+        Ok(())
     }
 }
 
 /// A table whose shape is known.
 pub(super) struct Plan<'a> {
     instance: &'a Instance,
-    position: usize,
-    behaviour: Behaviour,
-    stages: Stages,
+    process: Process,
+    behaviour: &'a Behaviour,
+    stages: ProgramParts,
     states: usize,
     left: Classes,
     right: Classes,
@@ -135,22 +142,22 @@ pub(super) struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new(
         instance: &'a Instance,
-        position: usize,
-        behaviour: Behaviour,
+        process: Process,
+        behaviour: &'a Behaviour,
         budget: &Budget,
     ) -> Result<Self, Limit> {
         budget.check()?;
-        let stages = Stages::of(&behaviour);
-        let [before, _, after] = instance.view(position);
-        let states = states(instance, position)?;
+        let stages = ProgramParts::of(behaviour);
+        let [before, _, after] = process.neighbourhood(instance.n);
+        let states = states(instance, process)?;
         let left = Classes::new(instance, before, &stages.left)?;
         let right = Classes::new(instance, after, &stages.right)?;
         let pairs = left.of_state.iter().zip(&right.of_state);
         let occurring =
-            (before == after).then(|| pairs.map(|(&l, &r)| (l.into(), r.into())).collect());
+            (before == after).then(|| pairs.map(|(&l, &r)| (l.index(), r.index())).collect());
         Ok(Self {
             instance,
-            position,
+            process,
             behaviour,
             stages,
             states,
@@ -167,13 +174,17 @@ impl<'a> Plan<'a> {
             self.left.examples.len(),
             self.right.examples.len(),
         ];
-        sides.iter().map(|&count| count as u64).product::<u64>() * size_of::<u32>() as u64
+        sides.iter().map(|&count| count as u64).product::<u64>() * size_of::<OutcomeId>() as u64
     }
 
     /// Outcome ids, and the first error, follow the order of own states, whichever thread is first.
-    pub fn fill(self, budget: &Budget) -> Result<Table, TabulateError> {
+    pub fn fill<O: Clone + Default + Eq + Hash + Send>(
+        self,
+        read: &(impl Fn(&mut EvaluatedView, &mut O) -> Result<(), Mishap> + Sync),
+        budget: &Budget,
+    ) -> Result<Table<O>, TabulateError> {
         let block = self.left.examples.len() * self.right.examples.len();
-        let mut ids = vec![0; self.states * block];
+        let mut ids = vec![OutcomeId(0); self.states * block];
         let mut interner = Interner::default();
         let batch = (BATCH / block).clamp(16, 4096);
         for (round, blocks) in ids.chunks_mut(batch * block).enumerate() {
@@ -181,15 +192,18 @@ impl<'a> Plan<'a> {
                 .par_chunks_mut(block)
                 .enumerate()
                 .with_min_len(SHARE.div_ceil(block))
-                .map(|(own, ids)| self.block((round * batch + own) as Local, ids, budget))
+                .map(|(own, ids)| self.block(Local::new(round * batch + own), ids, read, budget))
                 .collect();
             for (ids, local) in blocks.chunks_mut(block).zip(filled) {
-                let outcomes = local?.finish();
+                let outcomes = local?.into_keys();
+                if interner.len() + outcomes.len() > u32::MAX as usize {
+                    return Err(Limit::method(Untabulable::Outcomes).into());
+                }
                 let global: Vec<_> = outcomes
-                    .iter()
-                    .map(|outcome| interner.id(outcome))
-                    .collect::<Result<_, _>>()?;
-                ids.iter_mut().for_each(|id| *id = global[*id as usize]);
+                    .into_iter()
+                    .map(|outcome| OutcomeId(interner.number(outcome)))
+                    .collect();
+                ids.iter_mut().for_each(|id| *id = global[*id]);
             }
         }
         Ok(Table {
@@ -198,31 +212,37 @@ impl<'a> Plan<'a> {
             right_class_count: self.right.examples.len(),
             left_classes: self.left.of_state,
             right_classes: self.right.of_state,
+            one_neighbour: self.occurring.is_some(),
             ids,
-            outcomes: interner.finish(),
+            outcomes: interner.into_keys(),
         })
     }
 
     /// Fills the entries of one own state, with ids from an interner of its own.
-    fn block(
+    fn block<O: Clone + Default + Eq + Hash>(
         &self,
         own: Local,
-        ids: &mut [u32],
+        ids: &mut [OutcomeId],
+        read: &impl Fn(&mut EvaluatedView, &mut O) -> Result<(), Mishap>,
         budget: &Budget,
-    ) -> Result<Interner, TabulateError> {
-        let Self {
+    ) -> Result<Interner<O>, TabulateError> {
+        let (instance, process, stages) = (self.instance, self.process, &self.stages);
+        let mut view = EvaluatedView {
             instance,
-            position,
-            stages,
-            ..
-        } = self;
-        let own = instance.values(*position, own);
-        let mut registers = stages::registers(&self.behaviour);
-        stages.own.run(&mut registers, reading(&own));
+            process,
+            behaviour: self.behaviour,
+            registers: stages::registers(self.behaviour),
+            own,
+            own_values: instance.values(process, own),
+            next: Values::new(),
+        };
+        stages
+            .own
+            .run(&mut view.registers, reading(&view.own_values));
         let apart = self.occurring.is_some();
-        let left = Groups::new(&stages.left, &self.left, &mut registers, apart);
-        let right = Groups::new(&stages.right, &self.right, &mut registers, apart);
-        let load = |registers: &mut [Value], stage: &Stage, values: &[Value]| {
+        let left = Groups::new(&stages.left, &self.left, &mut view.registers, apart);
+        let right = Groups::new(&stages.right, &self.right, &mut view.registers, apart);
+        let load = |registers: &mut [Value], stage: &ProgramPart, values: &[Value]| {
             stage
                 .results
                 .iter()
@@ -230,7 +250,7 @@ impl<'a> Plan<'a> {
                 .for_each(|(&result, &value)| registers[result] = value);
         };
         let mut interner = Interner::default();
-        let (mut outcome, mut next) = (Outcome::default(), Values::new());
+        let mut outcome = O::default();
         let (mut by_group, mut work) = (Vec::new(), WORK_PER_CHECK);
         let width = right.of_class.len();
         for (class, &group) in left.of_class.iter().enumerate() {
@@ -239,7 +259,7 @@ impl<'a> Plan<'a> {
                 ids.copy_within(first * width..(first + 1) * width, class * width);
                 continue;
             }
-            load(&mut registers, &stages.left, left_values);
+            load(&mut view.registers, &stages.left, left_values);
             by_group.clear();
             for (right_class, right_values) in &right.members {
                 if self
@@ -247,7 +267,7 @@ impl<'a> Plan<'a> {
                     .as_ref()
                     .is_some_and(|pairs| !pairs.contains(&(class, *right_class)))
                 {
-                    by_group.push(interner.id(&Outcome::default())?);
+                    by_group.push(OutcomeId(interner.number(O::default())));
                     continue;
                 }
                 work += self.behaviour.program.len();
@@ -255,28 +275,13 @@ impl<'a> Plan<'a> {
                     work = 0;
                     budget.check()?;
                 }
-                load(&mut registers, &stages.right, right_values);
-                stages.both.run(&mut registers, reading(&[]));
-                outcome.moves.clear();
-                outcome.probabilities.clear();
-                let visit = |rule, next: &[i64], probability| {
-                    let next = instance
-                        .local(*position, next)
-                        .expect("the values are in their domains");
-                    outcome.moves.push(Move { rule, next });
-                    if instance.spec.coins {
-                        outcome.probabilities.push(probability);
-                    }
-                };
-                let domain = |variable| instance.domain(*position, variable);
-                outcome.labels = self
-                    .behaviour
-                    .interpret(&registers, &own, domain, &mut next, visit)
-                    .map_err(|mishap| {
-                        let [left, right] = self.neighbours(class, *right_class);
-                        instance.explain(mishap, *position, [&left, &own, &right])
-                    })?;
-                by_group.push(interner.id(&outcome)?);
+                load(&mut view.registers, &stages.right, right_values);
+                stages.both.run(&mut view.registers, reading(&[]));
+                read(&mut view, &mut outcome).map_err(|mishap| {
+                    let [left, right] = self.neighbours(class, *right_class);
+                    instance.explain(mishap, process, [&left, &view.own_values, &right])
+                })?;
+                by_group.push(OutcomeId(interner.number_of(&outcome)));
             }
             for (id, &group) in ids[class * width..].iter_mut().zip(&right.of_class) {
                 *id = by_group[group];
@@ -288,11 +293,12 @@ impl<'a> Plan<'a> {
     /// States of the two neighbours that are in these classes and can occur together.
     fn neighbours(&self, left: usize, right: usize) -> [Values; 2] {
         let mut pairs = self.left.of_state.iter().zip(&self.right.of_state);
-        let shared = pairs.position(|(&l, &r)| (l.into(), r.into()) == (left, right));
+        let shared = pairs.position(|(&l, &r)| (l.index(), r.index()) == (left, right));
         match shared.filter(|_| self.occurring.is_some()) {
-            Some(state) => {
-                [(); 2].map(|()| self.instance.values(1 - self.position, state as Local))
-            }
+            Some(state) => [(); 2].map(|()| {
+                self.instance
+                    .values(self.process.right(2), Local::new(state))
+            }),
             None => [
                 self.left.examples[left].clone(),
                 self.right.examples[right].clone(),

@@ -6,13 +6,13 @@ use crate::syntax::Side;
 
 /// The operations that depend on the same processes.
 #[derive(Default)]
-pub(super) struct Stage {
+pub(super) struct ProgramPart {
     operations: Vec<(Register, Operation)>,
     /// Its registers that another stage, or the outcome, reads.
     pub results: Vec<Register>,
 }
 
-impl Stage {
+impl ProgramPart {
     #[inline]
     pub fn run(&self, registers: &mut [Value], read: impl Fn(&Input) -> i64) {
         for (register, operation) in &self.operations {
@@ -32,15 +32,15 @@ impl Stage {
 }
 
 /// Each stage may use those before it, but `right` does not use `left`.
-pub(super) struct Stages {
+pub(super) struct ProgramParts {
     /// Reads the position and no variable.
-    pub fixed: Stage,
+    pub fixed: ProgramPart,
     /// Reads no neighbour.
-    pub own: Stage,
-    pub left: Stage,
-    pub right: Stage,
+    pub own: ProgramPart,
+    pub left: ProgramPart,
+    pub right: ProgramPart,
     /// Depends on both neighbours.
-    pub both: Stage,
+    pub both: ProgramPart,
 }
 
 /// Registers in which the values that need no stage are filled in.
@@ -52,7 +52,7 @@ pub(super) fn registers(behaviour: &Behaviour) -> Vec<Value> {
     behaviour.program.iter().map(value).collect()
 }
 
-impl Stages {
+impl ProgramParts {
     pub fn of(behaviour: &Behaviour) -> Self {
         // An operation's stage is the union of its operands' bits.
         const FIXED: u8 = 0b0001;
@@ -81,7 +81,7 @@ impl Stages {
         }
         let stage = |wanted: u8| {
             let members = || (0..stage_of.len()).filter(|&register| stage_of[register] == wanted);
-            Stage {
+            ProgramPart {
                 operations: members()
                     .map(|r| (r, behaviour.program[r].clone()))
                     .collect(),

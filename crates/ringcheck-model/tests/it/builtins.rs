@@ -2,7 +2,7 @@
 
 use crate::builtin;
 use ringcheck_base::Budget;
-use ringcheck_model::{Instance, Local, Model, builtins, paper_model};
+use ringcheck_model::{Instance, Local, Model, Process, builtins, paper_model};
 
 #[test]
 fn every_builtin_has_its_name_a_summary_and_tables_at_its_expected_sizes() {
@@ -31,7 +31,10 @@ fn the_papers_model_is_never_the_repaired_one() {
 #[test]
 fn the_sizes_are_the_known_ones() {
     for (n, states) in [(5, 12), (7, 40), (9, 84), (11, 144), (13, 220)] {
-        assert_eq!(builtin("kakugawa-yamashita", n).states(0), Some(states));
+        assert_eq!(
+            builtin("kakugawa-yamashita", n).states(Process(0)),
+            Some(states)
+        );
     }
     let configurations = |name, n| builtin(name, n).configurations().to_string();
     assert_eq!(configurations("kakugawa-yamashita", 7), "163840000000");
@@ -40,9 +43,9 @@ fn the_sizes_are_the_known_ones() {
 
 fn legitimate_configurations(instance: &Instance) -> usize {
     let tables = instance.tabulate(&Budget::default()).unwrap();
-    let (n, states) = (tables.n(), tables.states(0));
+    let (n, states) = (tables.n(), tables.states(Process(0)));
     let is_legitimate = |&code: &usize| {
-        let local = |position: usize| (code / states.pow(position as u32) % states) as Local;
+        let local = |position: usize| Local::new(code / states.pow(position as u32) % states);
         tables.meets(
             &Vec::from_iter((0..n).map(local)),
             &tables.conditions().target,
@@ -73,7 +76,7 @@ fn the_tables_at_eleven_have_the_known_numbers_of_moves() {
         ("kakugawa-yamashita-repaired", 2_912_688),
     ] {
         let tables = builtin(name, 11).tabulate(&Budget::default()).unwrap();
-        let states = || 0..tables.states(0) as Local;
+        let states = || Local::all(tables.states(Process(0)));
         let mut moves = 0;
         for (own, left) in states().flat_map(|own| states().map(move |left| (own, left))) {
             let all = states().flat_map(|right| &tables.at(0).outcome(left, own, right).moves);

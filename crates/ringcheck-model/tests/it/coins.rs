@@ -1,7 +1,7 @@
 //! `random` and weighted branches.
 
 use ringcheck_base::Budget;
-use ringcheck_model::{Model, Scratch};
+use ringcheck_model::{Model, Process, Scratch};
 
 fn source(effect: &str) -> String {
     format!("model m const P = 30 var x: 0..5 var y: 0..1 rule R: true -> {effect} legitimate true")
@@ -16,7 +16,7 @@ fn chances(effect: &str) -> [i64; 6] {
     let visit =
         |_, next: &[i64], it: ringcheck_model::Probability| sums[next[0] as usize] += it.get();
     instance
-        .visit_moves(0, view, &mut Scratch::default(), visit)
+        .visit_moves(Process(0), view, &mut Scratch::default(), visit)
         .unwrap();
     sums.map(|sum| (600.0 * sum).round() as i64)
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use ringcheck_base::Budget;
 use ringcheck_model::{
-    Counter, Family, FamilyError, InstanceError, Irregular, Local, Model, Pattern, Tables,
+    Counter, Family, FamilyError, InstanceError, Irregular, Local, Model, Pattern, Process, Tables,
 };
 
 fn parse(source: &str) -> Model {
@@ -138,18 +138,19 @@ fn compare(family: &Family, tables: &Tables, rng: &mut Rng) -> Result<(), String
                 rng.usize(tables.states(p) / 2..tables.states(p))
             }
         };
-        let x: Vec<_> = (0..n).map(state).map(|state| state as Local).collect();
+        let x: Vec<_> = Process::all(n).map(state).map(Local::new).collect();
         let outcome = |p: usize| {
             let [lefts, owns, rights] = family.states_seen(places[p]);
-            assert_eq!(owns, tables.states(p));
-            let seen = |states, p: usize| if states > 1 { x[p % n] } else { 0 };
+            assert_eq!(owns, tables.states(Process(p)));
+            let seen = |states, p: usize| if states > 1 { x[p % n] } else { Local(0) };
             (family.tables().at(places[p])).outcome(
                 seen(lefts, p + n - 1),
                 x[p],
                 seen(rights, p + 1),
             )
         };
-        if let Some(p) = (0..n).find(|&p| outcome(p).moves != tables.outcome(&x, p).moves) {
+        if let Some(p) = (0..n).find(|&p| outcome(p).moves != tables.outcome(&x, Process(p)).moves)
+        {
             return Err(format!("process {p} of {x:?} has other moves"));
         }
         let holds = |counter: &Counter| {

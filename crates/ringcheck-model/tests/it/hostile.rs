@@ -2,7 +2,7 @@
 
 use crate::{assert_refused, builtin, compile, instance, sample};
 use ringcheck_base::{Budget, Limit};
-use ringcheck_model::{Model, TabulateError, builtins, limits};
+use ringcheck_model::{Model, Process, TabulateError, builtins, limits};
 use std::time::Duration;
 
 fn guarded(guard: &str) -> String {
@@ -108,7 +108,7 @@ fn sizes_past_the_limits_are_refused() {
 fn a_huge_instance_is_evaluated_without_tables() {
     let ring = builtin("dijkstra-k-state", 1_000_000);
     let moves = ring
-        .evaluate(0, &[999_999], &[999_999], &[3])
+        .evaluate(Process(0), [&[999_999], &[999_999], &[3]])
         .unwrap()
         .moves;
     assert_eq!(
@@ -116,8 +116,8 @@ fn a_huge_instance_is_evaluated_without_tables() {
         ("Advance", &[0][..], 1)
     );
     let wide = instance(&sample("var y: 0..9223372036854775807"), 2);
-    assert_eq!(wide.states(0), None);
-    assert_eq!(wide.domain(1, 1).get(1 << 62), 1 << 62);
+    assert_eq!(wide.states(Process(0)), None);
+    assert_eq!(wide.domain(Process(1), 1).get(1 << 62), 1 << 62);
 }
 
 #[test]

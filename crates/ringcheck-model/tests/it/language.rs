@@ -2,7 +2,7 @@
 
 use crate::{builtin, compile, instance, sample};
 use ringcheck_base::{Budget, Fairness};
-use ringcheck_model::{Daemon, Expectation, Model, Property};
+use ringcheck_model::{Daemon, Expectation, Local, Model, Process, Property};
 
 #[test]
 fn operators_have_rusts_precedence_and_euclidean_division() {
@@ -36,7 +36,9 @@ fn statements_come_in_any_order_and_some_keywords_can_be_names() {
         var token: 0..top  var count: 0..top  const top = 1  model 2-way";
     let ring = instance(source, 2);
     assert_eq!(ring.model().name(), "2-way");
-    let view = ring.evaluate(0, &[0, 0], &[0, 1], &[0, 0]).unwrap();
+    let view = ring
+        .evaluate(Process(0), [&[0, 0], &[0, 1], &[0, 0]])
+        .unwrap();
     let states: Vec<_> = view.moves.into_iter().map(|(_, next)| next).collect();
     assert_eq!((states, view.labels.token), (vec![vec![1, 0]], false));
 }
@@ -51,7 +53,7 @@ fn an_override_reaches_later_consts_and_replaces_a_faulty_value() {
 #[test]
 fn a_for_rule_is_one_rule_for_each_value() {
     let ring = instance(&sample("rule Pick for c in {2, 0..1}: c != x -> x := c"), 3);
-    let moves = ring.evaluate(0, &[0], &[1], &[0]).unwrap().moves;
+    let moves = ring.evaluate(Process(0), [&[0], &[1], &[0]]).unwrap().moves;
     let named: Vec<_> = moves
         .iter()
         .map(|(rule, next)| (ring.rule_name(*rule), next[0]))
@@ -62,11 +64,11 @@ fn a_for_rule_is_one_rule_for_each_value() {
 #[test]
 fn states_count_with_the_first_variable_most_significant() {
     let ring = instance(&sample("var y: {7, -1, 3..4} var y at 1: {7}"), 3);
-    assert_eq!(ring.values(0, 6), [1, 4]);
-    assert_eq!(ring.local(0, &[1, 4]), Some(6));
-    assert_eq!(ring.values(1, 2), [2, 7]);
-    assert_eq!(ring.local(1, &[1, 4]), None);
-    assert_eq!(ring.domain(0, 1).to_string(), "{-1, 3..4, 7}");
+    assert_eq!(ring.values(Process(0), Local(6)), [1, 4]);
+    assert_eq!(ring.local(Process(0), &[1, 4]), Some(Local(6)));
+    assert_eq!(ring.values(Process(1), Local(2)), [2, 7]);
+    assert_eq!(ring.local(Process(1), &[1, 4]), None);
+    assert_eq!(ring.domain(Process(0), 1).to_string(), "{-1, 3..4, 7}");
 }
 
 #[test]
@@ -81,7 +83,11 @@ fn positions_share_a_table_where_they_can() {
         ("var x at 2: 0..1", [0, 1, 2, 3, 0, 0]),
     ] {
         let tables = compile(&sample(rest), 6).unwrap();
-        assert_eq!([0, 1, 2, 3, 4, 5].map(|p| tables.kind(p)), kinds, "{rest}");
+        assert_eq!(
+            [0, 1, 2, 3, 4, 5].map(|p| tables.kind(Process(p)).index()),
+            kinds,
+            "{rest}"
+        );
         assert_eq!(tables.is_uniform(), kinds == [0; 6]);
     }
 }

@@ -3,7 +3,9 @@
 use crate::instance;
 use fastrand::Rng;
 use ringcheck_base::Budget;
-use ringcheck_model::{Evaluation, Instance, Labels, Local, Model, Move, Outcome, TabulateError};
+use ringcheck_model::{
+    Evaluation, Instance, Labels, Local, Model, Move, Outcome, Process, TabulateError,
+};
 use std::rc::Rc;
 
 /// The number of a rule, and the values that it leads to.
@@ -177,12 +179,12 @@ impl Sample {
 }
 
 /// Every view that can occur, in the order in which errors are looked for.
-fn views(ring: &Instance) -> Vec<(usize, [Local; 3])> {
+fn views(ring: &Instance) -> Vec<(Process, [Local; 3])> {
     let mut views = Vec::new();
-    for position in 0..ring.n() {
-        let [left, own, right] = ring
-            .view(position)
-            .map(|p| 0..ring.states(p).unwrap() as Local);
+    for position in Process::all(ring.n()) {
+        let [left, own, right] = position
+            .neighbourhood(ring.n())
+            .map(|p| Local::all(ring.states(p).unwrap()));
         for own in own {
             for left in left.clone() {
                 let occurring = right.clone().filter(|&right| ring.n() > 2 || left == right);
@@ -203,10 +205,10 @@ fn evaluation_and_tables_agree_with_a_plain_interpreter() {
         let tables = ring.tabulate(&Budget::default());
         let mut errors = Vec::new();
         for (position, locals) in views(&ring) {
-            let [left, own, right] =
-                [0, 1, 2].map(|side| ring.values(ring.view(position)[side], locals[side]));
-            let evaluation = ring.evaluate(position, &left, &own, &right);
-            let leaves = [left, own, right, vec![position as i64]].concat();
+            let [left, own, right] = [0, 1, 2]
+                .map(|side| ring.values(position.neighbourhood(ring.n())[side], locals[side]));
+            let evaluation = ring.evaluate(position, [&left, &own, &right]);
+            let leaves = [left, own, right, vec![position.index() as i64]].concat();
             assert_eq!(
                 evaluation.clone().ok().map(|Evaluation { moves, labels }| {
                     let moves = moves
@@ -214,7 +216,7 @@ fn evaluation_and_tables_agree_with_a_plain_interpreter() {
                         .map(|(id, next)| (ring.rule_statement(id), next));
                     (moves.collect(), labels)
                 }),
-                sample.interpret(position, &leaves),
+                sample.interpret(position.index(), &leaves),
                 "{source}{leaves:?}"
             );
             match (evaluation, &tables) {
@@ -235,9 +237,9 @@ fn evaluation_and_tables_agree_with_a_plain_interpreter() {
                         },
                         "{source}{leaves:?}"
                     );
-                    let row = table.row(table.left_classes()[usize::from(left)], own);
-                    let class = table.right_classes()[usize::from(right)];
-                    assert_eq!(row[usize::from(class)], table.outcome_id(left, own, right));
+                    let row = table.row(table.left_classes()[left], own);
+                    let class = table.right_classes()[right];
+                    assert_eq!(row[class], table.outcome_id(locals));
                 }
                 _ => {}
             }

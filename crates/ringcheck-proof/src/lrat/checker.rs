@@ -59,7 +59,7 @@ impl Clauses<'_> {
 }
 
 /// The literals that are assumed or implied while one step is checked.
-struct Assignment {
+struct Trail {
     /// Whether each literal is true, at its [`slot`].
     values: Vec<bool>,
     trail: Vec<Literal>,
@@ -69,7 +69,7 @@ fn slot(literal: Literal) -> usize {
     2 * literal.unsigned_abs() as usize + usize::from(literal < 0)
 }
 
-impl Assignment {
+impl Trail {
     fn holds(&self, literal: Literal) -> bool {
         self.values[slot(literal)]
     }
@@ -113,7 +113,7 @@ impl Assignment {
 
 struct Checker<'a> {
     clauses: Clauses<'a>,
-    assignment: Assignment,
+    assignment: Trail,
     /// Dense numbers for the variables that the proof brings in, however large their own are.
     extra: HashMap<Literal, Literal>,
     /// The clauses that each literal has stood in. Only RAT steps need this, so the first makes it.
@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
                 deleted: vec![false; cnf.count()],
                 lemmas: HashMap::new(),
             },
-            assignment: Assignment {
+            assignment: Trail {
                 values: vec![false; 2 * cnf.variables() + 2],
                 trail: Vec::new(),
             },

@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
         Ok(limited.read_until(end, &mut self.buffer)? > 0)
     }
 
-    fn binary_step(&mut self, step: &mut Step) -> Result<Parsed, LratError> {
+    fn binary_step(&mut self, step: &mut Step) -> Result<LineKind, LratError> {
         let letter = self.buffer[0];
         let first = binary_list(&self.buffer[1..], &mut step.hints);
         step.adds = None;
@@ -100,10 +100,10 @@ impl<'a> Reader<'a> {
     }
 }
 
-type Parsed = Result<(), &'static str>;
+type LineKind = Result<(), &'static str>;
 
 /// Turns the number and the literals, which were read into `hints`, into the step's clause.
-fn take_clause(step: &mut Step) -> Parsed {
+fn take_clause(step: &mut Step) -> LineKind {
     let mut numbers = step.hints.drain(..);
     step.adds = Some(numbers.next().filter(|&number| number > 0).ok_or(DRAT)?);
     for number in numbers {
@@ -116,7 +116,7 @@ fn take_clause(step: &mut Step) -> Parsed {
 }
 
 /// Reads numbers of seven bits a byte, the low bits first and the sign lowest, up to a zero byte.
-fn binary_list(bytes: &[u8], numbers: &mut Vec<i64>) -> Parsed {
+fn binary_list(bytes: &[u8], numbers: &mut Vec<i64>) -> LineKind {
     let bytes = bytes.strip_suffix(&[0]).ok_or("it is cut short")?;
     let (mut code, mut shift) = (0_i64, 0);
     for &byte in bytes {
@@ -141,7 +141,7 @@ fn binary_list(bytes: &[u8], numbers: &mut Vec<i64>) -> Parsed {
 }
 
 /// Reads `NUMBER LITERAL... 0 HINT... 0` or `NUMBER d NUMBER... 0` into an empty step.
-pub(super) fn text_step(line: &[u8], step: &mut Step) -> Parsed {
+pub(super) fn text_step(line: &[u8], step: &mut Step) -> LineKind {
     let line = str::from_utf8(line).map_err(|_| "it is not text; is the file compressed?")?;
     let mut words = line.split_ascii_whitespace();
     let deletes = match words.clone().take(2).position(|word| word == "d") {
@@ -162,7 +162,7 @@ pub(super) fn text_step(line: &[u8], step: &mut Step) -> Parsed {
         .map_or(Ok(()), |_| Err("it goes on after its last 0"))
 }
 
-fn text_list<'a>(words: &mut impl Iterator<Item = &'a str>, numbers: &mut Vec<i64>) -> Parsed {
+fn text_list<'a>(words: &mut impl Iterator<Item = &'a str>, numbers: &mut Vec<i64>) -> LineKind {
     loop {
         match words.next().ok_or("it is cut short")?.parse::<i64>() {
             Ok(0) => return Ok(()),

@@ -11,7 +11,7 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 use ringcheck_base::{Fairness, Jagged};
 use ringcheck_model::{
-    Configuration, Counterexample, Daemon, Firing, Instance, Labels, Member, Values,
+    Configuration, Counterexample, Daemon, Firing, Instance, Labels, Member, Process, Values,
 };
 
 /// Gives each state of a process a number, so that configurations are quick to look up.
@@ -120,7 +120,7 @@ fn steps(
     daemon: Daemon,
 ) -> Result<Vec<Vec<Firing>>, Rejection> {
     let mut steps = member.choices.clone();
-    for process in (0..views.len()).filter(|_| daemon == Daemon::Random) {
+    for process in Process::all(views.len()).filter(|_| daemon == Daemon::Random) {
         let rules = enabled(instance, &member.configuration, process)?.map(|(rule, _)| rule);
         let firing = |rule: &str| Firing {
             process,
@@ -130,7 +130,8 @@ fn steps(
     }
     let privileged = views.iter().filter(|view| view.privileged).count();
     for firings in &steps {
-        let moves = (0..views.len()).map(|p| firings.iter().any(|firing| firing.process == p));
+        let moves =
+            Process::all(views.len()).map(|p| firings.iter().any(|firing| firing.process == p));
         let moves = moves.collect_vec();
         let distinct = moves.iter().filter(|&&moves| moves).count() == firings.len();
         ensure!(
@@ -164,10 +165,9 @@ fn results(
 fn enabled<'a>(
     instance: &'a Instance,
     x: &Configuration,
-    process: usize,
+    process: Process,
 ) -> Result<impl Iterator<Item = (&'a str, Values)> + use<'a>, Rejection> {
-    let [left, own, right] = instance.view(process).map(|place| &x[place]);
-    let view = instance.evaluate(process, left, own, right);
+    let view = instance.evaluate(process, instance.view(x, process));
     let moves = view
         .or_else(|error| super::invalid(error.to_string()))?
         .moves;

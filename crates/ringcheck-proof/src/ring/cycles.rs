@@ -1,11 +1,11 @@
 //! Finds the configurations on cycles that make a real move.
 
-use super::graph::{Graph, Processes, Vertex};
-use super::steps::{Core, View, states};
-use super::walk::{CentralRing, view};
+use super::graph::{Graph, Vertex};
+use super::steps::{Core, ViewKey, states};
+use super::walk::CentralRing;
 use crate::Rejection;
 use hashbrown::HashMap;
-use ringcheck_model::Local;
+use ringcheck_model::{Local, Process, Processes};
 use std::collections::BTreeSet;
 
 /// For each link, and each state on its left, the states that may stand on its right.
@@ -20,15 +20,15 @@ pub(super) fn recurrent(ring: &CentralRing, core: &Core) -> Result<Vec<Vec<Local
     let numbers: HashMap<&[Local], Vertex> = candidates.chunks(n).zip(0..).collect();
     let at = |vertex: Vertex| &candidates[vertex as usize * n..][..n];
     let steps = |vertex, found: &mut Vec<(Vertex, Processes)>| {
-        let (x, mut y) = (at(vertex), vec![0; n]);
-        for process in 0..n {
-            let moves = core.at(process).get(&View(view(x, process)));
+        let (x, mut y) = (at(vertex), vec![Local(0); n]);
+        for process in Process::all(n) {
+            let moves = core.at(process).get(&ViewKey(process.view(x)));
             for &next in moves.into_iter().flatten() {
                 y.copy_from_slice(x);
                 y[process] = next;
                 let turn = least_turn(&y, turns);
                 y.rotate_left(turn);
-                found.extend(numbers.get(&y[..]).map(|&y| (y, 0)));
+                found.extend(numbers.get(&y[..]).map(|&y| (y, Processes::NONE)));
             }
         }
         Ok(())
@@ -58,15 +58,15 @@ fn least_turn(x: &[Local], turns: usize) -> usize {
 /// another link the reverse. Unless that can be ruled out, any pair may occur.
 fn pairs(ring: &CentralRing, core: &Core) -> Result<Pairs, Rejection> {
     let (n, tables) = (ring.n, ring.tables);
-    let mut pairs: Pairs = (0..n)
+    let mut pairs: Pairs = Process::all(n)
         .map(|i| vec![BTreeSet::new(); tables.states(i)])
         .collect();
     let (mut frozen_left, mut frozen_right) = (false, false);
-    for process in 0..n {
+    for process in Process::all(n) {
         let (mut behind, mut ahead) = (BTreeSet::new(), BTreeSet::new());
-        for (&View([a, b, c]), targets) in core.at(process) {
-            pairs[(process + n - 1) % n][usize::from(a)].insert(b);
-            pairs[process][usize::from(b)].insert(c);
+        for (&ViewKey([a, b, c]), targets) in core.at(process) {
+            pairs[process.left(n)][a].insert(b);
+            pairs[process][b].insert(c);
             behind.extend(targets.iter().map(|&next| ([a, b], [a, next])));
             ahead.extend(targets.iter().map(|&next| ([b, c], [next, c])));
         }
@@ -74,8 +74,8 @@ fn pairs(ring: &CentralRing, core: &Core) -> Result<Pairs, Rejection> {
         frozen_right |= has_cycle(&ahead, ring)?;
     }
     if frozen_left && frozen_right {
-        for (link, rows) in pairs.iter_mut().enumerate() {
-            rows.fill(states(tables, (link + 1) % n).collect());
+        for (link, rows) in Process::enumerate(&mut pairs) {
+            rows.fill(states(tables, link.right(n)).collect());
         }
     }
     Ok(pairs)
@@ -89,8 +89,12 @@ fn has_cycle(
     pairs.dedup();
     let steps = |vertex: Vertex, found: &mut Vec<(Vertex, Processes)>| {
         let from = pairs[vertex as usize];
-        for (_, to) in edges.range((from, [0; 2])..=(from, [Local::MAX; 2])) {
-            found.extend(pairs.binary_search(to).map(|to| (to as Vertex, 0)));
+        for (_, to) in edges.range((from, [Local(0); 2])..=(from, [Local(u16::MAX); 2])) {
+            found.extend(
+                pairs
+                    .binary_search(to)
+                    .map(|to| (to as Vertex, Processes::NONE)),
+            );
         }
         Ok(())
     };
@@ -103,15 +107,15 @@ fn has_cycle(
 fn closed_walks(ring: &CentralRing, pairs: &Pairs, turns: usize) -> Result<Vec<Local>, Rejection> {
     let n = ring.n;
     let mut found = Vec::new();
-    for first in states(ring.tables, 0) {
+    for first in states(ring.tables, Process(0)) {
         ring.budget.check()?;
         // The least rotation starts with a least state.
-        let floor = if turns > 1 { first } else { 0 };
+        let floor = if turns > 1 { first } else { Local(0) };
         // `onward[i][s]`: the states after `s` at process i from which the ring can be closed.
         let mut onward: Vec<Vec<Vec<Local>>> = vec![Vec::new(); n];
         for i in (0..n).rev() {
             let closes = |&next: &Local| match onward.get(i + 1) {
-                Some(later) => next >= floor && !later[usize::from(next)].is_empty(),
+                Some(later) => next >= floor && !later[next].is_empty(),
                 None => next == first,
             };
             let keep = |row: &BTreeSet<Local>| row.iter().copied().filter(closes).collect();
@@ -121,7 +125,7 @@ fn closed_walks(ring: &CentralRing, pairs: &Pairs, turns: usize) -> Result<Vec<L
         let mut open = vec![(0, first)];
         while let Some((i, state)) = open.pop() {
             x[i] = state;
-            let after = &onward[i][usize::from(state)];
+            let after = &onward[i][state];
             if i + 1 < n {
                 open.extend(after.iter().map(|&next| (i + 1, next)));
             } else if least_turn(&x, turns) == 0 {

@@ -7,7 +7,7 @@ use super::invalid;
 use crate::Rejection;
 use crate::outcome::ensure;
 use ringcheck_base::{Budget, Fairness};
-use ringcheck_model::{Daemon, Local, Move, Tables};
+use ringcheck_model::{Daemon, Local, Move, Process, Tables};
 use serde::{Deserialize, Serialize};
 use std::cell::Cell;
 
@@ -38,9 +38,9 @@ pub struct Stage {
 }
 
 /// A set of processes, as bits.
-type Processes = u32;
+type StarvedSet = u32;
 /// A mover, and the results of the rule that it takes.
-type Pick<'a> = (usize, &'a [Move]);
+type RulePick<'a> = (Process, &'a [Move]);
 
 /// Configurations are numbered here as in the exhaustive check, with process 0 least significant.
 struct StageChecker<'a> {
@@ -62,7 +62,7 @@ impl Elimination {
     ) -> Result<Vec<bool>, Rejection> {
         let n = tables.n();
         ensure!(
-            n < Processes::BITS as usize,
+            n < StarvedSet::BITS as usize,
             "the ring is too large for an elimination"
         );
         ensure!(
@@ -76,7 +76,7 @@ impl Elimination {
             budget,
             choices_seen: Cell::new(0),
         };
-        let size = weights[n - 1] as usize * tables.states(n - 1);
+        let size = weights[n - 1] as usize * tables.states(Process(n - 1));
         let turns = if self.rotations { n } else { 1 };
         let mut covered = vec![false; size];
         for stage in &self.stages {
@@ -89,8 +89,9 @@ impl Elimination {
         for stage in &self.stages {
             if stage.starved.is_none() {
                 checker.each(stage, size, &mut |x, _| {
-                    let leaves =
-                        &mut |choice: &[Pick]| checker.any_outcome(x, choice, &|y| !remaining[y]);
+                    let leaves = &mut |choice: &[RulePick]| {
+                        checker.any_outcome(x, choice, &|y| !remaining[y])
+                    };
                     ensure!(checker.all_choices(x, leaves)?, "{x:?} has a safe choice");
                     checker.turn(x, 0, turns, |y, _| remaining[y] = false);
                     Ok(())
@@ -110,11 +111,11 @@ impl Elimination {
             let mut wronged = Vec::new();
             checker.each(stage, size, &mut |x, set| {
                 let waiting = tables.outcomes(x).zip(0..);
-                let waiting: Processes =
+                let waiting: StarvedSet =
                     waiting.map(|(it, p)| u32::from(it.privileged()) << p).sum();
-                let keeps = &mut |choice: &[Pick]| {
+                let keeps = &mut |choice: &[RulePick]| {
                     checker.any_outcome(x, choice, &|y| !remaining[y])
-                        || choice.iter().all(|(mover, _)| set >> mover & 1 == 0)
+                        || choice.iter().all(|(mover, _)| set >> mover.0 & 1 == 0)
                             && !checker.any_outcome(x, choice, &|y| starved[y] & set != set)
                 };
                 ensure!(
@@ -137,11 +138,11 @@ impl Elimination {
     }
 }
 
-type Visit<'a> = &'a mut dyn FnMut(&[Local], Processes) -> Result<(), Rejection>;
+type VisitMember<'a> = &'a mut dyn FnMut(&[Local], StarvedSet) -> Result<(), Rejection>;
 
 impl<'a> StageChecker<'a> {
     /// Shows `visit` the states of each configuration of `stage`, and its starved processes.
-    fn each(&self, stage: &Stage, size: usize, visit: Visit) -> Result<(), Rejection> {
+    fn each(&self, stage: &Stage, size: usize, visit: VisitMember) -> Result<(), Rejection> {
         let number = |word: &str| {
             word.parse::<u32>()
                 .or_else(|_| invalid("a stage has a bad number"))
@@ -150,7 +151,7 @@ impl<'a> StageChecker<'a> {
             .starved
             .iter()
             .flat_map(|sets| sets.split_whitespace());
-        let (mut x, mut code) = (vec![0; self.tables.n()], 0);
+        let (mut x, mut code) = (vec![Local(0); self.tables.n()], 0);
         for (count, gap) in stage.configurations.split_whitespace().enumerate() {
             if count % 1024 == 0 {
                 self.budget.check()?;
@@ -161,9 +162,9 @@ impl<'a> StageChecker<'a> {
                 "a stage has a configuration that the ring has not"
             );
             let mut rest = code;
-            for (process, state) in x.iter_mut().enumerate().rev() {
+            for (process, state) in self.tables.processes().zip(&mut x).rev() {
                 let states = self.tables.states(process);
-                (*state, rest) = ((rest % states) as Local, rest / states);
+                (*state, rest) = (Local::new(rest % states), rest / states);
             }
             let set = sets.next().map_or(Ok(0), number)?;
             ensure!(
@@ -178,7 +179,7 @@ impl<'a> StageChecker<'a> {
     fn number(&self, x: &[Local]) -> usize {
         let digits = x.iter().zip(self.weights);
         digits
-            .map(|(&state, &weight)| usize::from(state) * weight as usize)
+            .map(|(&state, &weight)| state.index() * weight as usize)
             .sum()
     }
 
@@ -186,14 +187,14 @@ impl<'a> StageChecker<'a> {
     fn turn(
         &self,
         x: &[Local],
-        mut set: Processes,
+        mut set: StarvedSet,
         turns: usize,
-        mut visit: impl FnMut(usize, Processes),
+        mut visit: impl FnMut(usize, StarvedSet),
     ) {
         let (mut y, last) = (self.number(x), x.len() - 1);
         for &first in &x[..turns] {
             visit(y, set);
-            y = y / self.tables.states(0) + usize::from(first) * self.weights[last] as usize;
+            y = y / self.tables.states(Process(0)) + first.index() * self.weights[last] as usize;
             set = set >> 1 | (set & 1) << last;
         }
     }
@@ -203,7 +204,7 @@ impl<'a> StageChecker<'a> {
     fn all_choices(
         &self,
         x: &[Local],
-        test: &mut dyn FnMut(&[Pick<'a>]) -> bool,
+        test: &mut dyn FnMut(&[RulePick<'a>]) -> bool,
     ) -> Result<bool, Rejection> {
         let rules = |process| {
             let moves = &self.tables.outcome(x, process).moves;
@@ -211,7 +212,7 @@ impl<'a> StageChecker<'a> {
                 .chunk_by(|a, b| a.rule == b.rule)
                 .map(move |results| (process, results))
         };
-        let all: Vec<Pick> = (0..x.len()).flat_map(rules).collect();
+        let all: Vec<RulePick> = self.tables.processes().flat_map(rules).collect();
         Ok(match self.daemon {
             Daemon::Random => test(&all) || all.is_empty(),
             Daemon::Central => all.iter().all(|&pick| test(&[pick])),
@@ -222,9 +223,9 @@ impl<'a> StageChecker<'a> {
     /// Likewise for the choices that add to `chosen` from `rest`, which belong to later processes.
     fn all_extensions(
         &self,
-        rest: &[Pick<'a>],
-        chosen: &mut Vec<Pick<'a>>,
-        test: &mut dyn FnMut(&[Pick<'a>]) -> bool,
+        rest: &[RulePick<'a>],
+        chosen: &mut Vec<RulePick<'a>>,
+        test: &mut dyn FnMut(&[RulePick<'a>]) -> bool,
     ) -> Result<bool, Rejection> {
         let Some(own) = rest.chunk_by(|a, b| a.0 == b.0).next() else {
             if self
@@ -237,7 +238,7 @@ impl<'a> StageChecker<'a> {
             return Ok(chosen.is_empty() || test(chosen));
         };
         let (process, later) = (own[0].0, &rest[own.len()..]);
-        let beside = |other: usize| [1, self.tables.n() - 1].contains(&(process - other));
+        let beside = |other: Process| process.neighbourhood(self.tables.n()).contains(&other);
         let barred = self.daemon == Daemon::LocallyCentral && chosen.iter().any(|it| beside(it.0));
         let mut all =
             self.daemon == Daemon::Synchronous || self.all_extensions(later, chosen, test)?;
@@ -250,7 +251,7 @@ impl<'a> StageChecker<'a> {
     }
 
     /// Whether the number of some outcome of `choice` passes `test`.
-    fn any_outcome(&self, x: &[Local], choice: &[Pick], test: &impl Fn(usize) -> bool) -> bool {
+    fn any_outcome(&self, x: &[Local], choice: &[RulePick], test: &impl Fn(usize) -> bool) -> bool {
         let y = self.number(x);
         match self.daemon {
             Daemon::Random => choice
@@ -264,15 +265,14 @@ impl<'a> StageChecker<'a> {
         &self,
         x: &[Local],
         y: usize,
-        picks: &[Pick],
+        picks: &[RulePick],
         test: &impl Fn(usize) -> bool,
     ) -> bool {
         let Some((&(process, results), rest)) = picks.split_first() else {
             return test(y);
         };
         let weight = self.weights[process] as usize;
-        let without = y - usize::from(x[process]) * weight;
-        (results.iter())
-            .any(|it| self.any_from(x, without + usize::from(it.next) * weight, rest, test))
+        let without = y - x[process].index() * weight;
+        (results.iter()).any(|it| self.any_from(x, without + it.next.index() * weight, rest, test))
     }
 }

@@ -1,10 +1,10 @@
 //! Checks a pass under any daemon by going through every configuration.
 
-use super::graph::{Graph, Processes, Vertex};
+use super::graph::{Graph, Vertex};
 use super::{Elimination, Unchecked, check_listed, fails, invalid, owed};
 use crate::Rejection;
 use ringcheck_base::{Budget, Fairness, Limit};
-use ringcheck_model::{Daemon, Instance, Local, Outcome, Property, Tables};
+use ringcheck_model::{Daemon, Instance, Local, Outcome, Process, Processes, Property, Tables};
 use std::cell::{Cell, RefCell};
 
 /// The most steps that are worked out in all.
@@ -12,7 +12,7 @@ pub(super) const MAX_STEPS: u64 = 1 << 33;
 
 /// Which steps are listed.
 #[derive(Clone, Copy)]
-enum Listing {
+enum ListedSteps {
     All,
     /// Those whose movers form an arc of the ring, which may pass over this resting process.
     ///
@@ -21,7 +21,7 @@ enum Listing {
     /// becomes one with the same movers and more configurations, which is weakly fair if it was.
     /// Those lie on its side of a closed L. Only one arc changes the view of the process that is
     /// passed over, so that process has no view on the new cycle that it did not have on the old.
-    Arcs(Option<usize>),
+    Arcs(Option<Process>),
 }
 
 struct Enumeration<'a> {
@@ -46,7 +46,7 @@ pub(super) fn check(
 ) -> Result<(), Rejection> {
     let (n, spec, conditions) = (tables.n(), tables.spec(), tables.conditions());
     let (mut weights, mut size) = (Vec::new(), 1);
-    for process in 0..n {
+    for process in tables.processes() {
         weights.push(size as u32);
         size *= tables.states(process);
         check_listed(size)?;
@@ -68,10 +68,7 @@ pub(super) fn check(
     };
     let having = |x, has: fn(&Outcome) -> bool| {
         space.look(x, |_, views| {
-            let views = views.iter().rev();
-            views.fold(0, |all: Processes, view| {
-                all << 1 | Processes::from(has(view))
-            })
+            Processes::answering(views.iter().map(|view| has(view)))
         })
     };
     let privileged = |x| having(x, Outcome::privileged);
@@ -80,7 +77,7 @@ pub(super) fn check(
     for x in 0..size {
         space.spend(1)?;
         space.look(x as Vertex, |_, views| {
-            let labels = |process: usize| &views[process].labels;
+            let labels = |process: Process| &views[process].labels;
             exists[x] = (conditions.assumption.iter()).all(|all| all.holds_in(n, labels));
             legitimate[x] = exists[x] && conditions.target.holds_in(n, labels);
         });
@@ -107,7 +104,7 @@ pub(super) fn check(
 
     for &x in &all {
         space.spend(1)?;
-        let (in_l, stopped) = (legitimate[x as usize], privileged(x) == 0);
+        let (in_l, stopped) = (legitimate[x as usize], privileged(x).is_empty());
         if stopped && !(spec.silent && in_l) {
             return fails(Property::NoDeadlock, x);
         } else if !in_l {
@@ -115,12 +112,12 @@ pub(super) fn check(
         } else if spec.silent && !stopped {
             return fails(Property::Silence, x);
         }
-        let tokens = having(x, |view| view.labels.token).count_ones() as usize;
+        let tokens = having(x, |view| view.labels.token).len();
         if spec.privileges.is_some_and(|k| k != tokens) {
             return fails(Property::Exclusion, x);
         }
         for (property, has) in owed(spec).filter(|_| stopped) {
-            if having(x, has).count_ones() as usize != n {
+            if having(x, has).len() != n {
                 return fails(property, x);
             }
         }
@@ -142,12 +139,12 @@ pub(super) fn check(
             graph.permitted_cycle(within, &steps, &privileged, fairness)
         };
         if fairness != Fairness::Strong {
-            return search(within, Listing::Arcs(starved), fairness);
+            return search(within, ListedSteps::Arcs(starved), fairness);
         }
         // A strongly fair cycle is weakly fair, but its arcs may not be strongly fair.
-        match search(within.clone(), Listing::Arcs(starved), Fairness::Weak)? {
+        match search(within.clone(), ListedSteps::Arcs(starved), Fairness::Weak)? {
             None => Ok(None),
-            Some(_) => search(within, Listing::All, fairness),
+            Some(_) => search(within, ListedSteps::All, fairness),
         }
     };
     let outside = all.into_iter().filter(|&x| !legitimate[x as usize]);
@@ -156,12 +153,12 @@ pub(super) fn check(
     }
     for (property, has) in owed(spec) {
         // Turning a uniform ring maps a cycle that starves one process to one that starves process 0.
-        for process in 0..if tables.is_uniform() { 1 } else { n } {
+        for process in Process::all(if tables.is_uniform() { 1 } else { n }) {
             space.spend(inside.len())?;
             let without = inside
                 .iter()
                 .copied()
-                .filter(|&x| having(x, has) >> process & 1 == 0);
+                .filter(|&x| !having(x, has).contains(process));
             if let Some(x) = permitted_cycle(without.collect(), Some(process))? {
                 return fails(property, x);
             }
@@ -186,12 +183,16 @@ impl<'a> Enumeration<'a> {
     fn look<T>(&self, x: Vertex, read: impl FnOnce(&[Local], &[&'a Outcome]) -> T) -> T {
         let (states, views) = &mut *self.last.borrow_mut();
         let mut rest = x;
-        states.resize(self.weights.len(), 0);
+        states.resize(self.weights.len(), Local(0));
         for (state, weight) in states.iter_mut().zip(&self.weights).rev() {
-            (*state, rest) = ((rest / weight) as Local, rest % weight);
+            (*state, rest) = (Local((rest / weight) as u16), rest % weight);
         }
         views.clear();
-        views.extend((0..states.len()).map(|process| self.tables.outcome(states, process)));
+        views.extend(
+            self.tables
+                .processes()
+                .map(|process| self.tables.outcome(states, process)),
+        );
         read(states, views)
     }
 
@@ -200,7 +201,7 @@ impl<'a> Enumeration<'a> {
         let (mut found, mut listed) = (Vec::new(), Vec::new());
         for &x in members {
             listed.clear();
-            self.steps(x, Listing::Arcs(None), &mut listed)?;
+            self.steps(x, ListedSteps::Arcs(None), &mut listed)?;
             found.extend(listed.iter().any(|&(y, _)| !set[y as usize]).then_some(x));
         }
         Ok(found)
@@ -209,43 +210,44 @@ impl<'a> Enumeration<'a> {
     fn steps(
         &self,
         x: Vertex,
-        listing: Listing,
+        listing: ListedSteps,
         found: &mut Vec<(Vertex, Processes)>,
     ) -> Result<(), Rejection> {
         let n = self.weights.len();
         let listing = match self.daemon {
-            Daemon::Synchronous => Listing::All,
-            Daemon::Central | Daemon::Random => Listing::Arcs(None),
+            Daemon::Synchronous => ListedSteps::All,
+            Daemon::Central | Daemon::Random => ListedSteps::Arcs(None),
             _ => listing,
         };
         self.look(x, |states, views| {
             let starts = match listing {
-                Listing::All => 0..1,
-                Listing::Arcs(_) => 0..n,
+                ListedSteps::All => 0..1,
+                ListedSteps::Arcs(_) => 0..n,
             };
             // A choice so far: its result, its movers, the next process, and how many are left.
-            let mut open: Vec<(Vertex, Processes, usize, usize)> = Vec::with_capacity(2 * n);
-            open.extend(starts.map(|start| (x, 0, start, n)));
+            let mut open: Vec<(Vertex, Processes, Process, usize)> = Vec::with_capacity(2 * n);
+            open.extend(starts.map(|start| (x, Processes::NONE, Process(start), n)));
             let mut work = n;
             while let Some((y, movers, process, left)) = open.pop() {
                 if left == 0 {
                     found.extend(
-                        (movers != 0 && matches!(listing, Listing::All)).then_some((y, movers)),
+                        (!movers.is_empty() && matches!(listing, ListedSteps::All))
+                            .then_some((y, movers)),
                     );
                     continue;
                 }
-                let next = if process + 1 == n { 0 } else { process + 1 };
+                let next = process.right(n);
                 let may_rest = match listing {
-                    Listing::All => {
+                    ListedSteps::All => {
                         self.daemon != Daemon::Synchronous || !views[process].privileged()
                     }
-                    Listing::Arcs(passed) => movers != 0 && passed == Some(process),
+                    ListedSteps::Arcs(passed) => !movers.is_empty() && passed == Some(process),
                 };
                 open.extend(may_rest.then_some((y, movers, next, left - 1)));
                 let may_move = match self.daemon {
-                    Daemon::Central | Daemon::Random => movers == 0,
+                    Daemon::Central | Daemon::Random => movers.is_empty(),
                     Daemon::LocallyCentral => {
-                        movers & (1 << next | 1 << ((process + n - 1) % n)) == 0
+                        !movers.contains(next) && !movers.contains(process.left(n))
                     }
                     Daemon::Distributed | Daemon::Synchronous => true,
                 };
@@ -253,10 +255,11 @@ impl<'a> Enumeration<'a> {
                 for (index, step) in moves.iter().enumerate().filter(|_| may_move) {
                     if moves[..index].iter().all(|other| other.next != step.next) {
                         let weight = self.weights[process];
-                        let y =
-                            y - u32::from(states[process]) * weight + u32::from(step.next) * weight;
-                        let movers = movers | 1 << process;
-                        found.extend(matches!(listing, Listing::Arcs(_)).then_some((y, movers)));
+                        let y = y - u32::from(states[process].0) * weight
+                            + u32::from(step.next.0) * weight;
+                        let movers = movers.with(process);
+                        found
+                            .extend(matches!(listing, ListedSteps::Arcs(_)).then_some((y, movers)));
                         open.push((y, movers, next, left - 1));
                         work += 1;
                     }

@@ -7,7 +7,7 @@ use crate::Rejection;
 use hashbrown::HashSet;
 use itertools::Itertools;
 use ringcheck_base::Budget;
-use ringcheck_model::{Configuration, Daemon, Instance, Property, Values};
+use ringcheck_model::{Configuration, Daemon, Instance, Process, Property, Values};
 
 /// Checks that each counterexample violates its property.
 pub(super) fn check(
@@ -80,10 +80,9 @@ fn each_successor(
     mut visit: impl FnMut(Option<Configuration>) -> Result<(), Rejection>,
 ) -> Result<(), Rejection> {
     // The choices of each privileged process, where `None` is to rest.
-    let mut choices: Vec<Vec<(usize, Option<Values>)>> = Vec::new();
-    for process in 0..x.len() {
-        let [left, own, right] = instance.view(process).map(|place| &x[place]);
-        let view = instance.evaluate(process, left, own, right);
+    let mut choices: Vec<Vec<(Process, Option<Values>)>> = Vec::new();
+    for process in Process::all(x.len()) {
+        let view = instance.evaluate(process, instance.view(x, process));
         let moves = view.or_else(|error| invalid(error.to_string()))?.moves;
         let states = moves.into_iter().map(|(_, next)| Some(next)).unique();
         let rest = (daemon != Daemon::Synchronous).then_some(None);
@@ -97,7 +96,7 @@ fn each_successor(
         }
     }
     let privileged = choices.len();
-    let mut take = |chosen: &[&(usize, Option<Values>)]| {
+    let mut take = |chosen: &[&(Process, Option<Values>)]| {
         let (mut next, mut moves) = (x.clone(), vec![false; x.len()]);
         for (process, state) in chosen.iter().filter_map(|(p, s)| Some((*p, s.as_ref()?))) {
             (next[process], moves[process]) = (state.clone(), true);

@@ -3,13 +3,12 @@
 use super::daemon::wrongs;
 use crate::Rejection;
 use ringcheck_base::{Budget, Fairness};
+use ringcheck_model::Processes;
 
 /// The number of a vertex.
 pub(super) type Vertex = u32;
-/// A set of processes, as bits.
-pub(super) type Processes = u128;
 /// Adds the steps of a vertex to a list: where each leads, and who moves.
-pub(super) type Steps<'a> =
+pub(super) type StepsFrom<'a> =
     &'a dyn Fn(Vertex, &mut Vec<(Vertex, Processes)>) -> Result<(), Rejection>;
 
 /// The mark of a vertex that is not being searched, or is done with.
@@ -35,7 +34,7 @@ impl<'a> Graph<'a> {
     pub fn cyclic_components(
         &mut self,
         within: &[Vertex],
-        steps: Steps,
+        steps: StepsFrom,
     ) -> Result<Vec<Vec<Vertex>>, Rejection> {
         let low = &mut self.low;
         within.iter().for_each(|&x| low[x as usize] = UNSEEN);
@@ -89,7 +88,7 @@ impl<'a> Graph<'a> {
     pub fn permitted_cycle(
         &mut self,
         within: Vec<Vertex>,
-        steps: Steps,
+        steps: StepsFrom,
         privileged: &dyn Fn(Vertex) -> Processes,
         fairness: Fairness,
     ) -> Result<Option<Vertex>, Rejection> {
@@ -97,21 +96,26 @@ impl<'a> Graph<'a> {
         while let Some(vertices) = open.pop() {
             for mut part in self.cyclic_components(&vertices, steps)? {
                 // One cycle can take every step inside a component, and no cycle in it moves more.
-                let (mut moves, mut somewhere, mut everywhere) = (0, 0, Processes::MAX);
+                let (mut moves, mut somewhere, mut everywhere) =
+                    (Processes::NONE, Processes::NONE, Processes::ALL);
                 for &x in &part {
                     listed.clear();
                     steps(x, &mut listed)?;
                     let inside = listed.iter().filter(|(y, _)| part.binary_search(y).is_ok());
-                    moves = inside.fold(moves, |moves, (_, movers)| moves | movers);
+                    moves = inside.fold(moves, |moves, &(_, movers)| moves | movers);
                     let here = privileged(x);
                     (somewhere, everywhere) = (somewhere | here, everywhere & here);
                 }
-                if !wrongs(fairness, somewhere & !moves != 0, everywhere & !moves != 0) {
+                if !wrongs(
+                    fairness,
+                    !moves.includes(somewhere),
+                    !moves.includes(everywhere),
+                ) {
                     return Ok(Some(part[0]));
                 }
                 // A strongly fair cycle may still avoid the places where an idle process waits.
                 if fairness == Fairness::Strong {
-                    part.retain(|&x| privileged(x) & !moves == 0);
+                    part.retain(|&x| moves.includes(privileged(x)));
                     open.push(part);
                 }
             }

@@ -1,14 +1,14 @@
 //! Decides what exists and what is legitimate, whether L is declared or inferred.
 
 use super::check_listed;
-use super::walk::{CentralRing, Judge, Sums, Test, Wanted};
+use super::walk::{CentralRing, Judge, OutcomeTest, Sums, Wanted};
 use crate::Rejection;
 use hashbrown::HashSet;
 use ringcheck_model::{Local, RingCondition};
 
 /// A part of the configurations that exist.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Part {
+pub(super) enum Portion {
     All,
     InsideL,
     OutsideL,
@@ -58,17 +58,17 @@ impl<'a> Legitimate<'a> {
     /// `some`, and the sums pass `also`.
     pub fn each(
         &mut self,
-        part: Part,
-        (every, some, also): (Test, Test, Judge),
+        part: Portion,
+        (every, some, also): (OutcomeTest, OutcomeTest, Judge),
         mut visit: impl FnMut(&mut Self, &[Local]) -> Result<(), Rejection>,
     ) -> Result<(), Rejection> {
         let (ring, tables) = (self.ring, self.ring.tables);
         let conditions = tables.conditions();
         let on_target = match part {
-            Part::InsideL => Some(true),
-            Part::OffTarget => Some(false),
-            Part::OutsideL if tables.spec().declared_legitimate => Some(false),
-            Part::OutsideL | Part::All => None,
+            Portion::InsideL => Some(true),
+            Portion::OffTarget => Some(false),
+            Portion::OutsideL if tables.spec().declared_legitimate => Some(false),
+            Portion::OutsideL | Portion::All => None,
         };
         let assumed = conditions.assumption.iter().map(|all| (all, true));
         let demands: Vec<(&RingCondition, bool)> = assumed
@@ -106,8 +106,8 @@ impl<'a> Legitimate<'a> {
             let met = |&(condition, wanted): &(_, bool)| tables.meets(x, condition) == wanted;
             let belongs = demands.iter().all(met)
                 && match part {
-                    Part::All | Part::OffTarget => true,
-                    _ => self.contains(x)? == (part == Part::InsideL),
+                    Portion::All | Portion::OffTarget => true,
+                    _ => self.contains(x)? == (part == Portion::InsideL),
                 };
             if belongs { visit(self, x) } else { Ok(()) }
         })

@@ -22,7 +22,8 @@ pub use replay::{confirm, replay};
 use crate::{Proved, Rejection};
 use ringcheck_base::{Budget, Fairness, Limit, Verdict};
 use ringcheck_model::{
-    Counterexample, Daemon, Instance, Local, Model, Outcome, Property, Spec, Tables, TabulateError,
+    Counterexample, Daemon, Instance, Local, Model, Outcome, Process, Property, Spec, Tables,
+    TabulateError,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -117,9 +118,9 @@ pub enum Rule {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PairTable {
-    /// The links that it is for, or all. Link i joins process i and its right neighbour.
+    /// The links that it is for, or all. A link is named by the process on its left.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub links: Option<Vec<usize>>,
+    pub links: Option<Vec<Process>>,
     /// The one variable that it looks at, or else it looks at whole states.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub variable: Option<String>,
@@ -282,7 +283,7 @@ fn check_listed(count: usize) -> Result<(), Rejection> {
 }
 
 fn fails(instance: &Instance, property: Property, x: &[Local]) -> Result<(), Rejection> {
-    let x: Vec<_> = (0..x.len()).map(|i| instance.values(i, x[i])).collect();
+    let x = instance.configuration(x);
     invalid(format!("{property} fails at {x:?}"))
 }
 

@@ -1,13 +1,13 @@
 //! Checks a pass by a reduction: redoes it, then looks for a violation of each property in turn.
 
 use super::cycles::recurrent;
-use super::graph::{Graph, Processes, Vertex};
-use super::legitimate::{Legitimate, Part};
+use super::graph::{Graph, Vertex};
+use super::legitimate::{Legitimate, Portion};
 use super::walk::{CentralRing, Sums};
 use super::{Reduction, invalid, owed, steps};
 use crate::Rejection;
 use ringcheck_base::{Budget, Fairness};
-use ringcheck_model::{Instance, Local, Outcome, Property, Tables};
+use ringcheck_model::{Instance, Local, Outcome, Process, Processes, Property, Tables};
 
 /// Checks that every property of the model holds under the central daemon.
 pub(super) fn check(
@@ -33,7 +33,7 @@ pub(super) fn check(
 
     if spec.assumes {
         let mut any = false;
-        l.each(Part::All, (anyone, anyone, any_sums), |_, x| {
+        l.each(Portion::All, (anyone, anyone, any_sums), |_, x| {
             any = true;
             match ring.steps(x).all(|(_, y)| exists(&y)) {
                 true => Ok(()),
@@ -46,21 +46,21 @@ pub(super) fn check(
     }
 
     let may_not_stop = if spec.silent {
-        Part::OffTarget
+        Portion::OffTarget
     } else {
-        Part::All
+        Portion::All
     };
     l.each(may_not_stop, (unprivileged, anyone, any_sums), |_, x| {
         fails(Property::NoDeadlock, x)
     })?;
     if spec.silent {
-        l.each(Part::InsideL, (anyone, privileged, any_sums), |_, x| {
+        l.each(Portion::InsideL, (anyone, privileged, any_sums), |_, x| {
             fails(Property::Silence, x)
         })?;
         // So the ring stops anywhere in L, and stays as it is for ever.
         for (property, has) in owed(spec) {
             let lacks = &|outcome: &Outcome, _| !has(outcome);
-            l.each(Part::InsideL, (unprivileged, lacks, any_sums), |_, x| {
+            l.each(Portion::InsideL, (unprivileged, lacks, any_sums), |_, x| {
                 fails(property, x)
             })?;
         }
@@ -74,11 +74,11 @@ pub(super) fn check(
                 let may_be_right = (tokens..=tokens + rest).contains(&k);
                 (!may_be_right || rest == 0).then_some(!may_be_right)
             };
-            l.each(Part::InsideL, (anyone, anyone, wrong), |_, x| {
+            l.each(Portion::InsideL, (anyone, anyone, wrong), |_, x| {
                 fails(Property::Exclusion, x)
             })?;
         }
-        l.each(Part::InsideL, (anyone, privileged, any_sums), |l, x| {
+        l.each(Portion::InsideL, (anyone, privileged, any_sums), |l, x| {
             ring.steps(x).try_for_each(|(_, y)| match l.contains(&y)? {
                 true => Ok(()),
                 false => fails(Property::Closure, x),
@@ -91,12 +91,12 @@ pub(super) fn check(
     let content = &|outcome: &Outcome, own| {
         fairness == Fairness::Unfair || !outcome.privileged() || stutters(outcome, own)
     };
-    l.each(Part::OutsideL, (content, stutters, any_sums), |_, x| {
+    l.each(Portion::OutsideL, (content, stutters, any_sums), |_, x| {
         fails(Property::NoLivelock, x)
     })?;
     for (property, has) in owed(spec) {
         l.each(
-            Part::InsideL,
+            Portion::InsideL,
             (content, stutters, any_sums),
             |_, x| match tables.outcomes(x).all(has) {
                 true => Ok(()),
@@ -121,24 +121,20 @@ pub(super) fn check(
             found.extend(
                 recurrent
                     .binary_search(&y)
-                    .map(|y| (y as Vertex, 1 << process)),
+                    .map(|y| (y as Vertex, Processes::only(process))),
             );
         }
         Ok(())
     };
-    let waiting = |vertex| {
-        let views = tables.outcomes(at(vertex)).enumerate();
-        views
-            .map(|(process, view)| Processes::from(view.privileged()) << process)
-            .sum()
-    };
+    let waiting =
+        |vertex| Processes::answering(tables.outcomes(at(vertex)).map(Outcome::privileged));
     let mut graph = Graph::new(recurrent.len(), budget)?;
     if let Some(x) = graph.permitted_cycle(outside, &steps, &waiting, fairness)? {
         return fails(Property::NoLivelock, at(x));
     }
     for (property, has) in owed(spec) {
         // Turning a uniform ring maps a cycle that starves one process to one that starves process 0.
-        for process in 0..if tables.is_uniform() { 1 } else { n } {
+        for process in Process::all(if tables.is_uniform() { 1 } else { n }) {
             let mut without = inside.clone();
             without.retain(|&x| !has(tables.outcome(at(x), process)));
             if let Some(x) = graph.permitted_cycle(without, &steps, &waiting, fairness)? {

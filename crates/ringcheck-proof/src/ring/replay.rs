@@ -6,8 +6,8 @@ use crate::Rejection;
 use crate::outcome::ensure;
 use ringcheck_base::Fairness;
 use ringcheck_model::{
-    Configuration, Counterexample, Daemon, Firing, Instance, Labels, Property, RingCondition,
-    Scratch, Trace,
+    Configuration, Counterexample, Daemon, Firing, Instance, Labels, Process, Property,
+    RingCondition, Scratch, Trace,
 };
 
 /// Checks that `trace` is an execution under `daemon`, and that its loop, if any, closes.
@@ -121,9 +121,9 @@ pub fn confirm(
                 looped.iter().all(|x| inside(x)),
                 "the loop leaves the legitimate set"
             );
-            let process = counterexample.process.unwrap_or(instance.n());
+            let process = counterexample.process.unwrap_or(Process(instance.n()));
             ensure!(
-                process < instance.n(),
+                process.index() < instance.n(),
                 "no process of the ring is named as starving"
             );
             let served = |view: &Labels| match property {
@@ -159,17 +159,17 @@ pub(super) fn labels(
         length == n,
         "a configuration has {length} processes, not {n}"
     );
-    for (position, values) in configuration.iter().enumerate() {
+    for (process, values) in Process::enumerate(configuration) {
         let length = values.len();
         ensure!(
             length == variables,
-            "process {position} has {length} values, not {variables}"
+            "process {process} has {length} values, not {variables}"
         );
         for (variable, &value) in values.iter().enumerate() {
-            let domain = instance.domain(position, variable);
+            let domain = instance.domain(process, variable);
             ensure!(
                 domain.contains(value),
-                "process {position} has the value {value}, outside the domain {domain}"
+                "process {process} has the value {value}, outside the domain {domain}"
             );
         }
     }
@@ -199,8 +199,8 @@ fn run(instance: &Instance, trace: &Trace, daemon: Daemon) -> Result<Vec<Vec<Lab
         let mut moves = vec![false; from.len()];
         for &Firing { process, ref rule } in firings {
             let (mut enabled, mut leads_there) = (false, false);
-            if process < from.len() {
-                let view = instance.view(process).map(|place| &from[place][..]);
+            if process.index() < from.len() {
+                let view = instance.view(from, process);
                 let visit = |id, next: &[i64], _| {
                     enabled |= instance.rule_name(id) == rule;
                     leads_there |= instance.rule_name(id) == rule && next == to[process];

@@ -8,26 +8,26 @@ use super::{PairTable, Reduction, Rule, Step, invalid};
 use crate::Rejection;
 use hashbrown::HashMap;
 use ringcheck_base::Budget;
-use ringcheck_model::{Instance, Local, Tables};
+use ringcheck_model::{Instance, Local, Process, Tables, View};
 use std::hash::{Hash, Hasher};
 
-/// The left, own and right state.
+/// A view as the key of a map.
 #[derive(PartialEq, Eq)]
-pub(super) struct View(pub [Local; 3]);
+pub(super) struct ViewKey(pub View);
 
 /// As one number, which is much quicker to hash than a list.
-impl Hash for View {
+impl Hash for ViewKey {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         hasher.write_u64(
             self.0
                 .iter()
-                .fold(0, |all, &state| all << 16 | u64::from(state)),
+                .fold(0, |all, &state| all << 16 | u64::from(state.0)),
         );
     }
 }
 
 /// For each view of one process, the other states that it may move to.
-pub(super) type Moves = HashMap<View, Vec<Local>>;
+pub(super) type Moves = HashMap<ViewKey, Vec<Local>>;
 
 /// The moves that survive every step.
 pub(super) struct Core {
@@ -41,8 +41,12 @@ impl Core {
         self.moves.len() == 1
     }
 
-    pub fn at(&self, process: usize) -> &Moves {
-        &self.moves[if self.is_uniform() { 0 } else { process }]
+    pub fn at(&self, process: Process) -> &Moves {
+        &self.moves[if self.is_uniform() {
+            Process(0)
+        } else {
+            process
+        }]
     }
 }
 
@@ -59,7 +63,7 @@ pub(super) fn core(
         .clone()
         .flat_map(|t| &t.links)
         .flatten()
-        .find(|&&l| l >= n)
+        .find(|link| link.index() >= n)
     {
         return invalid(format!("a ring of {n} has no link {link}"));
     }
@@ -68,12 +72,12 @@ pub(super) fn core(
     let (processes, copies) = if uniform { (1, n as u64) } else { (n, 1) };
     let mut moves = Vec::new();
     let mut count = 0;
-    for process in 0..processes {
-        let (left, right) = ((process + n - 1) % n, (process + 1) % n);
+    for process in Process::all(processes) {
+        let (left, right) = (process.left(n), process.right(n));
         let mut steps = Vec::new();
         for (number, step) in (1..).zip(&reduction.steps) {
-            let behind = Numbers::new(instance, tables, step, number, left)?;
-            let ahead = Numbers::new(instance, tables, step, number, process)?;
+            let behind = PairNumbers::new(instance, tables, step, number, left)?;
+            let ahead = PairNumbers::new(instance, tables, step, number, process)?;
             if behind.is_some() || ahead.is_some() {
                 steps.push((number, step.rule, behind, ahead));
             }
@@ -114,30 +118,23 @@ pub(super) fn core(
         };
         let table = tables.at(process);
         let mut members = vec![Vec::new(); table.right_class_count()];
-        for (c, &class) in (0..).zip(table.right_classes()) {
-            members[usize::from(class)].push(c);
+        for (c, &class) in Local::enumerate(table.right_classes()) {
+            members[class].push(c);
         }
         let (mut kept, mut rights) = (Moves::new(), vec![Vec::new(); table.states()]);
         let mut targets = Vec::new();
         for (a, b) in itertools::iproduct!(states(tables, left), states(tables, process)) {
             budget.check()?;
-            for (&id, members) in table
-                .row(table.left_classes()[usize::from(a)], b)
-                .iter()
-                .zip(&members)
-            {
-                for next in table.outcomes()[id as usize]
-                    .next_states()
-                    .filter(|&next| next != b)
-                {
-                    targets.extend(rights[usize::from(next)].is_empty().then_some(next));
-                    rights[usize::from(next)].extend_from_slice(members);
+            for (&id, members) in table.row(table.left_classes()[a], b).iter().zip(&members) {
+                for next in table.outcomes()[id].next_states().filter(|&next| next != b) {
+                    targets.extend(rights[next].is_empty().then_some(next));
+                    rights[next].extend_from_slice(members);
                 }
             }
             for next in targets.drain(..) {
-                sift([a, b, next], &mut rights[usize::from(next)])?;
-                for c in rights[usize::from(next)].drain(..) {
-                    kept.entry(View([a, b, c])).or_default().push(next);
+                sift([a, b, next], &mut rights[next])?;
+                for c in rights[next].drain(..) {
+                    kept.entry(ViewKey([a, b, c])).or_default().push(next);
                     count += copies;
                 }
             }
@@ -156,26 +153,26 @@ pub(super) fn core(
 /// Every state of one process.
 pub(super) fn states(
     tables: &Tables,
-    process: usize,
+    process: Process,
 ) -> impl Iterator<Item = Local> + Clone + use<> {
-    (0..tables.states(process)).map(|state| state as Local)
+    Local::all(tables.states(process))
 }
 
 /// The numbers that one step gives to the pairs on one link.
-struct Numbers<'a> {
+struct PairNumbers<'a> {
     rows: &'a [Vec<i64>],
     row_of: Vec<usize>,
     column_of: Vec<usize>,
 }
 
-impl<'a> Numbers<'a> {
+impl<'a> PairNumbers<'a> {
     /// `None` if the step has no table for `link`.
     fn new(
         instance: &Instance,
         tables: &Tables,
         step: &'a Step,
         number: usize,
-        link: usize,
+        link: Process,
     ) -> Result<Option<Self>, Rejection> {
         let covers = |t: &&PairTable| t.links.as_ref().is_none_or(|links| links.contains(&link));
         let table = match step.tables.iter().filter(covers).collect::<Vec<_>>()[..] {
@@ -193,7 +190,7 @@ impl<'a> Numbers<'a> {
             ));
         }
         let (height, row_of) = order(instance, tables, link, &seen);
-        let (width, column_of) = order(instance, tables, (link + 1) % tables.n(), &seen);
+        let (width, column_of) = order(instance, tables, link.right(tables.n()), &seen);
         if table.rows.len() != height || table.rows.iter().any(|row| row.len() != width) {
             return invalid(format!(
                 "step {number} must have {height} rows of {width} numbers for link {link}"
@@ -208,8 +205,8 @@ impl<'a> Numbers<'a> {
 
     /// The number of `left` and each right state. In 128 bits, so that no sum of four can overflow.
     fn row(&self, left: Local) -> impl Fn(Local) -> i128 {
-        let row = &self.rows[self.row_of[usize::from(left)]][..];
-        move |right| row[self.column_of[usize::from(right)]].into()
+        let row = &self.rows[self.row_of[left]][..];
+        move |right| row[self.column_of[right]].into()
     }
 }
 
@@ -218,7 +215,7 @@ impl<'a> Numbers<'a> {
 fn order(
     instance: &Instance,
     tables: &Tables,
-    process: usize,
+    process: Process,
     seen: &[usize],
 ) -> (usize, Vec<usize>) {
     let project = |state| {

@@ -5,24 +5,13 @@ use crate::Rejection;
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 use ringcheck_base::Budget;
-use ringcheck_model::{Local, Outcome, Tables};
+use ringcheck_model::{Class, Local, Outcome, Process, Tables};
 
 /// A ring of at least three processes under the central daemon.
 pub(super) struct CentralRing<'a> {
     pub n: usize,
     pub tables: &'a Tables,
     pub budget: &'a Budget,
-}
-
-/// What `process` sees in `x`.
-pub(super) fn view(x: &[Local], process: usize) -> [Local; 3] {
-    let left = if process == 0 { x.len() } else { process } - 1;
-    let right = if process + 1 == x.len() {
-        0
-    } else {
-        process + 1
-    };
-    [x[left], x[process], x[right]]
 }
 
 /// What the views of some processes add up to. A ring has at most 128.
@@ -43,14 +32,14 @@ impl Sums {
 }
 
 /// A test of one process, given its outcome and its state.
-pub(super) type Test<'a> = &'a dyn Fn(&Outcome, Local) -> bool;
+pub(super) type OutcomeTest<'a> = &'a dyn Fn(&Outcome, Local) -> bool;
 
 /// Which configurations to list.
 pub(super) struct Wanted<'a> {
     /// Every process passes this test.
-    pub every: Test<'a>,
+    pub every: OutcomeTest<'a>,
     /// Some process passes this one.
-    pub some: Test<'a>,
+    pub some: OutcomeTest<'a>,
     pub judge: Judge<'a>,
 }
 
@@ -58,12 +47,12 @@ pub(super) struct Wanted<'a> {
 /// that depends on those views.
 pub(super) type Judge<'a> = &'a dyn Fn(&Sums, usize) -> Option<bool>;
 
-pub(super) type Visit<'a> = &'a mut dyn FnMut(&[Local]) -> Result<(), Rejection>;
+pub(super) type VisitConfiguration<'a> = &'a mut dyn FnMut(&[Local]) -> Result<(), Rejection>;
 
 impl CentralRing<'_> {
     /// Every step from `x`, stutters too: who moves, and the result.
-    pub fn steps<'a>(&'a self, x: &'a [Local]) -> impl Iterator<Item = (usize, Vec<Local>)> + 'a {
-        (0..self.n).flat_map(move |process| {
+    pub fn steps<'a>(&'a self, x: &'a [Local]) -> impl Iterator<Item = (Process, Vec<Local>)> + 'a {
+        self.tables.processes().flat_map(move |process| {
             self.tables
                 .outcome(x, process)
                 .moves
@@ -77,8 +66,11 @@ impl CentralRing<'_> {
     }
 
     /// Visits every configuration that is wanted.
-    pub fn each(&self, wanted: &Wanted, visit: Visit) -> Result<(), Rejection> {
-        let kinds = (0..self.n).unique_by(|&process| self.tables.kind(process));
+    pub fn each(&self, wanted: &Wanted, visit: VisitConfiguration) -> Result<(), Rejection> {
+        let kinds = self
+            .tables
+            .processes()
+            .unique_by(|&process| self.tables.kind(process));
         let possible: Vec<_> = kinds
             .map(|process| self.possible(process, wanted))
             .try_collect()?;
@@ -91,37 +83,37 @@ impl CentralRing<'_> {
             wanted,
             possible: &possible,
             visit,
-            x: vec![0; self.n],
+            x: vec![Local(0); self.n],
             listed: 0,
             dead_ends: HashSet::new(),
         };
-        for first in states(self.tables, 0) {
-            for &second in walk.after(1, first) {
+        for first in states(self.tables, Process(0)) {
+            for &second in walk.after(Process(1), first) {
                 (walk.x[0], walk.x[1]) = (first, second);
                 walk.dead_ends.clear();
-                walk.extend(1, WalkSoFar::start())?;
+                walk.extend(Process(1), WalkSoFar::start())?;
             }
         }
         Ok(())
     }
 
-    fn possible(&self, process: usize, wanted: &Wanted) -> Result<Possible, Rejection> {
+    fn possible(&self, process: Process, wanted: &Wanted) -> Result<Possible, Rejection> {
         let table = self.tables.at(process);
         let mut possible = Possible {
-            views: Vec::with_capacity(table.views()),
+            views: Vec::with_capacity(table.size()),
             states: vec![Vec::new(); table.left_class_count()],
             witnesses: false,
         };
         for own in states(self.tables, process) {
             self.budget.check()?;
             let mut known = HashMap::new();
-            for (left, states) in (0..).zip(&mut possible.states) {
+            for (left, states) in Class::enumerate(&mut possible.states) {
                 let before = possible.views.len();
                 possible
                     .views
                     .extend(table.row(left, own).iter().map(|&id| {
                         *known.entry(id).or_insert_with(|| {
-                            let outcome = &table.outcomes()[id as usize];
+                            let outcome = &table.outcomes()[id];
                             let alone = WalkSoFar::start().add(wanted, outcome, own, self.n - 1);
                             possible.witnesses |= alone.is_some_and(|alone| alone.witnessed);
                             alone.is_some()
@@ -183,30 +175,30 @@ struct Walk<'a, 'v> {
     wanted: &'a Wanted<'a>,
     /// By kind of process.
     possible: &'a [Possible],
-    visit: Visit<'v>,
+    visit: VisitConfiguration<'v>,
     x: Vec<Local>,
     listed: usize,
     /// Once the first two states are fixed, how a walk can go on depends on this key alone.
-    dead_ends: HashSet<(usize, Local, Local, WalkSoFar)>,
+    dead_ends: HashSet<(Process, Local, Local, WalkSoFar)>,
 }
 
 impl<'a> Walk<'a, '_> {
     /// The states that `process` may have beside this left neighbour.
-    fn after(&self, process: usize, left: Local) -> &'a [Local] {
+    fn after(&self, process: Process, left: Local) -> &'a [Local] {
         let tables = self.ring.tables;
-        let class = tables.at(process).left_classes()[usize::from(left)];
-        &self.possible[tables.kind(process)].states[usize::from(class)]
+        let class = tables.at(process).left_classes()[left];
+        &self.possible[tables.kind(process)].states[class]
     }
 
     /// Completes `x[..=last]` in every way, and says whether there was one. `progress` covers the
     /// processes `1..last`. The depth is at most n, which the caller has bounded.
-    fn extend(&mut self, last: usize, progress: WalkSoFar) -> Result<bool, Rejection> {
+    fn extend(&mut self, last: Process, progress: WalkSoFar) -> Result<bool, Rejection> {
         let (n, tables) = (self.ring.n, self.ring.tables);
-        let (left, own) = (self.x[last - 1], self.x[last]);
-        if last == n - 1 {
+        let (left, own) = (self.x[last.left(n)], self.x[last]);
+        if last.index() == n - 1 {
             let whole = self
                 .add(progress, last, 1)
-                .and_then(|progress| self.add(progress, 0, 0));
+                .and_then(|progress| self.add(progress, Process(0), 0));
             let found = whole.is_some_and(|whole| whole.witnessed);
             if found {
                 self.listed += 1;
@@ -224,24 +216,24 @@ impl<'a> Walk<'a, '_> {
             self.ring.budget.check()?;
         }
         let table = tables.at(last);
-        let class = table.left_classes()[usize::from(left)];
+        let class = table.left_classes()[left];
         let (ids, rights) = (table.row(class, own), table.right_classes());
-        let row = usize::from(own) * table.left_class_count() + usize::from(class);
+        let row = own.index() * table.left_class_count() + class.index();
         let possible = &self.possible[tables.kind(last)].views[row * ids.len()..];
         let (mut found, mut latest) = (false, None);
-        for &right in self.after(last + 1, own) {
-            let class = usize::from(rights[usize::from(right)]);
+        for &right in self.after(last.right(n), own) {
+            let class = rights[right];
             if !possible[class] {
                 continue;
             }
-            self.x[last + 1] = right;
+            self.x[last.right(n)] = right;
             let sum = match latest {
                 Some((id, sum)) if id == ids[class] => sum,
-                _ => self.add(progress, last, n - last),
+                _ => self.add(progress, last, n - last.index()),
             };
             latest = Some((ids[class], sum));
             if let Some(progress) = sum {
-                found |= self.extend(last + 1, progress)?;
+                found |= self.extend(last.right(n), progress)?;
             }
         }
         if !found {
@@ -250,7 +242,7 @@ impl<'a> Walk<'a, '_> {
         Ok(found)
     }
 
-    fn add(&self, progress: WalkSoFar, process: usize, rest: usize) -> Option<WalkSoFar> {
+    fn add(&self, progress: WalkSoFar, process: Process, rest: usize) -> Option<WalkSoFar> {
         progress.add(
             self.wanted,
             self.ring.tables.outcome(&self.x, process),

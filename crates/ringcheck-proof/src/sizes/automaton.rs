@@ -26,7 +26,7 @@ pub(super) struct Letter {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Edge {
+pub(super) struct LetterEdge {
     pub source: u32,
     pub letter: Letter,
     pub target: u32,
@@ -41,7 +41,7 @@ pub(super) struct Automaton {
     pub seams: u32,
     pub nodes: u32,
     /// Ascending.
-    pub edges: Vec<Edge>,
+    pub edges: Vec<LetterEdge>,
 }
 
 /// The strongly connected component of each vertex.
@@ -89,7 +89,7 @@ impl Automaton {
                     found.push(next);
                     found.len() as u32 - 1
                 });
-                automaton.edges.push(Edge {
+                automaton.edges.push(LetterEdge {
                     source: automaton.nodes,
                     letter,
                     target,
@@ -102,7 +102,7 @@ impl Automaton {
         Ok(automaton)
     }
 
-    pub fn leaving(&self, node: u32) -> &[Edge] {
+    pub fn leaving(&self, node: u32) -> &[LetterEdge] {
         let start = |node| self.edges.partition_point(|edge| edge.source < node);
         &self.edges[start(node)..start(node + 1)]
     }

@@ -5,8 +5,8 @@
 //! once the automaton is empty.
 
 use super::automaton::{Automaton, Letter, admit, components};
-use super::set::{STUCK, Set, Stated};
-use super::steps::Views;
+use super::set::{AcceptedSet, STUCK, Stated};
+use super::steps::NumberedViews;
 use super::{End, ProofStep, Transition};
 use crate::Rejection;
 use crate::outcome::ensure;
@@ -15,9 +15,9 @@ use ringcheck_base::{Budget, Fairness};
 use ringcheck_model::Flag;
 
 /// The loops that a property forbids.
-pub(super) struct Forbidden<'a> {
+pub(super) struct ForbiddenLoops<'a> {
     /// They stay in this set.
-    pub region: Set<'a>,
+    pub region: AcceptedSet<'a>,
     /// One process lacks this flag all along.
     pub starving: Option<Flag>,
     /// This permits them.
@@ -25,30 +25,30 @@ pub(super) struct Forbidden<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Feature {
+struct FeatureNumber {
     view: u32,
     /// Whether the process moves somewhere on the loop, once that is tagged.
     moving: Option<bool>,
 }
 
-struct Remainder<'a> {
+struct StepsLeft<'a> {
     steps: Automaton,
-    features: Vec<Feature>,
-    forbidden: &'a Forbidden<'a>,
-    views: &'a Views<'a>,
+    features: Vec<FeatureNumber>,
+    forbidden: &'a ForbiddenLoops<'a>,
+    views: &'a NumberedViews<'a>,
     budget: &'a Budget,
 }
 
 /// Checks that `proof` leaves none of `steps`, whose features are views.
 pub(super) fn check(
     steps: Automaton,
-    forbidden: &Forbidden,
+    forbidden: &ForbiddenLoops,
     proof: &[ProofStep],
-    views: &Views,
+    views: &NumberedViews,
     budget: &Budget,
 ) -> Result<(), Rejection> {
-    let feature = |view| Feature { view, moving: None };
-    let mut remainder = Remainder {
+    let feature = |view| FeatureNumber { view, moving: None };
+    let mut remainder = StepsLeft {
         steps,
         features: (0..views.count()).map(feature).collect(),
         forbidden,
@@ -77,7 +77,7 @@ fn split(letter: Letter, parts: u32, part: u32) -> Letter {
     }
 }
 
-impl Remainder<'_> {
+impl StepsLeft<'_> {
     fn apply(&mut self, step: &ProofStep) -> Result<(), Rejection> {
         admit(8 * self.features.len(), self.budget)?;
         match step {
@@ -153,8 +153,8 @@ impl Remainder<'_> {
         self.steps = self
             .steps
             .product(&[0, 1, 2, 3], &read, &Some, self.budget)?;
-        let tagged = |&Feature { view, .. }: &Feature| {
-            (0..8).map(move |seen| Feature {
+        let tagged = |&FeatureNumber { view, .. }: &FeatureNumber| {
+            (0..8).map(move |seen| FeatureNumber {
                 view,
                 moving: Some(seen & 2 != 0),
             })

@@ -17,10 +17,10 @@ use automaton::Automaton;
 use itertools::Itertools;
 use ringcheck_base::Budget;
 use ringcheck_model::{Daemon, Family, FamilyError, Flag, Model, Property};
-use set::Set::{In, NotIn};
-use set::{Machine, Set, Stated};
+use set::AcceptedSet::{In, NotIn};
+use set::{AcceptedSet, SetMachine, Stated};
 use std::fmt::Display;
-use steps::Views;
+use steps::NumberedViews;
 
 impl SizesCertificate {
     /// Checks the claim, which must be about all the model's properties, and puts it into words.
@@ -94,7 +94,7 @@ impl SizesCertificate {
             let rings = Rings {
                 certificate: self,
                 proof,
-                views: Views::of(family, budget)?,
+                views: NumberedViews::of(family, budget)?,
                 budget,
             };
             for property in properties(family).filter(|property| self.properties.contains(property))
@@ -125,7 +125,7 @@ fn within(part: impl Display, checked: Result<(), Rejection>) -> Result<(), Reje
 struct Rings<'a> {
     certificate: &'a SizesCertificate,
     proof: &'a FamilyProof,
-    views: Views<'a>,
+    views: NumberedViews<'a>,
     budget: &'a Budget,
 }
 
@@ -136,15 +136,15 @@ impl Rings<'_> {
     fn check(&self, property: Property) -> Result<(), Rejection> {
         let family = self.views.family;
         let spec = family.tables().spec();
-        let target = Machine::Condition(family.target());
-        let terminal = Machine::Exactly(0, Flag::Privileged);
+        let target = SetMachine::Condition(family.target());
+        let terminal = SetMachine::Exactly(0, Flag::Privileged);
         match property {
             Property::NoDeadlock if spec.silent => self.none(&[In(terminal), NotIn(target)]),
             Property::NoDeadlock => self.none(&[In(terminal)]),
             Property::Closure if spec.declared_legitimate => self.closed(target),
             Property::Closure => Ok(()),
             Property::Exclusion => {
-                let tokens = Machine::Exactly(spec.privileges.unwrap_or(0), Flag::Token);
+                let tokens = SetMachine::Exactly(spec.privileges.unwrap_or(0), Flag::Token);
                 self.none(&[In(target), NotIn(tokens)])
             }
             Property::Silence => self.none(&[In(target), NotIn(terminal)]),
@@ -158,7 +158,7 @@ impl Rings<'_> {
                     .as_deref()
                     .map(Stated::new)
                     .transpose()?;
-                let inner = stated.as_ref().map_or(target, Machine::Stated);
+                let inner = stated.as_ref().map_or(target, SetMachine::Stated);
                 within("the closed set", self.none(&[In(inner), NotIn(target)]))?;
                 within("the closed set", self.closed(inner))?;
                 self.no_loop(property, NotIn(inner), None)
@@ -170,12 +170,12 @@ impl Rings<'_> {
                     Flag::Live
                 };
                 if spec.silent {
-                    self.none(&[In(terminal), In(target), NotIn(Machine::All(flag))])?;
+                    self.none(&[In(terminal), In(target), NotIn(SetMachine::All(flag))])?;
                 }
                 self.no_loop(property, In(target), Some(flag))
             }
             Property::Assumption => {
-                let assumed = family.assumption().map(Machine::Condition);
+                let assumed = family.assumption().map(SetMachine::Condition);
                 let steps = self
                     .views
                     .steps(Some(self.certificate.daemon), self.budget)?;
@@ -187,19 +187,24 @@ impl Rings<'_> {
     /// The steps between the configurations that exist, or without a daemon, those configurations.
     fn steps(&self, daemon: Option<Daemon>) -> Result<Automaton, Rejection> {
         let steps = self.views.steps(daemon, self.budget)?;
-        match self.views.family.assumption().map(Machine::Condition) {
+        match self.views.family.assumption().map(SetMachine::Condition) {
             Some(assumed) => self.between(&steps, In(assumed), In(assumed)),
             None => Ok(steps),
         }
     }
 
-    fn between(&self, steps: &Automaton, old: Set, new: Set) -> Result<Automaton, Rejection> {
+    fn between(
+        &self,
+        steps: &Automaton,
+        old: AcceptedSet,
+        new: AcceptedSet,
+    ) -> Result<Automaton, Rejection> {
         let leaving = steps.keep(&|letter| letter.old, old, &self.views, self.budget)?;
         leaving.keep(&|letter| letter.new, new, &self.views, self.budget)
     }
 
     /// No configuration is in all of `sets`.
-    fn none(&self, sets: &[Set]) -> Result<(), Rejection> {
+    fn none(&self, sets: &[AcceptedSet]) -> Result<(), Rejection> {
         let mut left = self.steps(None)?;
         for &set in sets {
             left = left.keep(&|letter| letter.old, set, &self.views, self.budget)?;
@@ -211,11 +216,11 @@ impl Rings<'_> {
         Ok(())
     }
 
-    fn closed(&self, set: Machine) -> Result<(), Rejection> {
+    fn closed(&self, set: SetMachine) -> Result<(), Rejection> {
         self.none_leaves(&self.steps(Some(self.certificate.daemon))?, set)
     }
 
-    fn none_leaves(&self, steps: &Automaton, set: Machine) -> Result<(), Rejection> {
+    fn none_leaves(&self, steps: &Automaton, set: SetMachine) -> Result<(), Rejection> {
         let leaving = self.between(steps, In(set), NotIn(set))?;
         ensure!(
             leaving.close(self.budget)?.edges.is_empty(),
@@ -227,10 +232,10 @@ impl Rings<'_> {
     fn no_loop(
         &self,
         property: Property,
-        region: Set,
+        region: AcceptedSet,
         starving: Option<Flag>,
     ) -> Result<(), Rejection> {
-        let forbidden = loops::Forbidden {
+        let forbidden = loops::ForbiddenLoops {
             region,
             starving,
             fairness: self.certificate.fairness,

@@ -2,7 +2,7 @@
 
 use super::Transition;
 use super::automaton::{Automaton, Letter};
-use super::steps::Views;
+use super::steps::NumberedViews;
 use crate::Rejection;
 use crate::outcome::ensure;
 use hashbrown::HashMap;
@@ -41,7 +41,7 @@ impl Stated {
 
 /// A machine that starts in state 0.
 #[derive(Clone, Copy)]
-pub(super) enum Machine<'a> {
+pub(super) enum SetMachine<'a> {
     /// Accepts where a ring condition holds.
     Condition(&'a Counter),
     /// Accepts where so many processes have the flag.
@@ -54,13 +54,13 @@ pub(super) enum Machine<'a> {
 
 /// The configurations that a machine accepts, or the others.
 #[derive(Clone, Copy)]
-pub(super) enum Set<'a> {
-    In(Machine<'a>),
-    NotIn(Machine<'a>),
+pub(super) enum AcceptedSet<'a> {
+    In(SetMachine<'a>),
+    NotIn(SetMachine<'a>),
 }
 
-impl Machine<'_> {
-    fn read(self, state: u32, view: u32, views: &Views) -> u32 {
+impl SetMachine<'_> {
+    fn read(self, state: u32, view: u32, views: &NumberedViews) -> u32 {
         let labels = &views.outcome(view).labels;
         match self {
             Self::Condition(counter) => counter.read(state, labels),
@@ -85,13 +85,13 @@ impl Automaton {
     pub fn keep(
         &self,
         view: &dyn Fn(Letter) -> u32,
-        set: Set,
-        views: &Views,
+        set: AcceptedSet,
+        views: &NumberedViews,
         budget: &Budget,
     ) -> Result<Self, Rejection> {
         let (machine, wanted) = match set {
-            Set::In(machine) => (machine, true),
-            Set::NotIn(machine) => (machine, false),
+            AcceptedSet::In(machine) => (machine, true),
+            AcceptedSet::NotIn(machine) => (machine, false),
         };
         let read = |state: u64, letter, ways: &mut Vec<_>| {
             ways.push((

@@ -4,13 +4,13 @@ use super::automaton::{Automaton, Letter, admit};
 use crate::Rejection;
 use itertools::{Itertools, iproduct};
 use ringcheck_base::Budget;
-use ringcheck_model::{Daemon, Family, Local, Outcome};
+use ringcheck_model::{Daemon, Family, Local, Outcome, Process};
 
 /// The state of a process before and after a step.
-type Change = (Local, Local);
+type StatePair = (Local, Local);
 
 /// The views of a family, numbered by place, and then by left, own and right state.
-pub(super) struct Views<'a> {
+pub(super) struct NumberedViews<'a> {
     pub family: &'a Family,
     /// The place, the own state and the outcome of each.
     all: Vec<(usize, Local, &'a Outcome)>,
@@ -20,12 +20,12 @@ pub(super) struct Views<'a> {
 
 /// The node before a process.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Node {
+struct StepNode {
     place: usize,
     /// The left neighbour, if the process reads it.
-    left: Option<Change>,
+    left: Option<StatePair>,
     /// The process, if the left neighbour reads it.
-    own: Option<Change>,
+    own: Option<StatePair>,
     /// Some earlier process has moved.
     some_moved: bool,
     /// Under the locally central daemon, the first process has moved, and the left neighbour has.
@@ -33,19 +33,19 @@ struct Node {
     left_moved: bool,
 }
 
-impl<'a> Views<'a> {
+impl<'a> NumberedViews<'a> {
     pub fn of(family: &'a Family, budget: &Budget) -> Result<Self, Rejection> {
         let (mut all, mut first) = (Vec::new(), vec![0]);
         for place in 0..family.places() {
             let [lefts, owns, rights] = family.states_seen(place);
             admit(all.len() + lefts * owns * rights, budget)?;
             for (left, own, right) in
-                iproduct!(0..lefts as Local, 0..owns as Local, 0..rights as Local)
+                iproduct!(Local::all(lefts), Local::all(owns), Local::all(rights))
             {
                 all.push((
                     place,
                     own,
-                    family.tables().at(place).outcome(left, own, right),
+                    family.tables().at(Process(place)).outcome(left, own, right),
                 ));
             }
             first.push(all.len());
@@ -64,7 +64,7 @@ impl<'a> Views<'a> {
     /// The view with the same place and own state, in which both neighbours are in state 0.
     pub fn own_state(&self, view: u32) -> u32 {
         let (place, own, _) = self.all[view as usize];
-        self.number(place, 0, own, 0)
+        self.number(place, Local(0), own, Local(0))
     }
 
     /// Whether the process with this view reads its left and its right neighbour.
@@ -79,7 +79,7 @@ impl<'a> Views<'a> {
 
     fn number(&self, place: usize, left: Local, own: Local, right: Local) -> u32 {
         let [_, owns, rights] = self.family.states_seen(place);
-        let within = (usize::from(left) * owns + usize::from(own)) * rights + usize::from(right);
+        let within = (left.index() * owns + own.index()) * rights + right.index();
         (self.first[place] + within) as u32
     }
 
@@ -90,7 +90,7 @@ impl<'a> Views<'a> {
             .map(|place| self.changes(place, daemon))
             .collect();
         let if_read = |read: bool, place: usize| if read { &changes[place][..] } else { &[None] };
-        let node = |place, left, own| Node {
+        let node = |place, left, own| StepNode {
             place,
             left,
             own,
@@ -104,7 +104,7 @@ impl<'a> Views<'a> {
         );
         admit(lefts.len() * owns.len(), budget)?;
         let seams = iproduct!(lefts, owns).map(|(&left, &own)| node(0, left, own));
-        let edges = |here: Node, edges: &mut Vec<_>| {
+        let edges = |here: StepNode, edges: &mut Vec<_>| {
             let place = here.place;
             let owns = if here.own.is_some() {
                 &[here.own]
@@ -152,7 +152,7 @@ impl<'a> Views<'a> {
     }
 
     /// All that can happen to the process at `place`, in some view.
-    fn changes(&self, place: usize, daemon: Option<Daemon>) -> Vec<Option<Change>> {
+    fn changes(&self, place: usize, daemon: Option<Daemon>) -> Vec<Option<StatePair>> {
         let mut changes = Vec::new();
         for &(_, own, outcome) in &self.all[self.first[place]..self.first[place + 1]] {
             changes.push((own, own));

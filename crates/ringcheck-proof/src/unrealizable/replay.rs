@@ -13,7 +13,7 @@ use itertools::{Itertools, iproduct};
 use ringcheck_base::{Budget, Fairness, Limit};
 use ringcheck_cnf::Fact;
 use ringcheck_model::{
-    ChoiceId, Daemon, Entry, Labels, Local, Placement, RingCondition, RowId, Sketch, Term,
+    ChoiceId, Daemon, Entry, Labels, Local, Process, RingCondition, RowId, Sketch, Tables, Term,
 };
 use serde::{Deserialize, Serialize};
 
@@ -23,15 +23,14 @@ pub struct Lasso {
     /// The state of each process at the start.
     pub start: Vec<Local>,
     /// The movers of each step, ascending, with their next states.
-    pub steps: Vec<Vec<(usize, Local)>>,
+    pub steps: Vec<Vec<(Process, Local)>>,
     /// The number of steps after which it is back at the start, or 0 without a loop.
     pub loop_steps: usize,
 }
 
 /// A [`Lasso`] that fits its ring, ready to be replayed under one set of facts after another.
 pub struct PartialReplay<'a> {
-    sketch: &'a Sketch,
-    ring: &'a Placement,
+    ring: &'a Tables<Entry>,
     daemon: Daemon,
     fairness: Fairness,
     lasso: &'a Lasso,
@@ -48,7 +47,7 @@ impl Known<'_> {
     fn moves(self, entry: &Entry) -> Option<&[Local]> {
         match entry
             .row
-            .map_or(Some(Fact::Is(ChoiceId::IDLE)), |row| self.0[row.index()])
+            .map_or(Some(Fact::Is(ChoiceId::IDLE)), |row| self.0[row])
         {
             Some(Fact::Is(choice)) => Some(entry.moves(|_| choice)),
             _ => None,
@@ -61,7 +60,7 @@ impl Known<'_> {
         }
         // Of the choices that are not idle, only the last, the written one, can lack a move.
         let (_, last) = entry.alternatives().last()?;
-        (self.0[entry.row?.index()].is_some() && !last.is_empty()).then_some(true)
+        (self.0[entry.row?].is_some() && !last.is_empty()).then_some(true)
     }
 
     /// The labels that the view may have. They are the same if that is known.
@@ -127,17 +126,14 @@ impl<'a> PartialReplay<'a> {
         let ring = sketch.ring(n);
         let ring = ring.ok_or_else(|| Rejection::Invalid(format!("{n} is not among its sizes")))?;
         let moves = lasso.steps.iter().flatten().copied();
-        let mut states = lasso.start.iter().copied().enumerate().chain(moves);
+        let mut states = Process::enumerate(lasso.start.iter().copied()).chain(moves);
         ensure!(
-            states.all(|(p, state)| p < n && usize::from(state) < sketch.states(ring, p))
+            states.all(|(p, state)| p.index() < n && state.index() < ring.states(p))
                 && lasso.loop_steps <= lasso.steps.len(),
             "a counterexample does not fit its ring"
         );
         let mut here = lasso.start.clone();
-        let mut entries = sketch
-            .entries_in(ring, &here)
-            .map(|id| &sketch[id])
-            .collect_vec();
+        let mut entries = ring.outcomes(&here).collect_vec();
         for (step, number) in lasso.steps.iter().zip(1..) {
             ensure!(
                 !step.is_empty() && step.is_sorted_by(|a, b| a.0 < b.0),
@@ -149,10 +145,9 @@ impl<'a> PartialReplay<'a> {
                 number != lasso.loop_steps || here == lasso.start,
                 "a loop does not end where it starts"
             );
-            entries.extend(sketch.entries_in(ring, &here).map(|id| &sketch[id]));
+            entries.extend(ring.outcomes(&here));
         }
         Ok(Self {
-            sketch,
             ring,
             daemon,
             fairness,
@@ -218,10 +213,10 @@ impl<'a> PartialReplay<'a> {
     }
 
     /// Whether this is surely a step of the daemon.
-    fn takes(&self, known: Known, from: &[&Entry], step: &[(usize, Local)]) -> bool {
+    fn takes(&self, known: Known, from: &[&Entry], step: &[(Process, Local)]) -> bool {
         let n = from.len();
         let moves = |process| step.iter().any(|&(mover, _)| mover == process);
-        let can = |&(p, next): &(usize, Local)| {
+        let can = |&(p, next): &(Process, Local)| {
             known.moves(from[p]).is_some_and(|all| all.contains(&next))
         };
         step.iter().all(can)
@@ -229,11 +224,9 @@ impl<'a> PartialReplay<'a> {
                 Daemon::Central => step.len() == 1,
                 Daemon::Distributed => true,
                 Daemon::Random => false,
-                Daemon::LocallyCentral => {
-                    !step.iter().any(|&(process, _)| moves((process + 1) % n))
-                }
+                Daemon::LocallyCentral => !step.iter().any(|&(process, _)| moves(process.right(n))),
                 Daemon::Synchronous => {
-                    (0..n).all(|p| moves(p) || known.privileged(from[p]) == Some(false))
+                    Process::all(n).all(|p| moves(p) || known.privileged(from[p]) == Some(false))
                 }
             }
     }
@@ -241,7 +234,7 @@ impl<'a> PartialReplay<'a> {
     /// Whether it surely begins with a loop that the daemon may repeat for ever.
     fn loops(&self, known: Known) -> bool {
         let steps = &self.lasso.steps[..self.lasso.loop_steps];
-        let served = |process: usize| {
+        let served = |process: Process| {
             let idle = |entries: &[&Entry]| known.privileged(entries[process]) == Some(false);
             let moves = || steps.iter().flatten().any(|&(mover, _)| mover == process);
             match self.fairness {
@@ -250,14 +243,14 @@ impl<'a> PartialReplay<'a> {
                 Fairness::Strong => moves() || self.repeated().all(idle),
             }
         };
-        !steps.is_empty() && (0..self.ring.n()).all(served)
+        !steps.is_empty() && self.ring.processes().all(served)
     }
 
     /// Whether some process surely never gets its token, or is never live, where the ring stays.
     fn starves(&self, known: Known) -> bool {
         let spec = self.ring.spec();
         let someone_lacks = |has: fn(&Labels) -> bool| {
-            (0..self.ring.n()).any(|process| {
+            self.ring.processes().any(|process| {
                 !self
                     .repeated()
                     .flat_map(|entries| known.labels(entries[process]))
@@ -294,11 +287,7 @@ impl<'a> PartialReplay<'a> {
         let mut pending = vec![self.lasso.start.clone()];
         let mut seen: HashSet<_> = pending.iter().cloned().collect();
         while let Some(here) = pending.pop() {
-            let entries = self
-                .sketch
-                .entries_in(self.ring, &here)
-                .map(|id| &self.sketch[id]);
-            let entries = entries.collect_vec();
+            let entries = self.ring.outcomes(&here).collect_vec();
             if self.assumed(known, &entries) == Some(false) {
                 // No working table reaches it, so this one is condemned either way.
                 return Ok(true);
@@ -307,7 +296,10 @@ impl<'a> PartialReplay<'a> {
             let (Some(moves), Some(true)) = (moves, known.meets(&entries, target)) else {
                 return Ok(false);
             };
-            let movers = moves.iter().positions(|moves| !moves.is_empty());
+            let movers = moves
+                .iter()
+                .positions(|moves| !moves.is_empty())
+                .map(Process);
             let sets = movers.powerset().skip(1);
             for set in sets.take_while(|set| set.len() == 1 || self.daemon != Daemon::Central) {
                 let options = set

@@ -2,7 +2,9 @@
 
 use ringcheck_base::Fairness::{self, Strong, Unfair, Weak};
 use ringcheck_model::Daemon::{Central, Distributed, LocallyCentral, Synchronous};
-use ringcheck_model::{Configuration, Counterexample, Firing, Instance, Model, Property, Trace};
+use ringcheck_model::{
+    Configuration, Counterexample, Firing, Instance, Model, Process, Property, Trace,
+};
 use ringcheck_proof::Rejection;
 use ringcheck_proof::ring::{confirm, replay};
 
@@ -25,7 +27,7 @@ fn trace(text: &str) -> Trace {
     let words: Vec<_> = text.split(' ').collect();
     let digit = |c: char| c.to_digit(10).map(|digit| vec![i64::from(digit)]);
     let firing = |word: &str| Firing {
-        process: word[..1].parse().unwrap(),
+        process: Process(word[..1].parse().unwrap()),
         rule: word[1..].into(),
     };
     Trace {
@@ -86,7 +88,7 @@ fn assert_confirms(spec: &str, cases: &[(Property, &str, Option<usize>, Fairness
         let mut traces = text.split(" / ").map(trace);
         let counterexample = Counterexample {
             trace: traces.next().unwrap(),
-            process,
+            process: process.map(Process),
             escape: traces.next(),
             end_component: Vec::new(),
         };
@@ -211,9 +213,11 @@ fn eleven_moves_rotate_a_configuration_of_the_published_algorithm() {
         let shift = (0..5).find(shifted).expect("a rotation of the start");
         for step in "0A 2C 4C 0A 3A 2A 1A 4A 0A 3A 2A".split(' ') {
             let (process, rule) = step.split_at(1);
-            let process = (process.parse::<usize>().unwrap() + shift) % 5;
-            let [left, own, right] = instance.view(process).map(|p| &current[p]);
-            let moves = instance.evaluate(process, left, own, right).unwrap().moves;
+            let process = Process((process.parse::<usize>().unwrap() + shift) % 5);
+            let moves = instance
+                .evaluate(process, instance.view(&current, process))
+                .unwrap()
+                .moves;
             current[process] = moves
                 .into_iter()
                 .find(|(id, _)| instance.rule_name(*id) == rule)

@@ -1,27 +1,27 @@
 //! Tells headings, settings and hosts from sets. Whatever may be a mistyped set counts as a set, so
 //! that it gets its error.
 
-use super::line::Line;
+use super::line::FileLine;
 use itertools::Itertools;
 use std::net::Ipv4Addr;
 
 /// The lines that may be sets, in a file where no process has a number past `largest`.
-pub fn possible_sets<'a>(lines: &[Line<'a>], largest: usize) -> Vec<Line<'a>> {
-    let has_port = |line: &Line| line.words().any(|word| is_port(word, largest));
+pub fn possible_sets<'a>(lines: &[FileLine<'a>], largest: usize) -> Vec<FileLine<'a>> {
+    let has_port = |line: &FileLine| line.words().any(|word| is_port(word, largest));
     // Missing spaces can make a port of one set, but not of each in a list.
-    let lists_ports = |lines: &&[Line]| lines.len() > 1 && lines.iter().all(has_port);
+    let lists_ports = |lines: &&[FileLine]| lines.len() > 1 && lines.iter().all(has_port);
     let rest = paragraphs(lines).filter(|lines| !lists_ports(lines));
     let sets = rest.flatten().filter(|&&line| !is_text(line, largest));
     sets.copied().collect()
 }
 
 /// The runs of lines that follow each other directly, and start with the same letters.
-pub fn paragraphs<'a, 'b>(lines: &'a [Line<'b>]) -> impl Iterator<Item = &'a [Line<'b>]> {
+pub fn paragraphs<'a, 'b>(lines: &'a [FileLine<'b>]) -> impl Iterator<Item = &'a [FileLine<'b>]> {
     lines.chunk_by(|a, b| a.number + 1 == b.number && a.stem() == b.stem())
 }
 
 /// Whether it can be the heading of two columns or more, such as `Site Members`.
-pub fn names_columns(line: Line) -> bool {
+pub fn names_columns(line: FileLine) -> bool {
     let has_cells = line.text.contains(['\t', ',', ';']) || line.text.contains("  ");
     !line.stem().is_empty()
         && !line.text.contains([':', '='])
@@ -33,7 +33,7 @@ fn is_port(word: &str, largest: usize) -> bool {
     port.is_ok_and(|port| usize::from(port) > largest.max(1023))
 }
 
-fn is_text(line: Line, largest: usize) -> bool {
+fn is_text(line: FileLine, largest: usize) -> bool {
     let is_member = |word: &&str| word.parse().is_ok_and(|number: usize| number <= largest);
     let is_word = |word: &str| word.chars().filter(|c| c.is_alphabetic()).count() > 1;
     let is_host = |word: &str| {

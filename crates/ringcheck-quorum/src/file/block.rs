@@ -1,7 +1,7 @@
 //! Reads some lines as the sets, one for each process.
 
 use super::FileError;
-use super::line::{Line, SetLine};
+use super::line::{FileLine, SetLine};
 use crate::quorums::UserNumbers;
 use crate::{InvalidSets, MAX_MEMBERS, MAX_PROCESSES, Process, Quorums, SetError, braces};
 use std::fmt;
@@ -21,12 +21,12 @@ pub struct Block {
 }
 
 /// One way to read a file. `Display` tells it from the others.
-pub struct Reading {
+pub struct Interpretation {
     pub quorums: Quorums,
     pub block: Block,
 }
 
-impl Reading {
+impl Interpretation {
     /// Whether the last process is in some set.
     pub fn asks_the_last(&self) -> bool {
         let (processes, mut sets) = (self.quorums.processes(), self.quorums.sets().iter());
@@ -34,7 +34,7 @@ impl Reading {
     }
 }
 
-impl fmt::Display for Reading {
+impl fmt::Display for Interpretation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (first, last) = self.block.lines.clone().into_inner();
         write!(f, "{} sets on lines {first} to {last}", self.quorums.n())?;
@@ -50,10 +50,10 @@ impl fmt::Display for Reading {
 
 /// The processes are numbered as the labels are, and without labels from 0 if a set has a 0.
 pub fn read_block(
-    lines: &[Line],
+    lines: &[FileLine],
     has_id_column: bool,
     arbiters: Option<usize>,
-) -> Result<Reading, FileError> {
+) -> Result<Interpretation, FileError> {
     let rows = read_rows(lines, has_id_column)?;
     let members = || rows.iter().flat_map(|row| &row.pair.0).copied();
     let least = Process::from(members().all(|member| member > 0));
@@ -103,10 +103,10 @@ pub fn read_block(
         is_labelled,
         has_id_column,
     };
-    Ok(Reading { quorums, block })
+    Ok(Interpretation { quorums, block })
 }
 
-fn read_rows(lines: &[Line], has_id_column: bool) -> Result<Vec<SetLine>, FileError> {
+fn read_rows(lines: &[FileLine], has_id_column: bool) -> Result<Vec<SetLine>, FileError> {
     let (mut rows, mut members) = (Vec::new(), 0);
     for line in lines {
         let mut row = line.row().map_err(|cause| FileError::at(line, cause))?;

@@ -5,7 +5,7 @@ use crate::quorums::Pair;
 
 /// A line with something on it.
 #[derive(Clone, Copy)]
-pub struct Line<'a> {
+pub struct FileLine<'a> {
     /// Its place in the file, from 1.
     pub number: usize,
     /// What it holds, without its comment.
@@ -21,8 +21,8 @@ pub struct SetLine {
 }
 
 /// The lines of `text` that are neither blank nor only a comment.
-pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let line = |(number, text)| Line {
+pub fn lines(text: &str) -> impl Iterator<Item = FileLine<'_>> {
+    let line = |(number, text)| FileLine {
         number,
         text: without_comment(text).trim_matches(is_separator),
     };
@@ -30,7 +30,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     lines.filter(|line| !line.text.is_empty())
 }
 
-impl<'a> Line<'a> {
+impl<'a> FileLine<'a> {
     /// The sets on it, or why there are none.
     pub fn row(self) -> Result<SetLine, String> {
         let (set, inform) = match self.text.split_once('|') {

@@ -10,9 +10,9 @@ mod line;
 pub use block::Block;
 
 use crate::{InvalidSets, MAX_PROCESSES, Process, Quorums};
-use block::{Reading, read_block};
+use block::{Interpretation, read_block};
 use itertools::Itertools;
-use line::{Line, quote};
+use line::{FileLine, quote};
 use std::fmt;
 use std::str::FromStr;
 
@@ -29,7 +29,7 @@ pub struct FileError {
 }
 
 impl FileError {
-    fn at(line: &Line, cause: String) -> Self {
+    fn at(line: &FileLine, cause: String) -> Self {
         let line = Some(line.number);
         Self { line, cause }
     }
@@ -39,7 +39,7 @@ impl FileError {
         Self { line: None, cause }
     }
 
-    fn ambiguous(a: &Reading, b: &Reading, cure: &str) -> Self {
+    fn ambiguous(a: &Interpretation, b: &Interpretation, cure: &str) -> Self {
         Self::whole(format!("it reads in two ways: as {a}, and as {b}; {cure}"))
     }
 }
@@ -76,18 +76,18 @@ pub fn read(text: &str, arbiters: Option<usize>) -> Result<(Quorums, Block), Fil
     if all.len() > MAX_LINES {
         return Err(FileError::whole(InvalidSets::TooLarge));
     }
-    let file = File { all, arbiters };
-    let Reading { quorums, block } = file.read()?;
+    let file = ParsedFile { all, arbiters };
+    let Interpretation { quorums, block } = file.read()?;
     Ok((quorums, block))
 }
 
-struct File<'a> {
-    all: Vec<Line<'a>>,
+struct ParsedFile<'a> {
+    all: Vec<FileLine<'a>>,
     arbiters: Option<usize>,
 }
 
-impl File<'_> {
-    fn read(&self) -> Result<Reading, FileError> {
+impl ParsedFile<'_> {
+    fn read(&self) -> Result<Interpretation, FileError> {
         let plain = read_block(&self.all, false, self.arbiters);
         let plain_error = match plain {
             Ok(plain) if self.arbiters.is_none() && *plain.quorums.processes().start() == 1 => {
@@ -130,11 +130,11 @@ impl File<'_> {
         }
     }
 
-    fn refuse_two_blocks(&self, lines: &[Line]) -> Result<(), FileError> {
+    fn refuse_two_blocks(&self, lines: &[FileLine]) -> Result<(), FileError> {
         let fit = |paragraph| read_block(paragraph, false, None).ok();
         let paragraphs = aside::paragraphs(lines).filter(|paragraph| paragraph.len() > 1);
         let blocks = paragraphs.filter_map(fit);
-        match blocks.filter(Reading::asks_the_last).next_tuple() {
+        match blocks.filter(Interpretation::asks_the_last).next_tuple() {
             Some((a, b)) if self.arbiters.is_none() => {
                 Err(FileError::ambiguous(&a, &b, "keep one of the blocks"))
             }
@@ -143,7 +143,7 @@ impl File<'_> {
     }
 
     /// Reads `lines` as the sets, if no other line of the file can be one of them.
-    fn block(&self, lines: &[Line]) -> Result<Reading, FileError> {
+    fn block(&self, lines: &[FileLine]) -> Result<Interpretation, FileError> {
         let [first, ..] = lines else {
             return Err(FileError::whole(InvalidSets::Nothing));
         };
@@ -165,7 +165,7 @@ impl File<'_> {
         // Had the last set been put aside, the others would most likely still name its process.
         let is_complete =
             reading.block.is_labelled || self.arbiters.is_some() || reading.asks_the_last();
-        let is_doubtful = |line: &&Line| {
+        let is_doubtful = |line: &&FileLine| {
             let is_size = line.words().eq([line.stem(), &lines.len().to_string()])
                 && line.stem().eq_ignore_ascii_case("n");
             let is_namesake = !first.stem().is_empty()
@@ -183,15 +183,19 @@ impl File<'_> {
 
     /// A first column that counts the rows may be their numbers, or may be a member of each set.
     /// It takes a heading, or each number a second time in its row, to suggest the former.
-    fn with_or_without_ids(&self, lines: &[Line], heading: bool) -> Result<Reading, FileError> {
+    fn with_or_without_ids(
+        &self,
+        lines: &[FileLine],
+        heading: bool,
+    ) -> Result<Interpretation, FileError> {
         let plain = read_block(lines, false, self.arbiters);
-        let lead = |line: &Line| line.words().next()?.parse::<Process>().ok();
+        let lead = |line: &FileLine| line.words().next()?.parse::<Process>().ok();
         let counts_from = |first| {
             (first..)
                 .zip(lines)
                 .all(|(id, line)| lead(line) == Some(id))
         };
-        let repeats = |line: &Line| {
+        let repeats = |line: &FileLine| {
             let members = line.row().map(|row| row.pair.0).unwrap_or_default();
             members
                 .iter()

@@ -1,16 +1,18 @@
 //! Arbiters that serve in the order of arrival: `basic`, `ordered` and `sanders`.
 
 use super::turn::Turn;
-use super::{Field, Layout, Letter, Network, Phase, Rules, Store, TooWide, Traffic, bits_for};
+use super::{
+    BitField, Envelope, Layout, Network, Phase, ProtocolRules, Store, TooWide, Traffic, bits_for,
+};
 use crate::Kind;
 
 pub struct Basic {
     /// Whether a requester waits for each GRANT before it asks the next arbiter.
     ordered: bool,
     /// For each arbiter, the holder and then the queue. Each is a digit, its slot + 1, from the lowest.
-    line: Vec<Field>,
+    line: Vec<BitField>,
     /// For each requester, the GRANTs that it has received while waiting.
-    grants: Vec<Field>,
+    grants: Vec<BitField>,
 }
 
 impl Basic {
@@ -44,7 +46,7 @@ fn head(line: u64, clients: &[usize]) -> Option<usize> {
     Some(clients[digit.checked_sub(1)?])
 }
 
-impl Rules for Basic {
+impl ProtocolRules for Basic {
     /// Each message on a link is sent only after the one before it has arrived.
     fn traffic(&self, _: &Network, _: usize) -> Traffic {
         Traffic {
@@ -64,7 +66,7 @@ impl Rules for Basic {
     }
 
     #[inline]
-    fn receive(&self, turn: &mut Turn<impl Store>, letter: Letter) {
+    fn receive(&self, turn: &mut Turn<impl Store>, letter: Envelope) {
         let link = turn.net.links[letter.link];
         let line = turn.get(self.line[link.arbiter]);
         let digit = bits_for(turn.net.nodes[link.arbiter].clients.len());

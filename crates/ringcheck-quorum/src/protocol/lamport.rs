@@ -1,17 +1,19 @@
 //! Lamport's protocol: everyone queues every request, in the order of logical clocks.
 
 use super::turn::{Turn, members};
-use super::{Field, Layout, Letter, Network, Phase, Rules, Store, TooWide, Traffic, bits_for};
+use super::{
+    BitField, Envelope, Layout, Network, Phase, ProtocolRules, Store, TooWide, Traffic, bits_for,
+};
 use crate::Kind;
 
 pub struct Lamport {
-    clock: Vec<Field>,
+    clock: Vec<BitField>,
     /// For each process, the set of slots whose requests it has queued.
-    queue: Vec<Field>,
+    queue: Vec<BitField>,
     /// For each waiting requester, the set of nodes that have sent something later than its request.
     ///
     /// What it received before it asked was earlier, since its clock had passed it.
-    later: Vec<Field>,
+    later: Vec<BitField>,
 }
 
 impl Lamport {
@@ -50,7 +52,7 @@ impl Lamport {
     }
 }
 
-impl Rules for Lamport {
+impl ProtocolRules for Lamport {
     fn traffic(&self, _: &Network, _: usize) -> Traffic {
         Traffic {
             kinds: &[Kind::Request, Kind::Ack, Kind::Release],
@@ -69,7 +71,7 @@ impl Rules for Lamport {
     }
 
     #[inline]
-    fn receive(&self, turn: &mut Turn<impl Store>, letter: Letter) {
+    fn receive(&self, turn: &mut Turn<impl Store>, letter: Envelope) {
         let link = turn.net.links[letter.link];
         let asker = turn.net.requesters[link.requester].node;
         let (sender, node) = match letter.kind {

@@ -5,7 +5,7 @@ pub const MAX_WORDS: usize = 16;
 
 /// Where a variable lies. A variable that is always 0 takes no bits.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Field {
+pub struct BitField {
     /// The largest value that fits: a run of ones.
     pub max: u64,
     /// The variable's number.
@@ -32,10 +32,10 @@ pub struct Layout {
 
 impl Layout {
     /// Takes `bits` from the first word that has them. No field spans two words.
-    pub fn bits(&mut self, bits: usize) -> Result<Field, TooWide> {
+    pub fn bits(&mut self, bits: usize) -> Result<BitField, TooWide> {
         let fits = |&used: &u8| bits < 64 && used as usize + bits <= 64;
         let word = self.used.iter().position(fits).ok_or(TooWide)?;
-        let field = Field {
+        let field = BitField {
             max: (1 << bits) - 1,
             index: self.fields,
             word: word as u8,
@@ -47,7 +47,7 @@ impl Layout {
     }
 
     /// A field for the values 0 to `largest`.
-    pub fn up_to(&mut self, largest: usize) -> Result<Field, TooWide> {
+    pub fn up_to(&mut self, largest: usize) -> Result<BitField, TooWide> {
         self.bits(bits_for(largest))
     }
 

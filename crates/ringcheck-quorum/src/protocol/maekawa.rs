@@ -2,7 +2,9 @@
 //! `sanders-full`.
 
 use super::turn::{Turn, members};
-use super::{Field, Layout, Letter, Network, Phase, Rules, Store, TooWide, Traffic, bits_for};
+use super::{
+    BitField, Envelope, Layout, Network, Phase, ProtocolRules, Store, TooWide, Traffic, bits_for,
+};
 use crate::Kind;
 
 pub struct Maekawa {
@@ -15,17 +17,17 @@ pub struct Maekawa {
     /// The bit of each link in such a set.
     bits: Vec<u64>,
     /// For each shared arbiter, the holder's slot + 1, or 0.
-    holder: Vec<Field>,
+    holder: Vec<BitField>,
     /// For each arbiter, the set of slots that wait. Priority gives their order.
-    queue: Vec<Field>,
+    queue: Vec<BitField>,
     /// For each arbiter, whether an INQUIRE is outstanding.
-    inquiring: Vec<Field>,
+    inquiring: Vec<BitField>,
     /// For each waiting requester, the set of its links whose grant it holds.
-    granted: Vec<Field>,
+    granted: Vec<BitField>,
     /// For each waiting requester, the set of its links with an INQUIRE that it has not answered.
-    inquired: Vec<Field>,
+    inquired: Vec<BitField>,
     /// For each waiting requester, whether it has had a FAILED.
-    failed: Vec<Field>,
+    failed: Vec<BitField>,
 }
 
 impl Maekawa {
@@ -128,7 +130,7 @@ impl Maekawa {
 
     /// A waiting requester takes a GRANT, a FAILED or an INQUIRE.
     #[inline]
-    fn on_answer(&self, turn: &mut Turn<impl Store>, requester: usize, letter: Letter) {
+    fn on_answer(&self, turn: &mut Turn<impl Store>, requester: usize, letter: Envelope) {
         let links = &turn.net.requesters[requester].links;
         let fields = [&self.granted, &self.inquired, &self.failed].map(|field| field[requester]);
         let [mut granted, mut inquired, mut failed] = fields.map(|field| turn.get(field));
@@ -166,7 +168,7 @@ fn best(turn: &Turn<impl Store>, arbiter: usize, queue: u64) -> Option<usize> {
     links.min_by_key(|&link| rank(turn, link))
 }
 
-impl Rules for Maekawa {
+impl ProtocolRules for Maekawa {
     /// A requester sends once for each GRANT, and an arbiter one GRANT until it hears back. Each
     /// FAILED and each INQUIRE is due to a different request that precedes this one.
     fn traffic(&self, net: &Network, link: usize) -> Traffic {
@@ -195,7 +197,7 @@ impl Rules for Maekawa {
     }
 
     #[inline]
-    fn receive(&self, turn: &mut Turn<impl Store>, letter: Letter) {
+    fn receive(&self, turn: &mut Turn<impl Store>, letter: Envelope) {
         let link = turn.net.links[letter.link];
         match letter.kind {
             Kind::Request => self.on_request(turn, letter.link),

@@ -11,9 +11,9 @@ mod network;
 mod ricart_agrawala;
 mod turn;
 
-pub use layout::{Field, Layout, MAX_WORDS, TooWide, bits_for};
+pub use layout::{BitField, Layout, MAX_WORDS, TooWide, bits_for};
 pub use network::Network;
-pub use turn::{Letter, Phase, Store};
+pub use turn::{Envelope, Phase, Store};
 
 use crate::{Channels, Kind, Options, Priority, Protocol, Quorums, Wait};
 use basic::Basic;
@@ -26,7 +26,7 @@ use turn::Turn;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     Request(usize),
-    Receive(Letter),
+    Receive(Envelope),
     Exit(usize),
 }
 
@@ -41,16 +41,16 @@ pub struct Traffic {
 }
 
 /// The part of a protocol that is its own. The phase has changed when `request` or `exit` runs.
-trait Rules {
+trait ProtocolRules {
     fn traffic(&self, net: &Network, link: usize) -> Traffic;
     fn request(&self, turn: &mut Turn<impl Store>, requester: usize);
-    fn receive(&self, turn: &mut Turn<impl Store>, letter: Letter);
+    fn receive(&self, turn: &mut Turn<impl Store>, letter: Envelope);
     fn exit(&self, turn: &mut Turn<impl Store>, requester: usize);
     /// In a deadlock, the requester that keeps the waiting one from passing this link.
     fn blocker(&self, turn: &Turn<impl Store>, link: usize) -> Option<usize>;
 }
 
-enum Family {
+enum ProtocolFamily {
     Basic(Basic),
     Maekawa(Maekawa),
     RicartAgrawala(RicartAgrawala),
@@ -60,10 +60,10 @@ enum Family {
 macro_rules! with_rules {
     ($machine:ident, $rules:ident => $body:expr) => {
         match &$machine.family {
-            Family::Basic($rules) => $body,
-            Family::Maekawa($rules) => $body,
-            Family::RicartAgrawala($rules) => $body,
-            Family::Lamport($rules) => $body,
+            ProtocolFamily::Basic($rules) => $body,
+            ProtocolFamily::Maekawa($rules) => $body,
+            ProtocolFamily::RicartAgrawala($rules) => $body,
+            ProtocolFamily::Lamport($rules) => $body,
         }
     };
 }
@@ -74,12 +74,12 @@ pub struct Machine {
     /// The variables. The channels are not among them.
     pub layout: Layout,
     pub channels: Channels,
-    /// The largest [`Letter::clock`].
+    /// The largest [`Envelope::clock`].
     pub largest_clock: usize,
     /// Whether a REQUEST has a sequence number.
     pub numbered: bool,
     asks_everyone: bool,
-    family: Family,
+    family: ProtocolFamily,
 }
 
 impl Machine {
@@ -101,14 +101,16 @@ impl Machine {
         let net = Network::new(quorums, options, largest_stamp, &mut layout)?;
         let family = match protocol {
             P::Basic | P::Ordered | P::Sanders => {
-                Family::Basic(Basic::new(&net, &mut layout, protocol == P::Ordered)?)
+                ProtocolFamily::Basic(Basic::new(&net, &mut layout, protocol == P::Ordered)?)
             }
             P::Maekawa | P::MaekawaCorrected | P::SandersFull => {
                 let corrected = protocol != P::Maekawa;
-                Family::Maekawa(Maekawa::new(&net, &mut layout, corrected, numbered)?)
+                ProtocolFamily::Maekawa(Maekawa::new(&net, &mut layout, corrected, numbered)?)
             }
-            P::RicartAgrawala => Family::RicartAgrawala(RicartAgrawala::new(&net, &mut layout)?),
-            P::Lamport => Family::Lamport(Lamport::new(&net, &mut layout, largest_clock)?),
+            P::RicartAgrawala => {
+                ProtocolFamily::RicartAgrawala(RicartAgrawala::new(&net, &mut layout)?)
+            }
+            P::Lamport => ProtocolFamily::Lamport(Lamport::new(&net, &mut layout, largest_clock)?),
         };
         Ok(Self {
             net,
@@ -151,7 +153,7 @@ impl Machine {
 }
 
 #[inline]
-fn fire(rules: &impl Rules, turn: &mut Turn<impl Store>, event: Event) {
+fn fire(rules: &impl ProtocolRules, turn: &mut Turn<impl Store>, event: Event) {
     let mut next = match event {
         Event::Receive(letter) => Some(letter),
         Event::Request(requester) => {

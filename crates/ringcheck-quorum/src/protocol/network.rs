@@ -1,12 +1,12 @@
 //! Who asks whom. Processes that neither ask nor are asked are left out, as they never act.
 
-use super::layout::{Field, Layout, MAX_WORDS, TooWide};
+use super::layout::{BitField, Layout, MAX_WORDS, TooWide};
 use crate::{Options, Process, Quorums, Site};
 use itertools::Itertools;
 use std::ops::Range;
 
 /// A site that takes part.
-pub struct Node {
+pub struct Participant {
     pub site: Site,
     /// Its index in [`Network::requesters`], if it asks.
     pub requester: Option<usize>,
@@ -21,12 +21,12 @@ pub struct Requester {
     /// The links on which it asks, by ascending arbiter.
     pub links: Range<usize>,
     /// Holds a [`Phase`](super::Phase).
-    pub phase: Field,
+    pub phase: BitField,
     /// The timestamp of its request, or its sequence number less 1.
     ///
     /// It asks once, so the number never changes while a REQUEST is under way or queued. Whoever
     /// has received the REQUEST reads the number here, and no copy takes up bits.
-    pub stamp: Field,
+    pub stamp: BitField,
 }
 
 /// A requester and one of its arbiters.
@@ -35,7 +35,7 @@ pub struct Link {
     pub requester: usize,
     /// The arbiter's node.
     pub arbiter: usize,
-    /// Its index in the arbiter's [`Node::clients`].
+    /// Its index in the arbiter's [`Participant::clients`].
     pub slot: usize,
     /// Whether the requester is its own arbiter here.
     pub is_local: bool,
@@ -45,7 +45,7 @@ pub struct Link {
 
 /// The processes of one system, each list in ascending order.
 pub struct Network {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<Participant>,
     pub requesters: Vec<Requester>,
     pub links: Vec<Link>,
 }
@@ -89,7 +89,7 @@ impl Network {
         let arbiters = asked.iter().flat_map(|(_, set)| set).map(|&(site, _)| site);
         let sites = askers.chain(arbiters).sorted().dedup().collect_vec();
         let node_of = |site| sites.partition_point(|&other| other < site);
-        let node = |&site| Node {
+        let node = |&site| Participant {
             site,
             requester: None,
             clients: Vec::new(),
@@ -136,8 +136,8 @@ impl Network {
         &self,
         layout: &mut Layout,
         bits: impl Fn(usize) -> usize,
-    ) -> Result<Vec<Field>, TooWide> {
-        let field = |node: &Node| layout.bits(bits(node.clients.len()));
+    ) -> Result<Vec<BitField>, TooWide> {
+        let field = |node: &Participant| layout.bits(bits(node.clients.len()));
         self.nodes.iter().map(field).collect()
     }
 
@@ -146,7 +146,7 @@ impl Network {
         &self,
         layout: &mut Layout,
         bits: impl Fn(usize) -> usize,
-    ) -> Result<Vec<Field>, TooWide> {
+    ) -> Result<Vec<BitField>, TooWide> {
         let field = |requester: &Requester| layout.bits(bits(requester.links.len()));
         self.requesters.iter().map(field).collect()
     }

@@ -1,14 +1,16 @@
 //! Ricart and Agrawala's protocol: ask everyone, and defer the reply to a later request.
 
 use super::turn::{Turn, members};
-use super::{Field, Layout, Letter, Network, Phase, Rules, Store, TooWide, Traffic, bits_for};
+use super::{
+    BitField, Envelope, Layout, Network, Phase, ProtocolRules, Store, TooWide, Traffic, bits_for,
+};
 use crate::Kind;
 
 pub struct RicartAgrawala {
     /// For each waiting requester, the replies that it has received.
-    replies: Vec<Field>,
+    replies: Vec<BitField>,
     /// For each process, the set of slots to which it owes a reply.
-    deferred: Vec<Field>,
+    deferred: Vec<BitField>,
 }
 
 impl RicartAgrawala {
@@ -32,7 +34,7 @@ impl RicartAgrawala {
     }
 }
 
-impl Rules for RicartAgrawala {
+impl ProtocolRules for RicartAgrawala {
     fn traffic(&self, _: &Network, _: usize) -> Traffic {
         Traffic {
             kinds: &[Kind::Request, Kind::Reply],
@@ -48,7 +50,7 @@ impl Rules for RicartAgrawala {
     }
 
     #[inline]
-    fn receive(&self, turn: &mut Turn<impl Store>, letter: Letter) {
+    fn receive(&self, turn: &mut Turn<impl Store>, letter: Envelope) {
         let link = turn.net.links[letter.link];
         if letter.kind == Kind::Reply {
             let replies = turn.get(self.replies[link.requester]) + 1;

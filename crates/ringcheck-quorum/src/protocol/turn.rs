@@ -1,21 +1,21 @@
 //! What a rule can do during one step: read and write variables, send, and enter.
 
-use super::layout::Field;
+use super::layout::BitField;
 use super::network::Network;
 use crate::Kind;
 use strum::VariantArray;
 
 /// Holds the variables and the channels: packed for the search, or plainly for a replay.
 pub trait Store {
-    fn get(&self, field: Field) -> u64;
-    fn set(&mut self, field: Field, value: u64);
+    fn get(&self, field: BitField) -> u64;
+    fn set(&mut self, field: BitField, value: u64);
     /// Sends a message on a link. On a local link there is no channel to put it in.
-    fn post(&mut self, letter: Letter);
+    fn post(&mut self, letter: Envelope);
 }
 
 /// A message on a link. Its kind says which way it goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Letter {
+pub struct Envelope {
     pub link: usize,
     pub kind: Kind,
     /// The sender's clock in Lamport's protocol, and 0 in the others.
@@ -65,18 +65,18 @@ impl<'a, S: Store> Turn<'a, S> {
     }
 
     #[inline]
-    pub fn get(&self, field: Field) -> u64 {
+    pub fn get(&self, field: BitField) -> u64 {
         self.store.get(field)
     }
 
     #[inline]
-    pub fn set(&mut self, field: Field, value: u64) {
+    pub fn set(&mut self, field: BitField, value: u64) {
         self.store.set(field, value);
     }
 
     /// Adds to a field that holds a set, and returns the set.
     #[inline]
-    pub fn insert(&mut self, field: Field, member: usize) -> u64 {
+    pub fn insert(&mut self, field: BitField, member: usize) -> u64 {
         let members = self.get(field) | 1 << member;
         self.set(field, members);
         members
@@ -126,7 +126,7 @@ impl<'a, S: Store> Turn<'a, S> {
             self.local |= (kind as u64 + 1) << pending;
             self.local_link = link;
         }
-        self.store.post(Letter { link, kind, clock });
+        self.store.post(Envelope { link, kind, clock });
     }
 
     /// Sends to all of a requester's arbiters, in ascending order.
@@ -149,10 +149,10 @@ impl<'a, S: Store> Turn<'a, S> {
 
     /// The oldest message that the process has sent to itself.
     #[inline]
-    pub fn take_local(&mut self) -> Option<Letter> {
+    pub fn take_local(&mut self) -> Option<Envelope> {
         let code = usize::from(self.local as u8).checked_sub(1)?;
         self.local >>= 8;
-        Some(Letter {
+        Some(Envelope {
             link: self.local_link,
             kind: Kind::VARIANTS[code],
             clock: 0,

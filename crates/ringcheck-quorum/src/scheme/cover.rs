@@ -67,7 +67,7 @@ struct Search {
 
 /// A set whose largest member is `last`. The masks have a bit for each residue.
 #[derive(Clone, Copy)]
-struct Partial {
+struct PartialCover {
     last: usize,
     size: usize,
     /// `last - member`, for each member.
@@ -78,7 +78,7 @@ struct Partial {
     covered: u128,
 }
 
-impl Partial {
+impl PartialCover {
     fn with_gap(self, gap: usize, n: usize) -> Self {
         let (behind, ahead) = (self.behind << gap, self.ahead >> gap);
         Self {
@@ -94,14 +94,14 @@ impl Partial {
 impl Search {
     /// Some two members of a cover differ by 1, so a shift of it holds 0 and 1.
     fn cover(&mut self, size: usize) -> Option<Vec<usize>> {
-        let zero = Partial {
+        let zero = PartialCover {
             last: 0,
             size: 1,
             behind: 1,
             ahead: 1 << self.n,
             covered: 1,
         };
-        let Partial { last, behind, .. } = self.extend(zero.with_gap(1, self.n), size)?;
+        let PartialCover { last, behind, .. } = self.extend(zero.with_gap(1, self.n), size)?;
         Some(
             (0..=last)
                 .filter(|d| behind >> (last - d) & 1 == 1)
@@ -109,7 +109,7 @@ impl Search {
         )
     }
 
-    fn extend(&mut self, set: Partial, size: usize) -> Option<Partial> {
+    fn extend(&mut self, set: PartialCover, size: usize) -> Option<PartialCover> {
         let missing = self.n - set.covered.count_ones() as usize;
         // Each ordered pair that is still to come covers at most one more residue.
         if missing > size * (size - 1) - set.size * (set.size - 1) || self.effort == 0 {

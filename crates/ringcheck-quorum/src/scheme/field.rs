@@ -7,14 +7,14 @@ pub(super) fn characteristic(q: usize) -> Option<usize> {
 }
 
 /// An element is a polynomial modulo the prime, whose coefficients are its digits in that base.
-pub(super) struct Field {
+pub(super) struct FiniteField {
     prime: usize,
     /// The powers of a generator: every element but 0, once.
     powers: Vec<usize>,
     logarithms: Vec<usize>,
 }
 
-impl Field {
+impl FiniteField {
     /// Tries each rule x^k = `tail` until the powers of x run through all q - 1 elements other
     /// than 0. Each of them then has an inverse, so the ring is a field.
     pub fn new(q: usize) -> Self {

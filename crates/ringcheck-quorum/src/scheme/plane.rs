@@ -5,7 +5,7 @@
 //! runs through all n = q^2 + q + 1 points before it returns, number the points in that order:
 //! the shifts modulo n of any one line are then all the lines (Singer's theorem).
 
-use super::field::{Field, characteristic};
+use super::field::{FiniteField, characteristic};
 use crate::MAX_PROCESSES;
 use itertools::{Itertools, iproduct};
 
@@ -35,7 +35,7 @@ pub(super) fn line(order: usize) -> Vec<usize> {
     if order == 1 {
         return vec![0, 1];
     }
-    let (field, n) = (Field::new(order), points(order));
+    let (field, n) = (FiniteField::new(order), points(order));
     // The weight of the oldest term is not 0, so that the map has an inverse.
     let line = iproduct!(0..order, 0..order, 1..order)
         .find_map(|(newest, middle, oldest)| zeros(&field, [oldest, middle, newest], n))
@@ -44,7 +44,7 @@ pub(super) fn line(order: usize) -> Vec<usize> {
 }
 
 /// The numbers of the points on the line x = 0, if the recurrence visits all `n` points.
-fn zeros(field: &Field, weights: [usize; 3], n: usize) -> Option<Vec<usize>> {
+fn zeros(field: &FiniteField, weights: [usize; 3], n: usize) -> Option<Vec<usize>> {
     let mut point = [0, 0, 1];
     let mut line = Vec::new();
     for number in 0..n {

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::protocol::{Event, Traffic};
-use crate::replay::Execution;
+use crate::replay::Replayer;
 use crate::{Channels, Kind, Priority, Protocol, Scheme};
 use itertools::iproduct;
 use std::collections::HashSet;
@@ -14,7 +14,7 @@ const ENDLESS: Patience = Patience {
 
 /// The states within `depth` steps, counted without any packing.
 fn plain_count(machine: &Machine, depth: usize) -> u64 {
-    let key = |execution: &Execution| {
+    let key = |execution: &Replayer| {
         let mut messages = execution.under_way.clone();
         match machine.channels {
             Channels::Fifo => messages.sort_by_key(|(message, _)| (message.from, message.to)),
@@ -22,7 +22,7 @@ fn plain_count(machine: &Machine, depth: usize) -> u64 {
         }
         (execution.variables.clone(), messages)
     };
-    let mut level = vec![Execution::new(machine)];
+    let mut level = vec![Replayer::new(machine)];
     let mut seen = HashSet::from([key(&level[0])]);
     for _ in 0..depth {
         for execution in std::mem::take(&mut level) {
@@ -92,7 +92,7 @@ fn corrected_on_central() -> Machine {
 }
 
 fn overflows(machine: &Machine, traffic: impl Fn(Traffic) -> Traffic) -> bool {
-    let packing = Packing::new(machine, |link| traffic(machine.traffic(link))).unwrap();
+    let packing = PackedMachine::new(machine, |link| traffic(machine.traffic(link))).unwrap();
     let result = Exploration::default().run(&packing, ENDLESS, &Budget::default(), &mut |_| {});
     result.is_err_and(|limit| limit.reason() == Some(&Unexplored::Overflow))
 }
@@ -127,7 +127,7 @@ fn a_replay_refuses_what_the_rules_do_not_allow() {
 
     // Process 3 is sent a GRANT and then an INQUIRE.
     let machine = corrected_on_central();
-    let mut execution = Execution::new(&machine);
+    let mut execution = Replayer::new(&machine);
     execution.step(Event::Request(2)).unwrap();
     execution.step(Event::Request(1)).unwrap();
     for _ in 0..2 {

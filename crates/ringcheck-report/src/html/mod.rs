@@ -29,7 +29,7 @@ const MODULES: [&str; 5] = [
 
 /// A whole page, headed by `title`. Put each part of `body` in a `section`; page.css has the classes.
 /// The page ends in the entries of `glossary` that it needs.
-pub(crate) fn page(title: &str, body: Markup, glossary: &[words::Entry]) -> String {
+pub(crate) fn page(title: &str, body: Markup, glossary: &[words::GlossaryEntry]) -> String {
     // Joined into one module, they need no imports.
     let lines = MODULES.iter().flat_map(|module| module.lines());
     let script = lines.filter(|line| !line.starts_with("import ")).join("\n");

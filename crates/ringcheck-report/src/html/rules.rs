@@ -3,15 +3,16 @@
 use crate::execution::Frame;
 use itertools::Itertools;
 use maud::{Markup, html};
+use ringcheck_base::Interner;
 use ringcheck_jobs::Result;
 use ringcheck_model::syntax::Span;
-use ringcheck_model::{Instance, LetValue, Lets, Model, Probability, RuleId, Scratch};
+use ringcheck_model::{Instance, LetValue, Lets, Model, Probability, Process, RuleId, Scratch};
 use serde::Serialize;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 /// What there is to tell of one move, besides the states.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
-pub struct Reading {
+pub struct MoveDetails {
     /// The index of its `rule` statement.
     statement: usize,
     /// The value of each let and const that the rule uses.
@@ -21,19 +22,19 @@ pub struct Reading {
 }
 
 /// The readings of an execution. Equal ones are kept once.
-pub struct Rules<'a> {
+pub struct RuleCards<'a> {
     instance: &'a Instance,
     lets: BTreeMap<usize, Lets>,
-    readings: HashMap<Reading, usize>,
+    readings: Interner<MoveDetails>,
     scratch: Scratch,
 }
 
-impl<'a> Rules<'a> {
+impl<'a> RuleCards<'a> {
     pub fn new(instance: &'a Instance) -> Self {
         Self {
             instance,
             lets: BTreeMap::new(),
-            readings: HashMap::new(),
+            readings: Interner::default(),
             scratch: Scratch::default(),
         }
     }
@@ -43,11 +44,11 @@ impl<'a> Rules<'a> {
         &mut self,
         frame: &Frame,
         next: &Frame,
-        process: usize,
+        process: Process,
         name: &str,
     ) -> Result<usize> {
         let instance = self.instance;
-        let view = instance.view(process).map(|place| &frame.values[place][..]);
+        let view = instance.view(&frame.values, process);
         let (mut taken, mut chance, mut is_tossed) = (None, 0.0, false);
         let visit = |rule: RuleId, result: &[i64], probability: Probability| {
             if instance.rule_name(rule) != name {
@@ -69,19 +70,17 @@ impl<'a> Rules<'a> {
             LetValue::Truth(truth) => truth.to_string(),
             LetValue::Undefined => "undefined".to_owned(),
         };
-        let reading = Reading {
+        let reading = MoveDetails {
             statement,
             values: lets.values(process, view).into_iter().map(shown).collect(),
             chance: is_tossed.then(|| format!("{chance:.3e}")),
         };
-        let fresh = self.readings.len();
-        Ok(*self.readings.entry(reading).or_insert(fresh))
+        Ok(self.readings.number(reading) as usize)
     }
 
     /// The readings so far, by their indices.
-    pub fn readings(&self) -> Vec<&Reading> {
-        let readings = self.readings.iter().sorted_by_key(|(_, index)| **index);
-        readings.map(|(reading, _)| reading).collect()
+    pub fn readings(&self) -> Vec<&MoveDetails> {
+        self.readings.iter().collect()
     }
 
     /// A card for each rule that has been read. The script shows one, and fills in its values.

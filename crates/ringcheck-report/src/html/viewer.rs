@@ -1,20 +1,20 @@
 //! The viewer of an execution: its data, and the frame that the script draws in.
 
-use super::rules::{self, Reading, Rules};
+use super::rules::{self, MoveDetails, RuleCards};
 use crate::execution::{Execution, turned};
 use crate::format::counted;
 use crate::{space_time, svg};
 use maud::{Markup, html};
 use ringcheck_jobs::Result;
-use ringcheck_model::Instance;
+use ringcheck_model::{Instance, Process};
 use serde::Serialize;
 
 /// parts.js declares the same types.
 #[derive(Serialize)]
 struct Data<'a> {
     variables: Vec<String>,
-    frames: Vec<Frame<'a>>,
-    readings: Vec<&'a Reading>,
+    frames: Vec<FrameData<'a>>,
+    readings: Vec<&'a MoveDetails>,
     loop_start: Option<usize>,
     /// The steps of a round, if the loop is made of rounds.
     period: Option<usize>,
@@ -23,12 +23,12 @@ struct Data<'a> {
 }
 
 #[derive(Serialize)]
-struct Frame<'a> {
+struct FrameData<'a> {
     states: &'a [String],
-    privileged: &'a [usize],
-    tokens: &'a [usize],
+    privileged: &'a [Process],
+    tokens: &'a [Process],
     /// Each mover, its rule, and the index of its reading.
-    moves: Vec<(usize, &'a str, usize)>,
+    moves: Vec<(Process, &'a str, usize)>,
     by_rule: String,
     remark: String,
 }
@@ -36,13 +36,13 @@ struct Frame<'a> {
 /// The ring beside the mover's rule, above the space-time diagram. `subject` names the download.
 pub fn viewer(instance: &Instance, execution: &Execution, subject: &str) -> Result<Markup> {
     let (n, last) = (instance.n(), execution.frames.len() - 1);
-    let (mut rules, mut frames) = (Rules::new(instance), Vec::new());
+    let (mut rules, mut frames) = (RuleCards::new(instance), Vec::new());
     for (step, frame) in execution.frames.iter().enumerate() {
         let moves = frame.moves.iter().map(|(process, rule)| {
             let reading = rules.read(frame, &execution.frames[step + 1], *process, rule)?;
             Ok((*process, rule.as_str(), reading))
         });
-        frames.push(Frame {
+        frames.push(FrameData {
             states: &frame.states,
             privileged: &frame.privileged,
             tokens: &frame.tokens,

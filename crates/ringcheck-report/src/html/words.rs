@@ -3,11 +3,11 @@
 use maud::{Markup, html};
 
 /// A word, its meaning, and the text that calls for it. An empty text is on every page.
-pub type Entry = (&'static str, &'static str, &'static str);
+pub type GlossaryEntry = (&'static str, &'static str, &'static str);
 
 /// The words of the pages on rings.
 #[rustfmt::skip]
-pub const RING: &[Entry] = &[
+pub const RING: &[GlossaryEntry] = &[
     ("configuration", "The states of all the processes. An execution may start in any.", ""),
     ("view", "What process i reads: its own state, and those of its left neighbour i - 1 and its right neighbour i + 1.", ""),
     ("privileged", "The guard of one of the process's rules holds, so it may move. Papers also say enabled.", ""),
@@ -45,8 +45,8 @@ pub const RING: &[Entry] = &[
 ];
 
 /// The entries of `glossary` that `texts` call for.
-pub fn section(glossary: &[Entry], texts: &[&str]) -> Markup {
-    let needed = |(.., cue): &&Entry| texts.iter().any(|text| text.contains(cue));
+pub fn section(glossary: &[GlossaryEntry], texts: &[&str]) -> Markup {
+    let needed = |(.., cue): &&GlossaryEntry| texts.iter().any(|text| text.contains(cue));
     html! {
         section id="words" {
             h2 { "Words" }

@@ -20,7 +20,7 @@ use maud::{Markup, PreEscaped};
 use std::fmt::Display;
 
 #[rustfmt::skip]
-const GLOSSARY: &[html::words::Entry] = &[
+const GLOSSARY: &[html::words::GlossaryEntry] = &[
     ("requester", "A process that wants to enter the critical section. It is inside from its entry to its exit.", ""),
     ("arbiter", "One that is asked for permission. It grants, and then stays locked until the grant comes back.", ""),
     ("quorum, R_i", "The set of arbiters that requester i asks. It enters once it has the grant of each.", ""),

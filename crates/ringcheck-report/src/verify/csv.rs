@@ -9,6 +9,7 @@ use itertools::Itertools;
 use ringcheck_jobs::{Case, Outcome, Row};
 use ringcheck_model::syntax::Definition;
 use ringcheck_model::{Model, Property, Spec};
+use ringcheck_verify::Measure;
 use serde_json::Value;
 
 /// A column's title, and the JSON pointer to its value.
@@ -81,12 +82,12 @@ impl Csv {
 }
 
 /// The pointer to a number that only some cases have, and whether a case asks for it.
-type Measure = (&'static str, fn(&Case) -> bool);
+type MeasureColumn = (&'static str, fn(&Case) -> bool);
 
-const MEASURES: [Measure; 10] = [
+const MEASURES: [MeasureColumn; 10] = [
     ("faults", |case| case.options.faults.is_some()),
     ("worst_case_steps", |case| {
-        case.options.steps && !expects_steps(case)
+        case.options.measures().any(|it| it == Measure::Steps) && !expects_steps(case)
     }),
     ("worst_case_moves", |case| case.options.moves),
     ("worst_case_rounds", |case| case.options.rounds),

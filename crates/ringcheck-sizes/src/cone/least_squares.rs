@@ -2,8 +2,7 @@
 
 use super::LinearForm;
 use crate::Effort;
-use crate::graph::Interner;
-use ringcheck_base::{Jagged, Limit};
+use ringcheck_base::{Interner, Jagged, Limit};
 
 /// The search is over once the squared gradient is this small.
 const FLAT: f64 = 1e-9;
@@ -11,7 +10,7 @@ const FLAT: f64 = 1e-9;
 const CLEAR: f64 = 0.02;
 
 /// An index and a factor.
-type Entry = (u32, f64);
+type Coefficient = (u32, f64);
 
 /// What least squares finds.
 pub(super) enum Fit {
@@ -75,7 +74,7 @@ pub(super) fn fit(rows: &[LinearForm], unknowns: usize, effort: &Effort) -> Resu
 
 /// The rows over the unknowns that they name, with rows and then columns scaled to length 1, and
 /// the unknown and the scale of each column.
-fn scaled(rows: &[LinearForm]) -> (Jagged<Entry>, Vec<Entry>) {
+fn scaled(rows: &[LinearForm]) -> (Jagged<Coefficient>, Vec<Coefficient>) {
     let length = |row: &LinearForm| {
         row.0
             .iter()
@@ -83,12 +82,12 @@ fn scaled(rows: &[LinearForm]) -> (Jagged<Entry>, Vec<Entry>) {
             .sum::<f64>()
             .sqrt()
     };
-    let (mut columns, mut squares) = (Interner::new(), Vec::new());
+    let (mut columns, mut squares) = (Interner::default(), Vec::new());
     for row in rows {
         let length = length(row);
         for &(unknown, by) in &row.0 {
             let column = columns.number(unknown) as usize;
-            squares.resize(columns.keys.len(), 0.0);
+            squares.resize(columns.len(), 0.0);
             squares[column] += (by as f64 / length).powi(2);
         }
     }
@@ -101,7 +100,10 @@ fn scaled(rows: &[LinearForm]) -> (Jagged<Entry>, Vec<Entry>) {
             (column, by as f64 / length * scales[column as usize])
         }));
     }
-    (matrix, columns.keys.into_iter().zip(scales).collect())
+    (
+        matrix,
+        columns.into_keys().into_iter().zip(scales).collect(),
+    )
 }
 
 /// How far to go along `slopes`, by Newton's method. The sum is quadratic between the points at

@@ -7,7 +7,7 @@ mod judgement;
 
 use crate::inspect::{Encoded, Inspector};
 use crate::lessons::{Experience, Lessons};
-use crate::race::{Decision, Finish, race};
+use crate::race::{Finish, Resolution, race};
 use crate::rules::Wording;
 use crate::specification::Specification;
 use crate::{Algorithm, GRACE, Request, RingSizes, Synthesis, rules};
@@ -322,8 +322,8 @@ impl<'a> Campaign<'a> {
         self.result.passed_up_to = self.result.passed_up_to.max(passed);
         let (outcome, lanes) = match finish? {
             Finish::Undecided(lanes) => (Err(Ending::OutOfEffort), lanes),
-            Finish::Decided(Decision::Table(filling), lessons) => (Ok(filling), vec![lessons]),
-            Finish::Decided(Decision::Refuted(proof), lessons) => {
+            Finish::Decided(Resolution::Table(filling), lessons) => (Ok(filling), vec![lessons]),
+            Finish::Decided(Resolution::Refuted(proof), lessons) => {
                 // A proof that rests on a table that was set aside shows nothing.
                 if self.result.undecided == 0 {
                     let sketch = &specification.sketch;

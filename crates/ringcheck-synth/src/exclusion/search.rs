@@ -6,7 +6,7 @@
 
 use crate::GRACE;
 use crate::inspect::{Encoded, Flaw, Inspector};
-use crate::race::{Decision, Encoder, Finish, race};
+use crate::race::{Encoder, Finish, Resolution, race};
 use crate::recorder::TrimmedProof;
 use crate::solver::Solver;
 use crate::specification::Specification;
@@ -14,7 +14,9 @@ use ringcheck_base::{Budget, Limit};
 use ringcheck_cnf::{
     BadLoop, Cnf, ENCODING_VERSION, Encoding, Formula, Literal, Problem, RuleTable, Size, View,
 };
-use ringcheck_model::{ChoiceId, Daemon, Filling, Model, Purpose, Row, Sketch, SketchError};
+use ringcheck_model::{
+    ChoiceId, Daemon, Filling, Local, Model, Process, Purpose, Row, Sketch, SketchError,
+};
 use ringcheck_proof::{Refutation, Rejection};
 
 /// The answer to a problem.
@@ -44,12 +46,12 @@ pub fn search(problem: Problem, effort: u64, budget: &Budget) -> Result<Option<A
     };
     Ok(match race(&inspector, &encode, effort, budget)? {
         Finish::Undecided(_) => None,
-        Finish::Decided(Decision::Table(filling), _) => Some(Answer::Table(table_of(
+        Finish::Decided(Resolution::Table(filling), _) => Some(Answer::Table(table_of(
             inspector.sketch(),
             problem.states,
             &filling,
         ))),
-        Finish::Decided(Decision::Refuted(proof), EagerFormula { formula, loops, .. }) => Some(
+        Finish::Decided(Resolution::Refuted(proof), EagerFormula { formula, loops, .. }) => Some(
             Answer::Refuted(checked(formula, loops, proof, &budget.with_grace(GRACE))?),
         ),
     })
@@ -162,11 +164,11 @@ impl Encoder for EagerFormula<'_> {
         for flaw in flaws {
             let turns = flaw.steps.into_iter().flatten();
             let bad = BadLoop {
-                start: flaw.start.into_iter().map(usize::from).collect(),
+                start: flaw.start.into_iter().map(Local::index).collect(),
                 turns: turns
-                    .map(|(process, state)| (process, state.into()))
+                    .map(|(process, state)| (process.index(), state.index()))
                     .collect(),
-                starved: flaw.starved,
+                starved: flaw.starved.map(Process::index),
             };
             (self.formula.block(&bad)).expect("only permitted loops are left to be found");
             self.loops.push(bad);

@@ -1,15 +1,16 @@
 //! One candidate table on one ring: its steps, and where each configuration lies.
 
 use super::configurations::{Configurations, PerProcess};
-use ringcheck_explore::Actors;
 use ringcheck_model::{
-    Count, EntryId, Filling, Labels, Local, Placement, Region, RingCondition, Sketch, StepRelation,
+    Count, Entry, EntryId, Filling, Labels, Local, Process, Processes, Region, RingCondition,
+    Sketch, StepRelation, Tables,
 };
 
 /// An entry under a candidate.
 pub struct Decided<'a> {
     /// The index of its row, or past the rows if it has none.
     pub row: usize,
+    pub entry: &'a Entry,
     pub own: Local,
     pub moves: &'a [Local],
     pub labels: &'a Labels,
@@ -17,10 +18,11 @@ pub struct Decided<'a> {
 
 /// Each entry of `sketch` under `filling`.
 pub fn decide<'a>(sketch: &'a Sketch, filling: &Filling) -> Vec<Decided<'a>> {
-    let entries = sketch.entries().iter().map(|entry| {
+    let entries = sketch.entries().map(|entry| {
         let moves = entry.moves(|row| filling[row]);
         Decided {
             row: entry.row.map_or(sketch.rows().len(), |row| row.index()),
+            entry,
             own: entry.own,
             moves,
             labels: entry.labels(!moves.is_empty()),
@@ -51,7 +53,7 @@ impl Place {
 
 pub struct Candidate<'a> {
     pub sketch: &'a Sketch,
-    pub ring: &'a Placement,
+    pub ring: &'a Tables<Entry>,
     pub configurations: &'a Configurations,
     pub relation: StepRelation,
     pub decided: &'a [Decided<'a>],
@@ -62,8 +64,7 @@ pub struct Candidate<'a> {
 impl Candidate<'_> {
     #[inline]
     pub fn with_entries<T>(&self, code: u64, read: impl FnOnce(&[EntryId]) -> T) -> T {
-        self.configurations
-            .with_entries(self.sketch, self.ring, code, read)
+        self.configurations.with_entries(self.ring, code, read)
     }
 
     /// Where a configuration lies if L is the whole target.
@@ -72,7 +73,7 @@ impl Candidate<'_> {
         self.with_entries(code, |entries| {
             let meets = |condition: &RingCondition| {
                 condition.holds_in(entries.len(), |process| {
-                    self.decided[entries[process].index()].labels
+                    self.decided[entries[process]].labels
                 })
             };
             if !conditions.assumption.as_ref().is_none_or(meets) {
@@ -128,8 +129,7 @@ impl Candidate<'_> {
         // The sums are few, and are remembered by a few of their bits.
         let mut remembered = [(u64::MAX, Place::Absent); 256];
         let place = |code| {
-            let sum: u64 =
-                self.with_entries(code, |ids| ids.iter().map(|id| shares[id.index()]).sum());
+            let sum: u64 = self.with_entries(code, |ids| ids.iter().map(|id| shares[*id]).sum());
             let slot = &mut remembered[(sum % 251) as usize];
             if slot.0 != sum {
                 let inside = conditions
@@ -153,29 +153,32 @@ impl Candidate<'_> {
     pub fn counts(&self, entries: &[EntryId], count: Count) -> bool {
         let holders = entries
             .iter()
-            .filter(|id| self.decided[id.index()].labels.has(count.flag))
+            .filter(|&&id| self.decided[id].labels.has(count.flag))
             .count();
         count.decide(holders, holders) == Some(true)
     }
 
     /// The configuration after `process`, which has this entry, takes the state `next`.
     #[inline]
-    pub fn after(&self, code: u64, process: usize, entry: &Decided, next: Local) -> u64 {
+    pub fn after(&self, code: u64, process: Process, entry: &Decided, next: Local) -> u64 {
         let weight = self.configurations.radix.weight(process);
-        code - u64::from(entry.own) * weight + u64::from(next) * weight
+        code - u64::from(entry.own.0) * weight + u64::from(next.0) * weight
     }
 
     /// Gives the target and the movers of each step.
     #[inline]
-    pub fn steps(&self, code: u64, mut visit: impl FnMut(u64, Actors)) {
+    pub fn steps(&self, code: u64, mut visit: impl FnMut(u64, Processes)) {
         self.with_entries(code, |entries| {
             if self.relation.several {
                 return self.joint_steps(code, entries, &|_| true, &mut visit);
             }
-            for (process, id) in entries.iter().enumerate() {
-                let entry = &self.decided[id.index()];
+            for (process, id) in Process::enumerate(entries) {
+                let entry = &self.decided[*id];
                 for &next in entry.moves {
-                    visit(self.after(code, process, entry, next), 1 << process);
+                    visit(
+                        self.after(code, process, entry, next),
+                        Processes::only(process),
+                    );
                 }
             }
         });
@@ -187,38 +190,35 @@ impl Candidate<'_> {
         code: u64,
         entries: &[EntryId],
         usable: &dyn Fn(&Decided) -> bool,
-        visit: &mut dyn FnMut(u64, Actors),
+        visit: &mut dyn FnMut(u64, Processes),
     ) {
-        let entries = entries.iter().map(|id| &self.decided[id.index()]);
+        let entries = entries.iter().map(|id| &self.decided[*id]);
         // Where nobody may wait, a step depends on those that do not move as well.
         if self.relation.waiting || entries.clone().all(usable) {
-            let ready = entries
-                .enumerate()
+            let ready = Process::enumerate(entries)
                 .filter(|(_, entry)| !entry.moves.is_empty() && usable(entry));
-            self.extend_step(code, 0, &PerProcess::from_iter(ready), visit);
+            self.extend_step(code, Processes::NONE, &PerProcess::from_iter(ready), visit);
         }
     }
 
     fn extend_step(
         &self,
         code: u64,
-        movers: Actors,
-        ready: &[(usize, &Decided)],
-        visit: &mut dyn FnMut(u64, Actors),
+        movers: Processes,
+        ready: &[(Process, &Decided)],
+        visit: &mut dyn FnMut(u64, Processes),
     ) {
         let Some((&(process, entry), rest)) = ready.split_first() else {
-            if movers != 0 {
+            if !movers.is_empty() {
                 visit(code, movers);
             }
             return;
         };
-        let n = self.ring.n();
-        let beside: Actors = 1 << ((process + 1) % n) | 1 << ((process + n - 1) % n);
-        if self.relation.neighbours || movers & beside == 0 {
+        if self.relation.may_join(movers, process, self.ring.n()) {
             for &next in entry.moves {
                 self.extend_step(
                     self.after(code, process, entry, next),
-                    movers | 1 << process,
+                    movers.with(process),
                     rest,
                     visit,
                 );

@@ -1,7 +1,7 @@
 //! The configurations of one ring as numbers, ready for table after table.
 
 use ringcheck_base::{Budget, Limit};
-use ringcheck_model::{EntryId, Local, Placement, Sketch};
+use ringcheck_model::{Entry, EntryId, Local, Tables};
 use ringcheck_state::{Encoding, Radix, least_rotation};
 use smallvec::SmallVec;
 
@@ -22,14 +22,9 @@ pub struct Configurations {
 
 impl Configurations {
     /// Numbers them if they fit a word, and lists them if they are at most `listed`.
-    pub fn new(
-        sketch: &Sketch,
-        ring: &Placement,
-        listed: u64,
-        budget: &Budget,
-    ) -> Result<Option<Self>, Limit> {
+    pub fn new(ring: &Tables<Entry>, listed: u64, budget: &Budget) -> Result<Option<Self>, Limit> {
         let n = ring.n();
-        let states = Vec::from_iter((0..n).map(|process| sketch.states(ring, process)));
+        let states = Vec::from_iter(ring.processes().map(|process| ring.states(process)));
         let Some(radix) = Radix::new(&states).filter(|_| n <= MOST_PROCESSES) else {
             return Ok(None);
         };
@@ -48,7 +43,7 @@ impl Configurations {
         let uniform = ring.is_uniform();
         for code in 0..count {
             let x = all.states(code);
-            all.entries.extend(sketch.entries_in(ring, &x));
+            all.entries.extend(ring.outcomes(&x).map(|entry| entry.id));
             // The last process is the most significant digit.
             let twice = || PerProcess::from_iter(x.iter().rev().cycle().take(2 * n).copied());
             if !uniform || least_rotation(&twice()) == 0 {
@@ -67,7 +62,7 @@ impl Configurations {
     /// The state of each process.
     #[inline]
     pub fn states(&self, code: u64) -> PerProcess<Local> {
-        let mut x = PerProcess::from_elem(0, self.n);
+        let mut x = PerProcess::from_elem(Local(0), self.n);
         self.radix.decode(code, &mut x);
         x
     }
@@ -76,8 +71,7 @@ impl Configurations {
     #[inline]
     pub fn with_entries<T>(
         &self,
-        sketch: &Sketch,
-        ring: &Placement,
+        ring: &Tables<Entry>,
         code: u64,
         read: impl FnOnce(&[EntryId]) -> T,
     ) -> T {
@@ -85,7 +79,8 @@ impl Configurations {
         read(if self.is_listed() {
             &self.entries[code as usize * self.n..][..self.n]
         } else {
-            decoded = PerProcess::from_iter(sketch.entries_in(ring, &self.states(code)));
+            decoded =
+                PerProcess::from_iter(ring.outcomes(&self.states(code)).map(|entry| entry.id));
             &decoded
         })
     }

@@ -1,8 +1,9 @@
 //! What is wrong with one candidate.
 
 use super::candidate::Candidate;
-use ringcheck_explore::Actors;
-use ringcheck_model::{Counterexample, Filling, Local, Placement, Sketch, Trace};
+use ringcheck_model::{
+    Configuration, Counterexample, Entry, Filling, Local, Process, Processes, Sketch, Tables, Trace,
+};
 use ringcheck_proof::Lasso;
 
 /// An execution that breaks an obligation. It may hold idle turns.
@@ -10,24 +11,23 @@ pub struct Flaw {
     /// The state of each process at the start.
     pub start: Vec<Local>,
     /// Who takes a turn in each step, and the state that each has afterwards.
-    pub steps: Vec<Vec<(usize, Local)>>,
+    pub steps: Vec<Vec<(Process, Local)>>,
     /// The number of steps after which it is back at the start, or 0 without a loop.
     pub loop_steps: usize,
     /// The process that the loop was found to starve.
-    pub starved: Option<usize>,
+    pub starved: Option<Process>,
 }
 
 impl Flaw {
     /// The path through these configurations, each with those that move in it, to `end`.
-    pub(super) fn along(candidate: &Candidate, steps: &[(u64, Actors)], end: u64) -> Self {
+    pub(super) fn along(candidate: &Candidate, steps: &[(u64, Processes)], end: u64) -> Self {
         let mut path = (steps.iter().map(|&(code, _)| code).chain([end]))
             .map(|code| candidate.configurations.states(code));
         let start = path.next().expect("it has its end").to_vec();
         let steps = steps.iter().zip(path).map(|(&(_, movers), after)| {
-            after
-                .into_iter()
-                .enumerate()
-                .filter(|(process, _)| movers >> process & 1 == 1)
+            movers
+                .iter()
+                .map(|mover| (mover, after[mover.index()]))
                 .collect()
         });
         Self {
@@ -39,12 +39,15 @@ impl Flaw {
     }
 
     /// A counterexample of the verifier, without the path that leads to its loop.
-    pub(super) fn of(sketch: &Sketch, ring: &Placement, counterexample: &Counterexample) -> Self {
+    pub(super) fn of(
+        sketch: &Sketch,
+        ring: &Tables<Entry>,
+        counterexample: &Counterexample,
+    ) -> Self {
         let Counterexample { trace, escape, .. } = counterexample;
-        let local = |process, values| {
-            sketch
-                .local(ring, process, values)
-                .expect("the domains are the same")
+        let local = |process: Process, x: &Configuration| {
+            let state = sketch.local(ring.kind(process), &x[process]);
+            state.expect("the domains are the same")
         };
         let steps_of = |trace: &Trace, first: usize| {
             let steps = trace
@@ -53,14 +56,8 @@ impl Flaw {
                 .zip(&trace.configurations[1..])
                 .skip(first);
             Vec::from_iter(steps.map(|(firings, after)| {
-                let mut step = Vec::from_iter(firings.iter().map(|f| {
-                    (
-                        f.process,
-                        sketch
-                            .local(ring, f.process, &after[f.process])
-                            .expect("the domains are the same"),
-                    )
-                }));
+                let movers = firings.iter().map(|firing| firing.process);
+                let mut step = Vec::from_iter(movers.map(|mover| (mover, local(mover, after))));
                 step.sort_unstable();
                 step
             }))
@@ -74,11 +71,9 @@ impl Flaw {
             .find_map(|escape| looped.iter().position(|x| *x == escape.configurations[0]));
         steps.rotate_left(exit.unwrap_or(0));
         steps.extend(escape.iter().flat_map(|escape| steps_of(escape, 0)));
-        let start = looped[exit.unwrap_or(0)].iter().enumerate();
+        let start = &looped[exit.unwrap_or(0)];
         Self {
-            start: start
-                .map(|(process, values)| local(process, values))
-                .collect(),
+            start: ring.processes().map(|it| local(it, start)).collect(),
             steps,
             loop_steps,
             starved: counterexample.process,
@@ -98,8 +93,8 @@ impl Flaw {
             loop_steps: 0,
         };
         for (number, step) in self.steps.into_iter().enumerate() {
-            let entry = sketch.entries_in(ring, &here).nth(step[0].0);
-            if entry.is_some_and(|entry| !sketch[entry].moves(|row| candidate[row]).is_empty()) {
+            let entry = ring.outcome(&here, step[0].0);
+            if !entry.moves(|row| candidate[row]).is_empty() {
                 step.iter()
                     .for_each(|&(process, state)| here[process] = state);
                 lasso.steps.push(step);

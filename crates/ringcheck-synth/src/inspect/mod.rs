@@ -17,7 +17,9 @@ use crate::specification::Specification;
 use candidate::{Candidate, Decided};
 use configurations::Configurations;
 use ringcheck_base::{Budget, Finding, Limit, Progress};
-use ringcheck_model::{Filling, Forbidden, Obligation, Placement, Region, Selection, Sketch};
+use ringcheck_model::{
+    Entry, Filling, Forbidden, Obligation, Process, Processes, Region, Selection, Sketch, Tables,
+};
 use ringcheck_state::Encoding;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -69,7 +71,7 @@ impl Inspector {
             Encoded::Table { listed } => listed,
             Encoded::LegitimateSet => u64::MAX,
         };
-        let prepare = |ring: &Placement| {
+        let prepare = |ring: &Tables<Entry>| {
             let spec = ring.spec();
             let obligations = spec
                 .properties()
@@ -77,7 +79,7 @@ impl Inspector {
                 .filter_map(|p| spec.obligations(p));
             Ok((
                 obligations.flatten().collect(),
-                Configurations::new(sketch, ring, listed, budget)?,
+                Configurations::new(ring, listed, budget)?,
             ))
         };
         Ok(Self {
@@ -152,7 +154,7 @@ impl Inspector {
 
     fn candidate<'a>(
         &'a self,
-        ring: &'a Placement,
+        ring: &'a Tables<Entry>,
         configurations: &'a Configurations,
         decided: &'a [Decided],
     ) -> Candidate<'a> {
@@ -170,7 +172,7 @@ impl Inspector {
         candidate
     }
 
-    fn escapes(&self, ring: &Placement, trap: Trap) -> bool {
+    fn escapes(&self, ring: &Tables<Entry>, trap: Trap) -> bool {
         self.encoded != Encoded::LegitimateSet
             && trap.region == Region::Illegitimate
             && !ring.spec().declared_legitimate
@@ -204,7 +206,7 @@ impl Inspector {
 
     fn unlisted_flaws(
         &self,
-        ring: &Placement,
+        ring: &Tables<Entry>,
         candidate: Option<&Candidate>,
         filling: &Filling,
         critic: &mut Critic,
@@ -297,9 +299,7 @@ fn members(candidate: &Candidate, obligations: &[Obligation]) -> Vec<Flaw> {
                 let selected = |&code: &u64| {
                     is_in(code, region)
                         && candidate.with_entries(code, |entries| {
-                            let mut labels = entries
-                                .iter()
-                                .map(|id| candidate.decided[id.index()].labels);
+                            let mut labels = entries.iter().map(|id| candidate.decided[*id].labels);
                             count.is_none_or(|count| candidate.counts(entries, count))
                                 && starving
                                     .is_none_or(|flag| !labels.all(|labels| labels.has(flag)))
@@ -311,7 +311,7 @@ fn members(candidate: &Candidate, obligations: &[Obligation]) -> Vec<Flaw> {
                 for code in roots.filter(|&code| is_in(code, region)) {
                     let mut out = None;
                     candidate.steps(code, |next, movers| {
-                        let fewer = |(old, _): (u128, _)| movers.count_ones() < old.count_ones();
+                        let fewer = |(old, _): (Processes, _)| movers.len() < old.len();
                         if !is_in(next, region) && out.is_none_or(fewer) {
                             out = Some((movers, next));
                         }
@@ -348,7 +348,7 @@ fn traps<'a>(
         } else {
             candidate.ring.n()
         };
-        (0..processes).map(move |process| {
+        Process::all(processes).map(move |process| {
             let starving = set.starving.map(|flag| (process, flag));
             // Outside L such a loop is a livelock, so it is a flaw anywhere. One search can afford that.
             let region = if uniform && starving.is_some() {

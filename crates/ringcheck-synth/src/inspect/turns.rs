@@ -7,11 +7,9 @@
 use super::Flaw;
 use super::candidate::{Candidate, Decided, Place};
 use ringcheck_base::{Budget, Fairness, Limit};
-use ringcheck_explore::{
-    Actors, Bfs, Component, DenseMarks, FairSystem, Loop, Probe, SparseMarks, System,
-};
+use ringcheck_explore::{Bfs, Component, DenseMarks, FairSystem, Loop, Probe, SparseMarks, System};
 use ringcheck_explore::{probe_fair_component, steps_along};
-use ringcheck_model::{Flag, Region};
+use ringcheck_model::{Flag, Process, Processes, Region};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The steps after which a search of a ring that is not listed gives up.
@@ -22,7 +20,7 @@ const PROBE_EFFORT: u64 = 8000;
 pub struct Trap {
     pub region: Region,
     /// This process lacks this flag.
-    pub starving: Option<(usize, Flag)>,
+    pub starving: Option<(Process, Flag)>,
 }
 
 impl Trap {
@@ -81,9 +79,7 @@ impl<'a> Turns<'a> {
         seen[self.known.len() - 1] = true;
         for &code in &component.states {
             self.candidate.with_entries(code, |entries| {
-                let rows = entries
-                    .iter()
-                    .map(|id| self.candidate.decided[id.index()].row);
+                let rows = entries.iter().map(|id| self.candidate.decided[*id].row);
                 rows.for_each(|row| seen[row] = self.known[row]);
             });
         }
@@ -103,8 +99,8 @@ impl<'a> Turns<'a> {
         in_region
             && self.trap.starving.is_none_or(|(process, flag)| {
                 let id = candidate.with_entries(code, |entries| entries[process]);
-                let entry = &candidate.decided[id.index()];
-                let lacks = |privileged| !candidate.sketch[id].labels(privileged).has(flag);
+                let entry = &candidate.decided[id];
+                let lacks = |privileged| !entry.entry.labels(privileged).has(flag);
                 !entry.labels.has(flag) && (self.known[entry.row] || lacks(false) && lacks(true))
             })
     }
@@ -145,7 +141,7 @@ impl<'a> Turns<'a> {
     }
 
     /// A loop in `component`.
-    pub fn loop_in(&self, component: &Component<u64>) -> Result<Vec<(u64, Actors)>, Limit> {
+    pub fn loop_in(&self, component: &Component<u64>) -> Result<Vec<(u64, Processes)>, Limit> {
         // This search may use several threads, so what it adds to the count is not exact.
         let expanded = self.expanded.load(Relaxed);
         let Loop { steps } = Loop::through(self, self.fairness, component, self.budget)?;
@@ -155,7 +151,7 @@ impl<'a> Turns<'a> {
 
     /// A loop as a flaw. If it is to `escape`, it goes on to a configuration outside the target,
     /// which shows that it lies outside an inferred L.
-    pub fn flaw(&self, mut steps: Vec<(u64, Actors)>, escape: bool) -> Result<Flaw, Limit> {
+    pub fn flaw(&self, mut steps: Vec<(u64, Processes)>, escape: bool) -> Result<Flaw, Limit> {
         let (loop_steps, mut end) = (steps.len(), steps[0].0);
         let path = if escape {
             self.escape(&steps)?
@@ -177,7 +173,7 @@ impl<'a> Turns<'a> {
     }
 
     /// A shortest path from a loop out of the target, by the rows that are known if there is one.
-    fn escape(&self, steps: &[(u64, Actors)]) -> Result<Vec<u64>, Limit> {
+    fn escape(&self, steps: &[(u64, Processes)]) -> Result<Vec<u64>, Limit> {
         let is_out = |code| self.candidate.place_by_target(code) != Place::Legitimate;
         let roots = || steps.iter().map(|&(code, _)| code);
         for known in [Some(&self.known[..]), None]
@@ -197,7 +193,7 @@ impl<'a> Turns<'a> {
 impl System for Turns<'_> {
     type State = u64;
 
-    fn successors(&self, code: u64, mut visit: impl FnMut(u64, Actors)) {
+    fn successors(&self, code: u64, mut visit: impl FnMut(u64, Processes)) {
         (self.expanded).store(self.expanded.load(Relaxed) + 1, Relaxed);
         let candidate = self.candidate;
         let mut visit = |next, movers| {
@@ -206,16 +202,19 @@ impl System for Turns<'_> {
             }
         };
         candidate.with_entries(code, |entries| {
-            for (process, id) in entries.iter().enumerate() {
-                let entry = &candidate.decided[id.index()];
+            for (process, id) in Process::enumerate(entries) {
+                let entry = &candidate.decided[*id];
                 if !self.known[entry.row] {
                     continue;
                 }
                 if entry.moves.is_empty() && self.fairness == Fairness::Weak {
-                    visit(code, 1 << process);
+                    visit(code, Processes::only(process));
                 }
                 for &next in entry.moves.iter().filter(|_| !candidate.relation.several) {
-                    visit(candidate.after(code, process, entry, next), 1 << process);
+                    visit(
+                        candidate.after(code, process, entry, next),
+                        Processes::only(process),
+                    );
                 }
             }
             if candidate.relation.several {
@@ -227,19 +226,13 @@ impl System for Turns<'_> {
 
 impl FairSystem for Turns<'_> {
     /// Every process can always take a turn. Strong fairness is owed to all that may be privileged.
-    fn enabled(&self, code: u64) -> Actors {
+    fn enabled(&self, code: u64) -> Processes {
         if self.fairness != Fairness::Strong {
-            return (1 << self.candidate.ring.n()) - 1;
+            return Processes((1 << self.candidate.ring.n()) - 1);
         }
         let idle = |entry: &Decided| self.known[entry.row] && entry.moves.is_empty();
         self.candidate.with_entries(code, |entries| {
-            let entries = entries
-                .iter()
-                .rev()
-                .map(|id| &self.candidate.decided[id.index()]);
-            entries.fold(0, |enabled, entry| {
-                enabled << 1 | Actors::from(!idle(entry))
-            })
+            Processes::answering(entries.iter().map(|&id| !idle(&self.candidate.decided[id])))
         })
     }
 }
@@ -250,19 +243,14 @@ struct Unconfined<'a>(&'a Candidate<'a>, Option<&'a [bool]>);
 impl System for Unconfined<'_> {
     type State = u64;
 
-    fn successors(&self, code: u64, mut visit: impl FnMut(u64, Actors)) {
+    fn successors(&self, code: u64, mut visit: impl FnMut(u64, Processes)) {
         let Self(candidate, known) = *self;
-        let unknown: Actors = candidate.with_entries(code, |entries| {
-            let rows = entries
-                .iter()
-                .rev()
-                .map(|id| candidate.decided[id.index()].row);
-            rows.fold(0, |unknown, row| {
-                unknown << 1 | Actors::from(known.is_some_and(|known| !known[row]))
-            })
+        let unknown = candidate.with_entries(code, |entries| {
+            let rows = entries.iter().map(|&id| candidate.decided[id].row);
+            Processes::answering(rows.map(|row| known.is_some_and(|known| !known[row])))
         });
         candidate.steps(code, |next, movers| {
-            if movers & unknown == 0 {
+            if !movers.meets(unknown) {
                 visit(next, movers);
             }
         });

@@ -22,7 +22,7 @@ const CASE_COST: usize = 6;
 const EFFECTS: usize = 6;
 
 /// Something that a process reads.
-pub struct Input {
+pub struct ReadVariable {
     /// As a rule names it.
     pub name: String,
     pub variable: usize,
@@ -30,7 +30,7 @@ pub struct Input {
 
 /// The rows of one statement, and what each is to do.
 pub struct Demand<'a> {
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<ReadVariable>,
     /// The index among the inputs of each of the process's own variables.
     pub own: Vec<usize>,
     /// The values of the inputs, and the next values if it moves.
@@ -38,7 +38,7 @@ pub struct Demand<'a> {
 }
 
 /// A guarded command, in the words of the language.
-pub struct Command {
+pub struct GuardedCommand {
     /// Conjunctions, of which one is to hold. An empty one always does.
     pub cases: Vec<Vec<String>>,
     pub effect: String,
@@ -49,14 +49,14 @@ pub struct Command {
 pub type RowSet = BitVec<u64>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Term {
+enum RightSide {
     Number(i64),
     Input(usize),
     /// An input plus a number, modulo another.
     Shifted(usize, i64, i64),
 }
 
-impl Term {
+impl RightSide {
     fn value(self, row: &Values) -> i64 {
         match self {
             Self::Number(number) => number,
@@ -65,7 +65,7 @@ impl Term {
         }
     }
 
-    fn text(self, inputs: &[Input]) -> String {
+    fn text(self, inputs: &[ReadVariable]) -> String {
         match self {
             Self::Number(number) => number.to_string(),
             Self::Input(input) => inputs[input].name.clone(),
@@ -93,9 +93,9 @@ struct Comparison {
 }
 
 /// One conjunction with its effect.
-struct Case<'a> {
+struct Conjunction<'a> {
     comparisons: Vec<&'a Comparison>,
-    effect: Vec<Term>,
+    effect: Vec<RightSide>,
     rows: RowSet,
 }
 
@@ -108,11 +108,11 @@ fn common(a: &RowSet, b: &RowSet, c: &RowSet) -> u32 {
 impl Demand<'_> {
     /// Commands of which each is enabled only in rows that call for its effect, and that together
     /// are enabled in every row that moves.
-    pub fn merged(&self, budget: &Budget) -> Result<Vec<Command>, Limit> {
+    pub fn merged(&self, budget: &Budget) -> Result<Vec<GuardedCommand>, Limit> {
         let comparisons = self.comparisons();
         let seeds = (EFFORT / (self.rows.len() * comparisons.len()).max(1)).max(1);
         let mut open = self.select(|_, next| next.is_some());
-        let mut cases: Vec<Case> = Vec::new();
+        let mut cases: Vec<Conjunction> = Vec::new();
         while open.any() {
             budget.check()?;
             let spread = open.iter_ones().step_by(open.count_ones().div_ceil(seeds));
@@ -156,7 +156,7 @@ impl Demand<'_> {
     }
 
     /// One command for each next state, with one conjunction for each of its rows.
-    pub fn by_rows(&self) -> Vec<Command> {
+    pub fn by_rows(&self) -> Vec<GuardedCommand> {
         let command = |next: &Values| {
             let rows = self.select(|_, other| other == Some(next));
             let case = |row: usize| {
@@ -165,9 +165,9 @@ impl Demand<'_> {
                     .map(|(input, value)| format!("{} == {value}", input.name))
                     .collect()
             };
-            Command {
+            GuardedCommand {
                 cases: rows.iter_ones().map(case).collect(),
-                effect: self.effect(&Vec::from_iter(next.iter().copied().map(Term::Number))),
+                effect: self.effect(&Vec::from_iter(next.iter().copied().map(RightSide::Number))),
                 rows,
             }
         };
@@ -179,8 +179,8 @@ impl Demand<'_> {
             .collect()
     }
 
-    fn effect(&self, effect: &[Term]) -> String {
-        let assignment = |(own, term): (usize, Term)| {
+    fn effect(&self, effect: &[RightSide]) -> String {
+        let assignment = |(own, term): (usize, RightSide)| {
             format!("{} := {}", self.inputs[own].name, term.text(&self.inputs))
         };
         let assignments = self.assigned(effect).map(assignment).join(", ");
@@ -192,14 +192,14 @@ impl Demand<'_> {
     }
 
     /// The own inputs that `effect` does not keep, with their new values.
-    fn assigned(&self, effect: &[Term]) -> impl Iterator<Item = (usize, Term)> {
+    fn assigned(&self, effect: &[RightSide]) -> impl Iterator<Item = (usize, RightSide)> {
         let all = self.own.iter().copied().zip(effect.iter().copied());
-        all.filter(|&(own, term)| term != Term::Input(own))
+        all.filter(|&(own, term)| term != RightSide::Input(own))
     }
 
-    fn command(&self, effect: &[Term], cases: &[Case]) -> Command {
+    fn command(&self, effect: &[RightSide], cases: &[Conjunction]) -> GuardedCommand {
         let cases = cases.iter().filter(|case| case.effect == effect);
-        Command {
+        GuardedCommand {
             cases: cases
                 .clone()
                 .map(|case| case.comparisons.iter().map(|c| c.text.clone()).collect())
@@ -220,7 +220,7 @@ impl Demand<'_> {
     }
 
     /// The inputs that hold `variable`, and where it counts from 0, their shifts.
-    fn terms(&self, variable: usize) -> Vec<Term> {
+    fn terms(&self, variable: usize) -> Vec<RightSide> {
         let inputs = || {
             self.inputs
                 .iter()
@@ -233,8 +233,8 @@ impl Demand<'_> {
             _ => 0,
         };
         let shifts = iproduct!(1..modulus, inputs().collect_vec())
-            .map(|(by, input)| Term::Shifted(input, by, modulus));
-        inputs().map(Term::Input).chain(shifts).collect()
+            .map(|(by, input)| RightSide::Shifted(input, by, modulus));
+        inputs().map(RightSide::Input).chain(shifts).collect()
     }
 
     /// The comparisons that guards are made of, each once for the rows in which it holds.
@@ -256,16 +256,16 @@ impl Demand<'_> {
                 .map(|(row, _)| row[index])
                 .sorted()
                 .dedup()
-                .map(Term::Number);
+                .map(RightSide::Number);
             let others = self
                 .terms(input.variable)
                 .into_iter()
                 .filter(|term| match *term {
-                    Term::Input(other) | Term::Shifted(other, ..) => other < index,
-                    Term::Number(_) => false,
+                    RightSide::Input(other) | RightSide::Shifted(other, ..) => other < index,
+                    RightSide::Number(_) => false,
                 });
             for term in numbers.chain(others) {
-                let usable = if matches!(term, Term::Shifted(..)) {
+                let usable = if matches!(term, RightSide::Shifted(..)) {
                     1
                 } else {
                     operators.len()
@@ -295,20 +295,20 @@ impl Demand<'_> {
     }
 
     /// Effects that do what the row `seed` calls for, made of the terms that suit most `open` rows.
-    fn effects(&self, seed: usize, open: &RowSet) -> Vec<Vec<Term>> {
+    fn effects(&self, seed: usize, open: &RowSet) -> Vec<Vec<RightSide>> {
         let (row, next) = (
             self.rows[seed].0,
             self.rows[seed].1.expect("an open row moves"),
         );
         let options = self.own.iter().enumerate().map(|(variable, &own)| {
-            let suited = |term: &Term| {
+            let suited = |term: &RightSide| {
                 let rows = open.iter_ones().map(|open| self.rows[open]);
                 rows.filter(|(row, next)| {
                     next.is_some_and(|next| next[variable] == term.value(row))
                 })
                 .count()
             };
-            let terms = [Term::Input(own), Term::Number(next[variable])]
+            let terms = [RightSide::Input(own), RightSide::Number(next[variable])]
                 .into_iter()
                 .chain(self.terms(variable));
             let terms = terms
@@ -326,10 +326,10 @@ impl Demand<'_> {
     fn grow<'c>(
         &self,
         seed: usize,
-        effect: Vec<Term>,
+        effect: Vec<RightSide>,
         open: &RowSet,
         all: &'c [Comparison],
-    ) -> Case<'c> {
+    ) -> Conjunction<'c> {
         let suits = |row: &Values, next: &Values| {
             effect
                 .iter()
@@ -369,7 +369,7 @@ impl Demand<'_> {
                 rows = without;
             }
         }
-        Case {
+        Conjunction {
             comparisons: chosen
                 .into_iter()
                 .sorted()

@@ -4,7 +4,7 @@ mod cover;
 
 use crate::MoveTable;
 use crate::specification::Specification;
-use cover::{Demand, Input};
+use cover::{Demand, ReadVariable};
 use itertools::Itertools;
 use ringcheck_base::Budget;
 use ringcheck_model::syntax::{Form, Hole, Id, Set, Side, Span, Tree};
@@ -188,8 +188,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn inputs(&self, hole: &Hole) -> Vec<Input> {
-        let input = |&(side, variable): &(Side, usize)| Input {
+    fn inputs(&self, hole: &Hole) -> Vec<ReadVariable> {
+        let input = |&(side, variable): &(Side, usize)| ReadVariable {
             name: side.qualify(&self.tree.variables[variable].name.text),
             variable,
         };
@@ -226,11 +226,7 @@ impl<'a> Writer<'a> {
                     .map(|id| self.span(id).range())
                     .filter(|range| guard.contains(&range.start));
                 let uses = uses.map(|range| range.start - guard.start..range.end - guard.start);
-                let values = self
-                    .sketch
-                    .rings()
-                    .iter()
-                    .flat_map(|ring| ring.for_values(statement));
+                let values = self.sketch.for_values(statement);
                 let mut cases = values.sorted().dedup().map(|value| {
                     let text = edited(
                         self.text(rule.guard),
@@ -252,7 +248,7 @@ impl<'a> Writer<'a> {
     }
 
     fn next(&self, row: RowId, filling: &Filling) -> Option<&'a Values> {
-        match &self.sketch[row].choices[filling[row].index()] {
+        match &self.sketch[row].choices[filling[row]] {
             Choice::Next(next) => Some(next),
             Choice::Idle | Choice::Written => None,
         }
@@ -360,8 +356,8 @@ impl<'a> Writer<'a> {
                 .into_iter()
                 .chain(values)
                 .join(" && "),
-            before: words(&row.choices[row.unchanged.expect("it is a repair").index()]),
-            after: words(&row.choices[filling[id].index()]),
+            before: words(&row.choices[row.unchanged.expect("it is a repair")]),
+            after: words(&row.choices[filling[id]]),
         }
     }
 
@@ -373,7 +369,7 @@ impl<'a> Writer<'a> {
         for (&row, number) in changed.iter().zip(1..) {
             let change = self.change(row, filling);
             added += &format!("\nlet {row_stem}{number} = {}\n", change.row);
-            if sketch[row].choices[filling[row].index()] != Choice::Idle {
+            if sketch[row].choices[filling[row]] != Choice::Idle {
                 added += &format!(
                     "rule {rule_stem}{number}: {row_stem}{number} -> {}\n",
                     change.after

@@ -42,7 +42,7 @@ const INTRUDER: [&str; 2] = [
 ];
 
 #[derive(Clone)]
-pub struct Row {
+pub struct RowValues {
     /// Which of the case's sets of positions has it.
     pub kind: usize,
     /// The left, own and perhaps right state.
@@ -50,7 +50,7 @@ pub struct Row {
     pub next: Option<i64>,
 }
 
-pub struct Case {
+pub struct RandomSpecification {
     /// All but the rules.
     frame: String,
     kinds: &'static [&'static str],
@@ -58,7 +58,7 @@ pub struct Case {
     intruder: bool,
     pub states: i64,
     pub sizes: Vec<usize>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<RowValues>,
     /// The rows that are left to the synthesizer, ascending.
     pub open: Vec<usize>,
 }
@@ -67,7 +67,7 @@ fn pick<T: Copy>(rng: &mut Rng, options: &[T]) -> T {
     options[rng.usize(..options.len())]
 }
 
-impl Case {
+impl RandomSpecification {
     /// The seeds go through every goal, daemon and fairness.
     pub fn new(seed: usize) -> Self {
         let rng = &mut Rng::with_seed(seed as u64);
@@ -106,7 +106,7 @@ impl Case {
                     .map(|row| row.1[0]),
                 None => pick(rng, &case.choices()),
             };
-            case.rows.push(Row { kind, values, next });
+            case.rows.push(RowValues { kind, values, next });
         }
         for _ in 0..rng.usize(..3) {
             let row = rng.usize(..case.rows.len());

@@ -8,24 +8,26 @@ use crate::race::Encoder;
 use crate::rules::Wording;
 use crate::specification::Specification;
 use crate::{Existence, Request, synthesize};
-use cases::Case;
+use cases::RandomSpecification;
 use itertools::iproduct;
 use ringcheck_base::Budget;
 use ringcheck_cnf::{Fact, Scope};
 use ringcheck_model::{Choice, ChoiceId, Filling, Model, Purpose, RowId, Sketch};
 
 /// Runs `test` on some cases, in a pool of one thread, where the verifier has no hand-overs to wait for.
-fn for_cases(usual: usize, mut test: impl FnMut(usize, Case, &Budget) + Send) {
+fn for_cases(usual: usize, mut test: impl FnMut(usize, RandomSpecification, &Budget) + Send) {
     let seeds = std::env::var("SEEDS").map_or(usual, |seeds| seeds.parse().unwrap());
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(1)
         .build()
         .unwrap();
     let budget = Budget::default();
-    pool.install(|| (0..seeds).for_each(|seed| test(seed, Case::new(seed), &budget)));
+    pool.install(|| {
+        (0..seeds).for_each(|seed| test(seed, RandomSpecification::new(seed), &budget))
+    });
 }
 
-fn filling(case: &Case, sketch: &Sketch, table: &[Option<i64>]) -> Filling {
+fn filling(case: &RandomSpecification, sketch: &Sketch, table: &[Option<i64>]) -> Filling {
     let choices = sketch.rows().iter().map(|row| {
         let is_it = |&open: &usize| {
             (case.rows[open].kind, &case.rows[open].values) == (row.hole, &row.values)
@@ -47,7 +49,7 @@ fn has(filling: &Filling, facts: &[(RowId, Fact)]) -> bool {
 
 /// A table has flaws exactly if the verifier fails it, and their clauses block no other.
 fn check_clauses(
-    case: &Case,
+    case: &RandomSpecification,
     model: &Model,
     tables: &[(Vec<Option<i64>>, Option<bool>)],
     seed: usize,

@@ -1,12 +1,12 @@
 //! Hands to `ringcheck-chance` the questions whose answers depend on who tosses the coins.
 
 use super::Explicit;
-use super::bits::{Query, Set};
-use crate::ledger::{Answer, Ledger, sparing_memory};
+use super::bits::{BitSet, Query};
+use crate::ledger::{Ledger, Searched, sparing_memory};
 use itertools::Itertools;
 use ringcheck_base::Limit;
 use ringcheck_chance::{Decision, ExpectedSteps, Mdp, Orbits, Stage};
-use ringcheck_model::{Obligation, Region, Selection};
+use ringcheck_model::{Obligation, Process, Region, Selection};
 use ringcheck_proof::ring::{self as proof, Elimination};
 use ringcheck_state::Encoding;
 use std::sync::OnceLock;
@@ -34,7 +34,7 @@ impl<'a> Coins<'a> {
     }
 
     /// As [`Explicit::decide`], but where chance has a say, only an end component is a loop.
-    pub fn decide(&mut self, obligation: Obligation, closed: bool) -> Answer {
+    pub fn decide(&mut self, obligation: Obligation, closed: bool) -> Searched {
         let job = self.engine.ring.job;
         let Obligation::NoLoop(selection) = obligation else {
             return self.engine.decide(obligation, closed);
@@ -58,7 +58,7 @@ impl<'a> Coins<'a> {
                     let ring = &self.engine.ring;
                     let code = |x: &Vec<_>| {
                         let local = |(p, values): (_, &Vec<_>)| job.instance.local(p, values);
-                        let states: Option<Vec<_>> = x.iter().enumerate().map(local).collect();
+                        let states: Option<Vec<_>> = Process::enumerate(x).map(local).collect();
                         ring.encoding
                             .encode(&states.expect("it is a configuration"))
                     };
@@ -115,9 +115,9 @@ impl<'a> Coins<'a> {
     }
 
     /// The configurations of `selection` in which `process` starves, or all if none is named.
-    fn orbits(&self, selection: Selection, process: Option<usize>) -> Result<Orbits, Limit> {
+    fn orbits(&self, selection: Selection, process: Option<Process>) -> Result<Orbits, Limit> {
         let (mdp, ring) = (self.mdp()?, &self.engine.ring);
-        let mut set: Set = self.engine.region(selection.region)?;
+        let mut set: BitSet = self.engine.region(selection.region)?;
         if selection != selection.region.whole() {
             Query::selecting(self.engine.space, selection, process)?.retain(&mut set)?;
         }

@@ -4,7 +4,7 @@
 //! is exact by itself, has the last word on whatever they leave.
 
 use super::Explicit;
-use super::bits::{BlockMoves, Direction, Query, Set, Test};
+use super::bits::{BitSet, BlockMoves, Heading, ProcessTest, Query};
 use super::joint::JointStarts;
 use crate::split::Cut;
 use ringcheck_base::{Fairness, Limit};
@@ -12,14 +12,14 @@ use ringcheck_explore::{
     Component, DenseMarks, Loop, Probe, SparseMarks, Within, find_fair_component,
     probe_fair_component,
 };
-use ringcheck_model::{Flag, Local, Outcome};
+use ringcheck_model::{Flag, Outcome, View};
 
 impl<'a> Explicit<'a> {
     /// A short loop within `region` that the fairness permits, if there is any. `cut` keeps such
     /// loops, and if it is around a process, `region` is where that lacks the `starving` flag.
     pub(super) fn fair_loop(
         &self,
-        mut region: Set<'a>,
+        mut region: BitSet<'a>,
         cut: Cut,
         starving: Option<Flag>,
     ) -> Result<Option<Loop<u64>>, Limit> {
@@ -39,13 +39,13 @@ impl<'a> Explicit<'a> {
 
     /// The configurations that single stutters can keep for ever under `fairness`.
     pub(super) fn standstills(&self, fairness: Fairness) -> Result<Query<'a>, Limit> {
-        let may_stay = |_, [_, own, _]: [Local; 3], outcome: &Outcome| outcome.stutters(own);
-        let must_go = |_, [_, own, _]: [Local; 3], outcome: &Outcome| {
+        let may_stay = |_, [_, own, _]: View, outcome: &Outcome| outcome.stutters(own);
+        let must_go = |_, [_, own, _]: View, outcome: &Outcome| {
             fairness != Fairness::Unfair && outcome.privileged() && !outcome.stutters(own)
         };
         Query::new(
             self.space,
-            &[&may_stay as Test<'_>, &must_go],
+            &[&may_stay as ProcessTest<'_>, &must_go],
             |low, high| {
                 if high[0] == 0 || low[1] > 0 {
                     return Some(false);
@@ -57,7 +57,7 @@ impl<'a> Explicit<'a> {
 
     fn narrow_down(
         &self,
-        region: &mut Set<'a>,
+        region: &mut BitSet<'a>,
         (cut, starving): (Cut, Option<Flag>),
         fairness: Fairness,
     ) -> Result<Option<Component<u64>>, Limit> {
@@ -70,7 +70,7 @@ impl<'a> Explicit<'a> {
         // Every other fair loop has two configurations or more, and each of them has a real move
         // to the next and one from the last. So from here on the sweeps can ignore stutters.
         let mut effort = self.shortcut_effort();
-        let mut probe = |region: &Set<'a>| {
+        let mut probe = |region: &BitSet<'a>| {
             let system = Within {
                 system: &self.ring.cut(cut),
                 keep: |code| region.contains(code),
@@ -93,10 +93,13 @@ impl<'a> Explicit<'a> {
         }
         // Backwards first: in a ring that converges, most configurations are far from the end of
         // their longest execution, but close to the start of the longest one that leads to them.
-        let backward = self.moves(Direction::Backward)?;
+        let backward = self.moves(Heading::Backward)?;
         if steps.several && cut == Cut::Whole {
             // Cut up, a loop may leave the region. But it is still a loop.
-            let (mut all, starts) = (Set::full(self.space)?, self.joint_starts(Cut::Split, None)?);
+            let (mut all, starts) = (
+                BitSet::full(self.space)?,
+                self.joint_starts(Cut::Split, None)?,
+            );
             self.trim_backward(&backward, &mut all, starts.as_ref(), Cut::Split)?;
             region.combine(&all, |region, all| region & all);
             drop(all);
@@ -107,7 +110,7 @@ impl<'a> Explicit<'a> {
         if region.first().is_none() {
             return Ok(None);
         }
-        let forward = self.moves(Direction::Forward)?;
+        let forward = self.moves(Heading::Forward)?;
         // A cut keeps only weakly fair loops, and the search with all steps is still to come.
         let kept = if steps.several && fairness == Fairness::Strong {
             Fairness::Weak
@@ -135,7 +138,7 @@ impl<'a> Explicit<'a> {
     fn drop_unfair(
         &self,
         moves: &BlockMoves<'a>,
-        region: &mut Set<'a>,
+        region: &mut BitSet<'a>,
         joint_starts: Option<&JointStarts<'a>>,
         fairness: Fairness,
     ) -> Result<bool, Limit> {
@@ -146,11 +149,10 @@ impl<'a> Explicit<'a> {
         let strong = fairness == Fairness::Strong;
         // The sweeps do not see where a joint step leads, so it counts as giving everyone their due.
         let joint = self.among(region, joint_starts)?;
-        for process in 0..self.ring.n() {
-            let add = |set: &mut Set<'a>, test: Test<'_>| {
-                let here = |position, view, outcome: &Outcome| {
-                    position == process && test(position, view, outcome)
-                };
+        for process in self.ring.tables.processes() {
+            let add = |set: &mut BitSet<'a>, test: ProcessTest<'_>| {
+                let here =
+                    |other, view, outcome: &Outcome| other == process && test(other, view, outcome);
                 let mut more = region.copy()?;
                 Query::any(self.space, &here)?.retain(&mut more)?;
                 set.combine(&more, |set, more| set | more);
@@ -159,7 +161,7 @@ impl<'a> Explicit<'a> {
             // A weakly fair loop passes a configuration where the process moves or is unprivileged.
             // A strongly fair one passes one where it moves, or has it unprivileged throughout.
             let mut served = region.copy()?;
-            BlockMoves::new(self.space, Direction::Forward, |mover| mover == process)?
+            BlockMoves::new(self.space, Heading::Forward, |mover| mover == process)?
                 .retain_predecessors(&mut served, region)?;
             add(&mut served, &|_, [_, own, _], outcome| {
                 outcome.stutters(own) || !(strong || outcome.privileged())
@@ -185,7 +187,7 @@ impl<'a> Explicit<'a> {
         &self,
         cut: Cut,
         fairness: Fairness,
-        region: &Set<'a>,
+        region: &BitSet<'a>,
     ) -> Result<Option<Component<u64>>, Limit> {
         let (ring, layout) = (&self.ring, &self.space.layout);
         // The search never enters a marked configuration, so these marks confine it to `region`.

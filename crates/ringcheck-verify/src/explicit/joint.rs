@@ -4,12 +4,12 @@
 //! one configuration at a time, and their ends are spared by the sweeps.
 
 use super::Explicit;
-use super::bits::{BlockMoves, Counter, Query, QueryBuilder, Set, SynchronousStep};
-use crate::dependence::NeighbourMoves;
+use super::bits::{BitCounter, BitSet, BlockMoves, Query, QueryBuilder, SynchronousStep};
+use crate::dependence::{Neighbour, NeighbourMoves};
 use crate::split::Cut;
 use ringcheck_base::Limit;
 use ringcheck_explore::Marks;
-use ringcheck_model::Flag;
+use ringcheck_model::{Flag, Process};
 
 /// A round that takes out less than one part in this many is the last. The explorer does the rest.
 const LEAST_GAIN: u64 = 3;
@@ -34,11 +34,11 @@ impl<'a> Explicit<'a> {
         let (mut builder, mut products) = (QueryBuilder::new(self.space), Vec::new());
         let mut everyone = Vec::new();
         if ring.steps.neighbours {
-            let moves: Vec<_> = (0..n).map(beside).collect::<Result<_, _>>()?;
-            for (p, q) in (0..n).map(|p| (p, (p + 1) % n)) {
+            let moves: Vec<_> = Process::all(n).map(beside).collect::<Result<_, _>>()?;
+            for (p, q) in Process::all(n).map(|p| (p, p.right(n))) {
                 products.push(vec![
-                    builder.atom(p, &|_, view, _| moves[p].may_lose(1, view))?,
-                    builder.atom(q, &|_, view, _| moves[q].may_lose(0, view))?,
+                    builder.atom(p, &|_, view, _| moves[p].may_lose(Neighbour::Right, view))?,
+                    builder.atom(q, &|_, view, _| moves[q].may_lose(Neighbour::Left, view))?,
                 ]);
                 everyone.push(builder.atom(p, &|_, _, outcome| outcome.privileged())?);
             }
@@ -50,7 +50,7 @@ impl<'a> Explicit<'a> {
                 !outcome.labels.has(flag) && moves.may_skip(flag, view)
             })?]);
         }
-        let mut counter = Counter::default();
+        let mut counter = BitCounter::default();
         counter.add_any(products);
         let all_move = counter.is_zero();
         counter.add_any(Vec::from_iter(ring.steps.neighbours.then_some(everyone)));
@@ -63,9 +63,9 @@ impl<'a> Explicit<'a> {
     /// The members of `set` that are among `starts`, if there are any such.
     pub(super) fn among(
         &self,
-        set: &Set<'a>,
+        set: &BitSet<'a>,
         starts: Option<&JointStarts<'a>>,
-    ) -> Result<Option<Set<'a>>, Limit> {
+    ) -> Result<Option<BitSet<'a>>, Limit> {
         let Some(starts) = starts else {
             return Ok(None);
         };
@@ -78,7 +78,7 @@ impl<'a> Explicit<'a> {
     pub(super) fn trim_backward(
         &self,
         backward: &BlockMoves<'a>,
-        region: &mut Set<'a>,
+        region: &mut BitSet<'a>,
         joint_starts: Option<&JointStarts<'a>>,
         cut: Cut,
     ) -> Result<(), Limit> {
@@ -114,7 +114,7 @@ impl<'a> Explicit<'a> {
     }
 
     /// The same where nobody may wait, so that no step is made of single moves.
-    pub(super) fn trim_by_synchronous_steps(&self, region: &mut Set<'a>) -> Result<(), Limit> {
+    pub(super) fn trim_by_synchronous_steps(&self, region: &mut BitSet<'a>) -> Result<(), Limit> {
         let step = SynchronousStep::new(self.space)?;
         loop {
             let before = region.count();
@@ -127,7 +127,7 @@ impl<'a> Explicit<'a> {
         }
     }
 
-    fn is_last_round(&self, before: u64, region: &Set<'a>) -> bool {
+    fn is_last_round(&self, before: u64, region: &BitSet<'a>) -> bool {
         let left = region.count();
         before - left <= before / LEAST_GAIN || left <= self.shortcut_effort()
     }

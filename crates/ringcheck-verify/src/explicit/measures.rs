@@ -1,12 +1,12 @@
 //! The worst-case steps, moves and rounds to the legitimate set.
 
 use super::Explicit;
-use super::bits::{Direction, Set};
+use super::bits::{BitSet, Heading};
 use crate::split::{Cut, CutSteps};
 use crate::{Distances, Measure, WorstCase};
 use ringcheck_base::{Fairness, Limit};
-use ringcheck_explore::{Actors, FairSystem, Marks, Rounds, System, heights, step_where};
-use ringcheck_model::{Count, Local, Region, Trace};
+use ringcheck_explore::{FairSystem, Marks, Rounds, System, heights, step_where};
+use ringcheck_model::{Count, Local, Processes, Region, Trace};
 use ringcheck_state::{Encoding, Radix};
 
 /// The steps that stay within the assumption.
@@ -16,7 +16,7 @@ impl System for Existing<'_, '_> {
     type State = u64;
 
     #[inline]
-    fn successors(&self, code: u64, mut visit: impl FnMut(u64, Actors)) {
+    fn successors(&self, code: u64, mut visit: impl FnMut(u64, Processes)) {
         self.1.successors(code, |next, movers| {
             if self
                 .0
@@ -32,7 +32,7 @@ impl System for Existing<'_, '_> {
 
 impl FairSystem for Existing<'_, '_> {
     #[inline]
-    fn enabled(&self, code: u64) -> Actors {
+    fn enabled(&self, code: u64) -> Processes {
         self.1.enabled(code)
     }
 }
@@ -93,26 +93,24 @@ impl<'a> Explicit<'a> {
 
     /// The configurations that differ from a legitimate one in at most so many processes, and in no
     /// input.
-    fn after_faults(&self, faults: usize) -> Result<Set<'a>, Limit> {
+    fn after_faults(&self, faults: usize) -> Result<BitSet<'a>, Limit> {
         let (instance, layout) = (self.ring.job.instance, &self.space.layout);
         let inputs = instance.inputs();
         let inputs_of = |process| {
             let of = |state| {
-                let values = instance.values(process, state as Local);
+                let values = instance.values(process, state);
                 Vec::from_iter(inputs.iter().map(|&variable| values[variable]))
             };
-            Vec::from_iter((0..self.ring.tables.states(process)).map(of))
+            Vec::from_iter(Local::all(self.ring.tables.states(process)).map(of))
         };
-        let inputs = Vec::from_iter((0..instance.n()).map(inputs_of));
+        let inputs = Vec::from_iter(self.ring.tables.processes().map(inputs_of));
         let (mut near, mut newest) = (self.legitimate.copy()?, self.legitimate.copy()?);
         for _ in 0..faults.min(instance.n()) {
             newest.replace_by_image(Some(&near.complement(None)?), &|block, bits, marks| {
                 for code in bits.map(|bit| layout.base(block) + bit as u64) {
                     self.ring.each_process(code, |process, own, _| {
                         let inputs = &inputs[process];
-                        for (state, _) in (0..)
-                            .zip(inputs)
-                            .filter(|it| *it.1 == inputs[usize::from(own)])
+                        for (state, _) in Local::enumerate(inputs).filter(|it| *it.1 == inputs[own])
                         {
                             marks.insert(layout.radix.replace(code, process, own, state));
                         }
@@ -125,7 +123,11 @@ impl<'a> Explicit<'a> {
     }
 
     /// The longest paths of single moves from all of `outside`.
-    fn by_peeling(&self, outside: Set<'a>, steps: &Existing<'_, 'a>) -> Result<WorstCase, Limit> {
+    fn by_peeling(
+        &self,
+        outside: BitSet<'a>,
+        steps: &Existing<'_, 'a>,
+    ) -> Result<WorstCase, Limit> {
         // A stutter is a cycle, and the sweeps do not see it.
         if self
             .first(Region::Illegitimate.with(Count::TERMINAL))?
@@ -140,7 +142,7 @@ impl<'a> Explicit<'a> {
         // With no deadlock outside L, the worst case is the number of configurations on the longest
         // path outside it. That can be measured from either end, and its start is the faster one.
         let (mut left, mut worst_case) = (outside.count(), 0);
-        let moves = self.moves(Direction::Backward)?;
+        let moves = self.moves(Heading::Backward)?;
         let mut peeler = moves.peeler(outside)?;
         while left > 0 {
             match peeler.peel()? {
@@ -157,15 +159,15 @@ impl<'a> Explicit<'a> {
     /// Peels `outside`: after t rounds it holds the configurations whose worst case is above t.
     fn distances_by_peeling(
         &self,
-        outside: Set<'a>,
+        outside: BitSet<'a>,
         steps: &Existing<'_, 'a>,
     ) -> Result<WorstCase, Limit> {
         let mut histogram = vec![self.legitimate.count()];
         let mut left = outside.count();
-        let moves = self.moves(Direction::Forward)?;
+        let moves = self.moves(Heading::Forward)?;
         let mut peeler = moves.peeler(outside)?;
         // The bits of each configuration's worst case in Gray code, which changes one bit a round.
-        let mut planes = Some(Vec::<Set<'a>>::new());
+        let mut planes = Some(Vec::<BitSet<'a>>::new());
         let mut farthest = None;
         while left > 0 {
             if let Some(kept) = &mut planes {
@@ -208,7 +210,7 @@ impl<'a> Explicit<'a> {
     /// The result, given the `height` of each of `starts` and the `execution` from one.
     fn bounded(
         &self,
-        starts: &Set<'a>,
+        starts: &BitSet<'a>,
         height: &dyn Fn(u64) -> u32,
         execution: &dyn Fn(u64) -> Result<Trace, Limit>,
     ) -> Result<WorstCase, Limit> {
@@ -241,7 +243,7 @@ impl<'a> Explicit<'a> {
     ) -> Trace {
         let (mut path, mut here) = (Vec::new(), start);
         while let remaining @ 1.. = height(here) {
-            let weight = |movers: Actors| if by_movers { movers.count_ones() } else { 1 };
+            let weight = |movers: Processes| if by_movers { movers.len() as u32 } else { 1 };
             let step = step_where(steps, here, |next, movers| {
                 height(next) + weight(movers) == remaining
             });

@@ -11,22 +11,22 @@ mod joint;
 mod measures;
 mod regions;
 
-use crate::ledger::{Answer, Ledger, sparing_memory};
+use crate::ledger::{Ledger, Searched, sparing_memory};
 use crate::split::Cut;
 use crate::transitions::Transitions;
 use crate::{Coverage, Engine, Halt, Job, Undecided, WorstCase, listed};
 pub(crate) use bits::BlockLayout;
-use bits::{BlockMoves, Direction, Query, Set, Space};
+use bits::{BitSet, BlockMoves, Heading, Query, Space};
 use ringcheck_base::Limit;
 use ringcheck_explore::step_where;
-use ringcheck_model::{Forbidden, Obligation, Region, Selection, Tables};
+use ringcheck_model::{Forbidden, Obligation, Process, Region, Selection, Tables};
 use ringcheck_state::Radix;
 
 /// The layout of the configurations, if the sets that every run needs fit the budget.
 pub(crate) fn fit(job: &Job) -> Result<BlockLayout, Limit> {
     let instance = job.instance;
-    let sizes: Option<Vec<usize>> = (0..instance.n())
-        .map(|position| instance.states(position))
+    let sizes: Option<Vec<usize>> = Process::all(instance.n())
+        .map(|process| instance.states(process))
         .collect();
     let layout = sizes.and_then(|sizes| BlockLayout::new(sizes, &job.tuning));
     let layout = layout.ok_or(Undecided::Configurations)?;
@@ -72,14 +72,14 @@ struct Explicit<'a> {
     ring: Transitions<'a, Radix>,
     space: &'a Space<'a>,
     /// The configurations that meet the assumption, if there is one.
-    existing: Option<Set<'a>>,
+    existing: Option<BitSet<'a>>,
     /// No step leaves them, so none is left out for that.
     all_steps_exist: bool,
-    legitimate: Set<'a>,
+    legitimate: BitSet<'a>,
 }
 
 impl<'a> Explicit<'a> {
-    fn decide(&self, obligation: Obligation, closed: bool) -> Answer {
+    fn decide(&self, obligation: Obligation, closed: bool) -> Searched {
         let sound = closed && self.all_steps_exist;
         if obligation.region() == Region::Legitimate
             && self.legitimate.count() < self.shortcut_effort()
@@ -119,7 +119,7 @@ impl<'a> Explicit<'a> {
         }
     }
 
-    fn step_out_of(&self, region: Region) -> Answer {
+    fn step_out_of(&self, region: Region) -> Searched {
         let (set, beyond) = match region {
             Region::Anywhere if self.all_steps_exist => return Ok(None),
             Region::Anywhere => (self.region(region)?, None),
@@ -145,7 +145,7 @@ impl<'a> Explicit<'a> {
         self.ring.job.budget.free_memory() >= 3 * self.space.layout.set_bytes()
     }
 
-    fn moves(&self, direction: Direction) -> Result<BlockMoves<'a>, Limit> {
+    fn moves(&self, direction: Heading) -> Result<BlockMoves<'a>, Limit> {
         BlockMoves::new(self.space, direction, |_| true)
     }
 

@@ -1,7 +1,7 @@
 //! The configurations that exist, and the legitimate ones.
 
 use super::Explicit;
-use super::bits::{Direction, Query, Set, Space};
+use super::bits::{BitSet, Heading, Query, Space};
 use crate::Halt;
 use crate::split::Cut;
 use crate::transitions::Transitions;
@@ -14,7 +14,7 @@ impl<'a> Explicit<'a> {
     pub(super) fn new(ring: Transitions<'a, Radix>, space: &'a Space<'a>) -> Result<Self, Halt> {
         ring.job.budget.phase("the legitimate set", None);
         let (conditions, spec) = (ring.tables.conditions(), ring.tables.spec());
-        let mut set = Set::full(space)?;
+        let mut set = BitSet::full(space)?;
         let mut existing = None;
         if let Some(assumption) = &conditions.assumption {
             Query::meeting(space, assumption)?.retain(&mut set)?;
@@ -38,10 +38,10 @@ impl<'a> Explicit<'a> {
         Ok(engine)
     }
 
-    pub(super) fn region(&self, region: Region) -> Result<Set<'a>, Limit> {
+    pub(super) fn region(&self, region: Region) -> Result<BitSet<'a>, Limit> {
         match (region, &self.existing) {
             (Region::Anywhere, Some(existing)) => existing.copy(),
-            (Region::Anywhere, None) => Set::full(self.space),
+            (Region::Anywhere, None) => BitSet::full(self.space),
             (Region::Legitimate, _) => self.legitimate.copy(),
             (Region::Illegitimate, existing) => self.legitimate.complement(existing.as_ref()),
         }
@@ -50,7 +50,7 @@ impl<'a> Explicit<'a> {
     /// Takes out of the legitimate set all that can leave it.
     fn keep_closed_part(&mut self) -> Result<(), Limit> {
         let (existing, steps) = (self.existing.as_ref(), self.ring.steps);
-        let singles = (self.sweeps() && steps.waiting).then(|| self.moves(Direction::Forward));
+        let singles = (self.sweeps() && steps.waiting).then(|| self.moves(Heading::Forward));
         let singles = singles.transpose()?;
         loop {
             if let Some(moves) = &singles {
@@ -73,13 +73,17 @@ impl<'a> Explicit<'a> {
 
     /// The cut for steps that count only if they end `among` these. Taken in parts, one might pass
     /// a configuration that does not exist.
-    pub(super) fn cut_within(&self, among: Option<&Set<'a>>) -> Cut {
+    pub(super) fn cut_within(&self, among: Option<&BitSet<'a>>) -> Cut {
         Cut::for_loops(among.is_none() || self.all_steps_exist, None)
     }
 
     /// Members of `set` with a step to another configuration, of all or `among` these. There are
     /// none only if there is no such step.
-    pub(super) fn leavers(&self, set: &Set<'a>, among: Option<&Set<'a>>) -> Result<Set<'a>, Limit> {
+    pub(super) fn leavers(
+        &self,
+        set: &BitSet<'a>,
+        among: Option<&BitSet<'a>>,
+    ) -> Result<BitSet<'a>, Limit> {
         let (others, steps) = (
             set.complement(among)?,
             self.ring.cut(self.cut_within(among)),
@@ -89,7 +93,7 @@ impl<'a> Explicit<'a> {
         }
         let mut leavers = set.copy()?;
         if self.sweeps() && (steps.cut != Cut::Whole || !self.ring.steps.several) {
-            (self.moves(Direction::Forward)?).retain_predecessors(&mut leavers, &others)?;
+            (self.moves(Heading::Forward)?).retain_predecessors(&mut leavers, &others)?;
             // Joint steps are looked at only once no single move is left.
             match self.joint_starts(Cut::Split, None)? {
                 Some(starts) if leavers.first().is_none() => {

@@ -1,7 +1,7 @@
 //! Questions about the views of a configuration, and the counts that answer them.
 
-use super::pairs::Pairs;
-use hashbrown::HashMap;
+use super::pairs::LinkPairs;
+use ringcheck_base::Interner;
 use ringcheck_model::{Count, Local, Outcome, RingCondition};
 
 /// A test of one process, given its outcome and its state.
@@ -17,11 +17,11 @@ pub(super) struct ViewQuery<'a> {
     /// So many processes have a flag.
     pub count: Option<Count>,
     /// The configuration is made of these pairs.
-    pub pairs: Option<&'a Pairs>,
+    pub pairs: Option<&'a LinkPairs>,
 }
 
 /// A ring condition over single views, with the bit of each term and the answer that is wanted.
-pub(super) struct Demand<'a> {
+pub(super) struct Requirement<'a> {
     pub condition: &'a RingCondition,
     pub bits: Vec<u8>,
     pub wanted: bool,
@@ -29,7 +29,7 @@ pub(super) struct Demand<'a> {
 
 /// What one view adds to the counts, as a letter of the [`CountAutomaton`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Letter(u32);
+pub(super) struct Contribution(u32);
 
 /// What several views add up to, as a state of the [`CountAutomaton`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -64,20 +64,20 @@ struct Counts {
 /// The counts that a query needs, as an automaton that is built while it is used.
 pub(super) struct CountAutomaton<'a> {
     query: &'a ViewQuery<'a>,
-    demands: &'a [Demand<'a>],
+    demands: &'a [Requirement<'a>],
     /// The bits that the demands read.
     read: u32,
     all_witnesses: u8,
-    addends: Vec<Addend>,
-    letters: HashMap<Addend, Letter>,
-    counts: Vec<Counts>,
-    totals: HashMap<Counts, Total>,
+    /// By letter.
+    addends: Interner<Addend>,
+    /// By total.
+    counts: Interner<Counts>,
     /// By total and letter.
     sums: Vec<Total>,
 }
 
 impl<'a> CountAutomaton<'a> {
-    pub fn new(n: usize, query: &'a ViewQuery<'a>, demands: &'a [Demand<'a>]) -> Self {
+    pub fn new(n: usize, query: &'a ViewQuery<'a>, demands: &'a [Requirement<'a>]) -> Self {
         let empty = Counts {
             rest: n as u32,
             terms: demands
@@ -87,22 +87,22 @@ impl<'a> CountAutomaton<'a> {
             flagged: query.count.map(|_| 0),
             witnesses: 0,
         };
+        let mut counts = Interner::default();
+        counts.number(empty);
         let bits = demands.iter().flat_map(|demand| &demand.bits);
         Self {
             query,
             demands,
             read: bits.fold(0, |read, bit| read | 1 << bit),
             all_witnesses: (1 << query.some.len()) - 1,
-            addends: Vec::new(),
-            letters: HashMap::new(),
-            counts: vec![empty],
-            totals: HashMap::new(),
+            addends: Interner::default(),
+            counts,
             sums: Vec::new(),
         }
     }
 
     /// The letter of a view, unless the query rules it out. All letters are made before any sum.
-    pub fn letter(&mut self, outcome: &Outcome, own: Local) -> Option<Letter> {
+    pub fn letter(&mut self, outcome: &Outcome, own: Local) -> Option<Contribution> {
         debug_assert!(self.sums.is_empty());
         let (query, labels) = (self.query, &outcome.labels);
         if query.every.is_some_and(|test| !test(outcome, own)) {
@@ -116,15 +116,9 @@ impl<'a> CountAutomaton<'a> {
                 .map(|(i, test)| u8::from(test(outcome, own)) << i)
                 .sum(),
         };
-        if let Some(&known) = self.letters.get(&addend) {
-            return Some(known);
-        }
         // A view that leaves no hope on its own leaves none among others.
-        self.sum(&self.counts[0], addend)?;
-        let letter = Letter(self.addends.len() as u32);
-        self.addends.push(addend);
-        self.letters.insert(addend, letter);
-        Some(letter)
+        let hopeful = self.addends.contains(&addend) || self.sum(&self.counts[0], addend).is_some();
+        hopeful.then(|| Contribution(self.addends.number(addend)))
     }
 
     /// Whether all that some process must have is had by any view at all.
@@ -138,7 +132,7 @@ impl<'a> CountAutomaton<'a> {
     /// The total with one more view, unless no configuration with it can match. After all n views
     /// this is exact.
     #[inline]
-    pub fn add(&mut self, total: Total, letter: Letter) -> Option<Total> {
+    pub fn add(&mut self, total: Total, letter: Contribution) -> Option<Total> {
         let place = total.0 as usize * self.addends.len() + letter.0 as usize;
         let sum = match self.sums.get(place) {
             Some(&sum) if sum != Total::UNTRIED => sum,
@@ -148,19 +142,14 @@ impl<'a> CountAutomaton<'a> {
     }
 
     #[cold]
-    fn work_out(&mut self, total: Total, letter: Letter, place: usize) -> Total {
+    fn work_out(&mut self, total: Total, letter: Contribution, place: usize) -> Total {
         self.sums
             .resize(self.counts.len() * self.addends.len(), Total::UNTRIED);
         let counts = self.sum(
             &self.counts[total.0 as usize],
             self.addends[letter.0 as usize],
         );
-        self.sums[place] = counts.map_or(Total::HOPELESS, |counts| {
-            *self.totals.entry(counts).or_insert_with_key(|counts| {
-                self.counts.push(counts.clone());
-                Total(self.counts.len() as u32 - 1)
-            })
-        });
+        self.sums[place] = counts.map_or(Total::HOPELESS, |it| Total(self.counts.number(it)));
         self.sums[place]
     }
 

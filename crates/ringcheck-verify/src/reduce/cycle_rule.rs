@@ -3,6 +3,7 @@
 use super::moves::CandidateMoves;
 use crate::Undecided;
 use ringcheck_base::{Budget, Jagged, Limit};
+use ringcheck_model::Local;
 
 /// For each pair of one class of links, the pairs that a move changes it to.
 struct PairGraph(Jagged<u32>);
@@ -113,7 +114,7 @@ pub(super) fn apply(
 ) -> Result<Option<Vec<u32>>, Limit> {
     let ranks = PairGraph::new(moves, class, Members::Both, budget)?.ranks();
     let width = moves.classes[class].width;
-    let rank = |left: u16, right: u16| ranks[usize::from(left) * width + usize::from(right)];
+    let rank = |left: Local, right: Local| ranks[left.index() * width + right.index()];
     let mut any = false;
     for site in &mut moves.sites {
         let (behind, ahead) = (site.behind == class, site.ahead == class);

@@ -5,25 +5,25 @@
 //! [`Total`] of the views so far. Walks that agree on those share a node, so a set can be counted, or found
 //! to be empty, without being listed.
 
-use super::counting::{CountAutomaton, Demand, Letter, Total, ViewQuery};
-use super::pairs::Pairs;
+use super::counting::{Contribution, CountAutomaton, Requirement, Total, ViewQuery};
+use super::pairs::LinkPairs;
 use crate::Undecided;
 use hashbrown::HashMap;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use ringcheck_base::{Budget, Jagged, Limit};
-use ringcheck_model::{Local, Tables};
+use ringcheck_model::{Class, Local, OutcomeId, Process, Tables};
 
 /// An index into [`Diagram::edges`].
-type Node = u32;
+type DiagramNode = u32;
 /// The node at which every complete configuration ends.
-const END: Node = 0;
+const END: DiagramNode = 0;
 
 /// A set of configurations.
 pub(super) struct Diagram {
     n: usize,
     /// Those of each node. A node comes after its children, and the last is the root.
-    edges: Jagged<(Local, Node)>,
+    edges: Jagged<(Local, DiagramNode)>,
 }
 
 impl Diagram {
@@ -32,7 +32,7 @@ impl Diagram {
     pub fn new(
         tables: &Tables,
         query: &ViewQuery,
-        demands: &[Demand],
+        demands: &[Requirement],
         one: bool,
         effort: u64,
         budget: &Budget,
@@ -40,7 +40,7 @@ impl Diagram {
         let n = tables.n();
         let mut automaton = CountAutomaton::new(n, query, demands);
         let rows = Rows::new(tables, &mut automaton, budget)?;
-        let mut builder = Builder {
+        let mut builder = DiagramBuilder {
             tables,
             pairs: query.pairs,
             rows: &rows,
@@ -49,7 +49,7 @@ impl Diagram {
             effort,
             budget,
             first_row: 0,
-            first: 0,
+            first: Local(0),
             known: HashMap::new(),
             pending: Vec::new(),
             diagram: Self {
@@ -84,7 +84,7 @@ impl Diagram {
         &self,
         mut visit: impl FnMut(&[Local]) -> Result<Option<T>, Limit>,
     ) -> Result<Option<T>, Limit> {
-        let mut x = vec![0; self.n];
+        let mut x = vec![Local(0); self.n];
         let mut path = vec![self.edges[self.root()].iter()];
         while let Some(edges) = path.last_mut() {
             let Some(&(state, child)) = edges.next() else {
@@ -105,8 +105,8 @@ impl Diagram {
 /// A view whose right neighbour is still to be chosen.
 struct OpenView {
     /// By class of that neighbour. `None` where the query rules the view out.
-    letters: Vec<Option<Letter>>,
-    distinct: Vec<Letter>,
+    letters: Vec<Option<Contribution>>,
+    distinct: Vec<Contribution>,
 }
 
 type StatesByRow = Vec<(u32, Vec<Local>)>;
@@ -128,19 +128,22 @@ impl Rows {
         budget: &Budget,
     ) -> Result<Self, Limit> {
         let (mut rows, mut by_left) = (Vec::<OpenView>::new(), Vec::new());
-        let mut first_rows = vec![Vec::new(); tables.states(0)];
-        for process in (0..tables.n()).unique_by(|&process| tables.kind(process)) {
+        let mut first_rows = vec![Vec::new(); tables.states(Process(0))];
+        for process in tables
+            .processes()
+            .unique_by(|&process| tables.kind(process))
+        {
             let (table, states) = (tables.at(process), tables.states(process));
             let mut by_class = vec![Vec::new(); table.left_class_count()];
-            let mut interned: HashMap<Vec<Option<Letter>>, u32> = HashMap::new();
-            for own in (0..states).map(|own| own as Local) {
+            let mut interned: HashMap<Vec<Option<Contribution>>, u32> = HashMap::new();
+            for own in Local::all(states) {
                 budget.check()?;
                 let (mut letter_of, mut row_of) = (HashMap::new(), HashMap::new());
-                for (class, states) in by_class.iter_mut().enumerate() {
-                    let ids = table.row(class as Local, own);
+                for (class, states) in Class::enumerate(&mut by_class) {
+                    let ids = table.row(class, own);
                     let row = *row_of.entry(ids).or_insert_with(|| {
-                        let letter = |&id: &u32| {
-                            let outcome = &table.outcomes()[id as usize];
+                        let letter = |&id: &OutcomeId| {
+                            let outcome = &table.outcomes()[id];
                             *letter_of
                                 .entry(id)
                                 .or_insert_with(|| automaton.letter(outcome, own))
@@ -156,8 +159,8 @@ impl Rows {
                                 rows.len() as u32 - 1
                             })
                     });
-                    if process == 0 {
-                        first_rows[usize::from(own)].push(row);
+                    if process == Process(0) {
+                        first_rows[own].push(row);
                     }
                     if !rows[row as usize].distinct.is_empty() {
                         states.push((row, own));
@@ -180,14 +183,14 @@ impl Rows {
     }
 
     /// The states of `process` after a left neighbour of this class, by row.
-    fn after(&self, tables: &Tables, process: usize, left_class: Local) -> &StatesByRow {
-        &self.by_left[tables.kind(process)][usize::from(left_class)]
+    fn after(&self, tables: &Tables, process: Process, left_class: Class) -> &StatesByRow {
+        &self.by_left[tables.kind(process)][left_class]
     }
 }
 
-struct Builder<'a> {
+struct DiagramBuilder<'a> {
     tables: &'a Tables,
-    pairs: Option<&'a Pairs>,
+    pairs: Option<&'a LinkPairs>,
     rows: &'a Rows,
     automaton: CountAutomaton<'a>,
     one: bool,
@@ -197,22 +200,22 @@ struct Builder<'a> {
     first: Local,
     /// The row that the last state is going to give process 0.
     first_row: u32,
-    /// For that start, by the arguments of [`Builder::extend`].
-    known: HashMap<(u8, Local, u32, Total), Option<Node>>,
+    /// For that start, by the arguments of [`DiagramBuilder::extend`].
+    known: HashMap<(u8, Local, u32, Total), Option<DiagramNode>>,
     /// The edges of the nodes under construction.
-    pending: Vec<(Local, Node)>,
+    pending: Vec<(Local, DiagramNode)>,
     diagram: Diagram,
 }
 
-impl Builder<'_> {
+impl DiagramBuilder<'_> {
     /// Process 0 sees the last state, which is chosen last. So each row that it can give process 0
     /// is assumed in turn.
     fn start(&mut self) -> Result<(), Limit> {
-        for (first, rows) in self.rows.first_rows.iter().enumerate() {
+        for (first, rows) in Local::enumerate(&self.rows.first_rows) {
             for &row in rows.iter().unique() {
                 self.known.clear();
-                (self.first, self.first_row) = (first as Local, row);
-                if self.follow(0, self.first, row, Total::EMPTY)? {
+                (self.first, self.first_row) = (first, row);
+                if self.follow(Process(0), self.first, row, Total::EMPTY)? {
                     return Ok(());
                 }
             }
@@ -224,7 +227,7 @@ impl Builder<'_> {
     #[inline]
     fn follow(
         &mut self,
-        process: usize,
+        process: Process,
         state: Local,
         row: u32,
         total: Total,
@@ -238,34 +241,33 @@ impl Builder<'_> {
     /// for the views before it. The depth of the recursion is n, which is at most 128.
     fn extend(
         &mut self,
-        process: usize,
+        process: Process,
         state: Local,
         row: u32,
         total: Total,
-    ) -> Result<Option<Node>, Limit> {
-        let (tables, rows, last) = (self.tables, self.rows, self.tables.n() - 1);
+    ) -> Result<Option<DiagramNode>, Limit> {
+        let (tables, rows, last) = (self.tables, self.rows, Process(self.tables.n() - 1));
         if process == last {
-            let first_class = tables.at(last).right_classes()[usize::from(self.first)];
-            let last_class = tables.at(0).left_classes()[usize::from(state)];
-            let closes = rows.first_rows[usize::from(self.first)][usize::from(last_class)]
-                == self.first_row
+            let first_class = tables.at(last).right_classes()[self.first];
+            let last_class = tables.at(Process(0)).left_classes()[state];
+            let closes = rows.first_rows[self.first][last_class] == self.first_row
                 && self
                     .pairs
-                    .is_none_or(|pairs| pairs.contains(last, state, self.first));
-            let letter =
-                rows.rows[row as usize].letters[usize::from(first_class)].filter(|_| closes);
+                    .is_none_or(|pairs| pairs.contains(last.index(), state, self.first));
+            let letter = rows.rows[row as usize].letters[first_class].filter(|_| closes);
             return Ok(letter
                 .and_then(|letter| self.automaton.add(total, letter))
                 .map(|_| END));
         }
-        let key = (process as u8, state, row, total);
+        let key = (process.index() as u8, state, row, total);
         if let Some(&node) = self.known.get(&key) {
             return Ok(node);
         }
         let (row, right_classes) = (&rows.rows[row as usize], tables.at(process).right_classes());
-        let class = tables.at(process + 1).left_classes()[usize::from(state)];
+        let right = process.right(tables.n());
+        let class = tables.at(right).left_classes()[state];
         let (from, mut steps) = (self.pending.len(), 0);
-        'search: for (next_row, states) in rows.after(tables, process + 1, class) {
+        'search: for (next_row, states) in rows.after(tables, right, class) {
             // Looking one view ahead rules out all the states with this row at once.
             let ahead = &rows.rows[*next_row as usize].distinct;
             steps += 1;
@@ -276,12 +278,12 @@ impl Builder<'_> {
             }
             steps += states.len();
             for &next in states {
-                if let Some(letter) = row.letters[usize::from(right_classes[usize::from(next)])]
+                if let Some(letter) = row.letters[right_classes[next]]
                     && self
                         .pairs
-                        .is_none_or(|pairs| pairs.contains(process, state, next))
+                        .is_none_or(|pairs| pairs.contains(process.index(), state, next))
                     && let Some(total) = self.automaton.add(total, letter)
-                    && self.follow(process + 1, next, *next_row, total)?
+                    && self.follow(right, next, *next_row, total)?
                 {
                     break 'search;
                 }
@@ -293,7 +295,7 @@ impl Builder<'_> {
         Ok(node)
     }
 
-    fn may_go_on(&mut self, total: Total, letter: Letter, ahead: &[Letter]) -> bool {
+    fn may_go_on(&mut self, total: Total, letter: Contribution, ahead: &[Contribution]) -> bool {
         let sum = self.automaton.add(total, letter);
         sum.is_some_and(|sum| {
             ahead
@@ -303,11 +305,11 @@ impl Builder<'_> {
     }
 
     /// Makes a node of the pending edges from this index on.
-    fn node(&mut self, from: usize) -> Node {
-        self.diagram.edges.push_list(self.pending.drain(from..)) as Node
+    fn node(&mut self, from: usize) -> DiagramNode {
+        self.diagram.edges.push_list(self.pending.drain(from..)) as DiagramNode
     }
 
-    /// Each node costs at least 16 steps, so an effort below 2^36 keeps their number within a `Node`.
+    /// Each node costs at least 16 steps, so an effort below 2^36 keeps their number within a `DiagramNode`.
     fn spend(&mut self, steps: usize) -> Result<(), Limit> {
         let before = self.effort;
         self.effort = before

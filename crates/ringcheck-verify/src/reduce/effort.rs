@@ -3,7 +3,7 @@
 
 /// The bounds on one run.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Effort {
+pub(crate) struct ReductionEffort {
     /// The most configurations that are numbered for an exhaustive search.
     pub searched: u64,
     /// The steps of the search for a loop that comes before it.
@@ -14,7 +14,7 @@ pub(crate) struct Effort {
     pub large_programs: bool,
 }
 
-impl Effort {
+impl ReductionEffort {
     /// A residual up to this size is searched sooner than a large linear program is solved.
     pub const QUICK_SEARCH: u64 = 1 << 26;
 

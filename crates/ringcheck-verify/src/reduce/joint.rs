@@ -10,10 +10,10 @@
 use super::counting::ViewQuery;
 use super::regions::Regions;
 use crate::Undecided;
-use crate::dependence::NeighbourMoves;
+use crate::dependence::{Neighbour, NeighbourMoves};
 use itertools::{Itertools, iproduct};
 use ringcheck_base::Limit;
-use ringcheck_model::{Local, Outcome, Region, Table};
+use ringcheck_model::{Class, Local, Outcome, OutcomeId, Process, Region, Table};
 use ringcheck_state::Word;
 
 /// The ring whose single moves make up the steps.
@@ -29,8 +29,8 @@ impl<W: Word> Regions<'_, W> {
         if !self.ring.steps.neighbours {
             return Ok(Serial::Itself);
         }
-        let kinds = |&p: &usize| [n - 1, 0, 1, 2].map(|by| tables.kind((p + by) % n));
-        for link in (0..n).unique_by(kinds) {
+        let kinds = |&p: &Process| around_link(p, n).map(|member| tables.kind(member));
+        for link in tables.processes().unique_by(kinds) {
             if self.may_be_tight(link)? {
                 return Err(Undecided::JointSteps.into());
             }
@@ -42,7 +42,7 @@ impl<W: Word> Regions<'_, W> {
         // A step in parts may pass outside the assumption, so that is not asked about here.
         if !tables.spec().assumes && self.any(Region::Anywhere, query)?.is_none() {
             Ok(Serial::Itself)
-        } else if ignores_right(tables.at(n - 1)) {
+        } else if ignores_right(tables.at(Process(n - 1))) {
             Ok(Serial::WithRelay)
         } else {
             Err(Undecided::JointSteps.into())
@@ -50,19 +50,19 @@ impl<W: Word> Regions<'_, W> {
     }
 
     /// Whether the two processes on `link` may have moves that can be made in neither order.
-    fn may_be_tight(&self, link: usize) -> Result<bool, Limit> {
+    fn may_be_tight(&self, link: Process) -> Result<bool, Limit> {
         let (tables, n) = (self.tables, self.tables.n());
-        let [before, p, q, after] = [n - 1, 0, 1, 2].map(|by| (link + by) % n);
+        let [before, p, q, after] = around_link(link, n);
         if tables.at(p).right_class_count() == 1 || tables.at(q).left_class_count() == 1 {
             return Ok(false);
         }
-        let states = |process| 0..tables.states(process) as Local;
+        let states = |process| Local::all(tables.states(process));
         let left = NeighbourMoves::new(tables, p, self.budget)?;
         let right = NeighbourMoves::new(tables, q, self.budget)?;
         for (a, b) in iproduct!(states(p), states(q)) {
             self.budget.check()?;
-            if states(before).any(|far| left.may_lose(1, [far, a, b]))
-                && states(after).any(|far| right.may_lose(0, [a, b, far]))
+            if states(before).any(|far| left.may_lose(Neighbour::Right, [far, a, b]))
+                && states(after).any(|far| right.may_lose(Neighbour::Left, [a, b, far]))
             {
                 return Ok(true);
             }
@@ -71,11 +71,20 @@ impl<W: Word> Regions<'_, W> {
     }
 }
 
+/// The two ends of the link from `p` to its right neighbour, between their other neighbours.
+fn around_link(p: Process, n: usize) -> [Process; 4] {
+    [p.left(n), p, p.right(n), p.right(n).right(n)]
+}
+
 /// Whether the moves in `table` are the same for every right neighbour.
 fn ignores_right(table: &Table) -> bool {
-    let moves = |&id: &u32| &table.outcomes()[id as usize].moves;
-    iproduct!(0..table.left_class_count(), 0..table.states()).all(|(left, own)| {
-        let row = table.row(left as Local, own as Local);
+    let moves = |&id: &OutcomeId| &table.outcomes()[id].moves;
+    iproduct!(
+        Class::all(table.left_class_count()),
+        Local::all(table.states())
+    )
+    .all(|(left, own)| {
+        let row = table.row(left, own);
         row.iter()
             .dedup()
             .map(|id| {

@@ -2,7 +2,7 @@
 
 use super::counting::ViewQuery;
 use super::regions::Regions;
-use super::remainder::Remainder;
+use super::remainder::Leftover;
 use super::residual::Residual;
 use super::system::{CoreRing, Mode};
 use itertools::iproduct;
@@ -11,7 +11,7 @@ use ringcheck_explore::{
     Component, DenseMarks, Marks, Probe, SparseMarks, Within, find_fair_component,
     probe_fair_component,
 };
-use ringcheck_model::{Local, Region, RuleId, Tables};
+use ringcheck_model::{Local, Process, Region, RuleId, Tables};
 use ringcheck_state::{Encoding, Packing, Word, least_rotation};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -29,7 +29,7 @@ const TURNS: usize = 64;
 /// A search for a livelock.
 pub(super) struct LivelockSearch<'a, W> {
     pub regions: &'a Regions<'a, W>,
-    pub remainder: &'a Remainder,
+    pub remainder: &'a Leftover,
 }
 
 /// How a search ended.
@@ -72,9 +72,8 @@ impl<W: Word> LivelockSearch<'_, W> {
             .remainder
             .to_check(self.regions.ring.job.options.fairness);
         let may_start =
-            |&state: &usize| self.remainder.frozen.is_some() || !pairs.on(0)[state].is_empty();
-        let firsts = (0..tables.states(0)).filter(may_start);
-        let mut firsts: Vec<_> = firsts.map(|first| first as Local).collect();
+            |&state: &Local| self.remainder.frozen.is_some() || !pairs.on(0)[state].is_empty();
+        let mut firsts = Vec::from_iter(Local::all(tables.states(Process(0))).filter(may_start));
         let mut rng = fastrand::Rng::with_seed(0);
         rng.shuffle(&mut firsts);
         let periods: Vec<_> = (1..=n)
@@ -165,11 +164,12 @@ impl<W: Word> LivelockSearch<'_, W> {
 /// going to freeze have mostly done so.
 fn settled(tables: &Tables, rng: &mut fastrand::Rng) -> Vec<Local> {
     let n = tables.n();
-    let mut x: Vec<_> = (0..n)
-        .map(|process| rng.u32(..tables.states(process) as u32) as Local)
+    let mut x: Vec<_> = tables
+        .processes()
+        .map(|process| Local(rng.u32(..tables.states(process) as u32) as u16))
         .collect();
     for _ in 0..TURNS * n {
-        let process = rng.usize(..n);
+        let process = Process(rng.usize(..n));
         if let Some(step) = rng.choice(&tables.outcome(&x, process).moves) {
             x[process] = step.next;
         }

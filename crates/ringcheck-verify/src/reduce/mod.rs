@@ -23,9 +23,9 @@ mod shortening;
 mod system;
 mod weight_rule;
 
-pub(crate) use effort::Effort;
+pub(crate) use effort::ReductionEffort;
 
-use crate::ledger::{Answer, Ledger, either};
+use crate::ledger::{Ledger, Searched, either};
 use crate::transitions::Transitions;
 use crate::{Coverage, Engine, Halt, Job, Reduction, Undecided};
 use counting::ViewQuery;
@@ -33,7 +33,7 @@ use joint::Serial;
 use livelock::{LivelockSearch, SearchEnd};
 use reducer::Reducer;
 use regions::Regions;
-use remainder::Remainder;
+use remainder::Leftover;
 use residual::Residual;
 use ringcheck_base::{Fairness, Limit};
 use ringcheck_model::{Forbidden, Obligation, Region, Selection, Tables};
@@ -56,11 +56,12 @@ pub(crate) fn applies(job: &Job) -> Result<(), Limit> {
 pub(crate) fn run(
     job: &Job,
     tables: &Tables,
-    effort: Effort,
+    effort: ReductionEffort,
     ledger: &mut Ledger,
 ) -> Result<Option<proof::Reduction>, Halt> {
     let n = tables.n();
-    let states = (0..n)
+    let states = tables
+        .processes()
         .map(|process| tables.states(process))
         .fold(1, usize::max);
     if let Some(packing) = Packing::<u128>::new(n, states) {
@@ -121,7 +122,7 @@ fn decide<W: Word>(
 struct Cycles<'a, W> {
     regions: &'a Regions<'a, W>,
     reducer: Reducer<'a>,
-    remainder: Remainder,
+    remainder: Leftover,
     serial: Serial,
     moves_before: u64,
     visited: u64,
@@ -141,7 +142,7 @@ impl<'a, W: Word> Cycles<'a, W> {
         reducer.run(ProgramSize::SMALL)?;
         Ok(Self {
             regions,
-            remainder: Remainder::new(&reducer.moves, regions.budget)?,
+            remainder: Leftover::new(&reducer.moves, regions.budget)?,
             reducer,
             serial,
             moves_before,
@@ -169,7 +170,7 @@ impl<'a, W: Word> Cycles<'a, W> {
     }
 
     /// A loop in `set` that makes a real move.
-    fn real_loop(&mut self, set: Selection, closed: bool) -> Answer {
+    fn real_loop(&mut self, set: Selection, closed: bool) -> Searched {
         let ring = &self.regions.ring;
         let sound = closed && !ring.tables.spec().assumes;
         // Where steps can be split into single moves, the loops outside a closed L are those of the
@@ -196,7 +197,7 @@ impl<'a, W: Word> Cycles<'a, W> {
         listed
     }
 
-    fn livelock(&mut self) -> Answer {
+    fn livelock(&mut self) -> Searched {
         let (effort, budget) = (self.regions.effort, self.regions.budget);
         budget.phase("looking for a livelock", None);
         let size = self.size()?;
@@ -225,7 +226,9 @@ impl<'a, W: Word> Cycles<'a, W> {
     /// Works harder on a residual whose `size` is large, and fails if it stays too large to search.
     fn make_searchable(&mut self, mut size: Option<u64>) -> Result<(), Limit> {
         let regions = self.regions;
-        if regions.effort.large_programs && size.is_none_or(|size| size > Effort::QUICK_SEARCH) {
+        if regions.effort.large_programs
+            && size.is_none_or(|size| size > ReductionEffort::QUICK_SEARCH)
+        {
             self.drop_more()?;
             size = self.size()?;
         }
@@ -240,7 +243,7 @@ impl<'a, W: Word> Cycles<'a, W> {
         let budget = self.regions.budget;
         budget.phase("dropping more moves", None);
         self.reducer.run(ProgramSize::LARGE)?;
-        self.remainder = Remainder::new(&self.reducer.moves, budget)?;
+        self.remainder = Leftover::new(&self.reducer.moves, budget)?;
         Ok(())
     }
 

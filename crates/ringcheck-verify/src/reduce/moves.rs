@@ -7,8 +7,8 @@
 use super::joint::Serial;
 use hashbrown::HashMap;
 use itertools::{Itertools, iproduct};
-use ringcheck_base::{Budget, Limit};
-use ringcheck_model::{Local, Table, Tables};
+use ringcheck_base::{Budget, Interner, Limit};
+use ringcheck_model::{Class, Local, OutcomeId, Process, Table, Tables};
 use std::hash::Hash;
 
 /// The moves from `own` to another state `next`, between any of `lefts` and any of `rights`.
@@ -41,7 +41,7 @@ impl ProcessClass {
 pub(super) struct LinkClass {
     pub links: Vec<usize>,
     /// The processes whose states the two ends of the first have.
-    pub ends: [usize; 2],
+    pub ends: [Process; 2],
     /// The number of states on the left of each.
     pub height: usize,
     /// The number of states on the right of each.
@@ -64,7 +64,7 @@ impl CandidateMoves {
         let n = tables.n();
         let length = n + usize::from(serial == Serial::WithRelay);
         let relay_of = |place: usize| (length > n && place + 1 >= n).then_some(place);
-        let kind = |place: usize| (tables.kind(place.min(n - 1)), relay_of(place));
+        let kind = |place: usize| (tables.kind(Process(place.min(n - 1))), relay_of(place));
         let class_of = number((0..length).map(|i| (kind(i), kind((i + 1) % length))));
         let ends = |i: usize| (class_of[(i + length - 1) % length], class_of[i]);
         let mut moves = Self {
@@ -78,10 +78,10 @@ impl CandidateMoves {
                 continue;
             }
             let (behind, ahead) = ends(place);
-            let states = 0..moves.classes[ahead].height as Local;
+            let states = Local::all(moves.classes[ahead].height);
             let mut groups = Vec::new();
             if place < n {
-                let grouper = Grouper::new(tables.at(place));
+                let grouper = Grouper::new(tables.at(Process(place)));
                 for own in states {
                     budget.check()?;
                     groups.extend(grouper.groups(own));
@@ -98,7 +98,7 @@ impl CandidateMoves {
             // Neither the relay nor the process before it reads its right neighbour.
             for group in groups.iter_mut().filter(|_| relay_of(place).is_some()) {
                 budget.check()?;
-                group.rights = (0..moves.classes[ahead].width as Local).collect();
+                group.rights = Local::all(moves.classes[ahead].width).collect();
             }
             moves.sites.push(ProcessClass {
                 behind,
@@ -122,8 +122,9 @@ impl CandidateMoves {
         self.classes = link_classes(tables, &self.site_of);
     }
 
-    pub fn at(&self, process: usize) -> &ProcessClass {
-        &self.sites[self.site_of[process]]
+    /// The moves at a place, which is a process or the relay.
+    pub fn at(&self, place: usize) -> &ProcessClass {
+        &self.sites[self.site_of[place]]
     }
 
     /// The number of moves, summed over all processes.
@@ -138,8 +139,8 @@ impl CandidateMoves {
         let width = self.classes[class].width;
         let sites = self.sites.iter().filter(|site| site.behind == class);
         for group in sites.flat_map(|site| &site.groups) {
-            for row in group.lefts.iter().map(|&left| usize::from(left) * width) {
-                visit(row + usize::from(group.own), row + usize::from(group.next));
+            for row in group.lefts.iter().map(|&left| left.index() * width) {
+                visit(row + group.own.index(), row + group.next.index());
             }
         }
     }
@@ -149,8 +150,8 @@ impl CandidateMoves {
         let width = self.classes[class].width;
         let sites = self.sites.iter().filter(|site| site.ahead == class);
         for group in sites.flat_map(|site| &site.groups) {
-            let [from, to] = [group.own, group.next].map(|state| usize::from(state) * width);
-            for right in group.rights.iter().copied().map(usize::from) {
+            let [from, to] = [group.own, group.next].map(|state| state.index() * width);
+            for right in group.rights.iter().map(|right| right.index()) {
                 visit(from + right, to + right);
             }
         }
@@ -159,19 +160,16 @@ impl CandidateMoves {
 
 /// Numbers the distinct keys in the order of their first appearance.
 fn number<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Vec<usize> {
-    let mut numbers = HashMap::new();
-    keys.map(|key| {
-        let fresh = numbers.len();
-        *numbers.entry(key).or_insert(fresh)
-    })
-    .collect()
+    let mut numbers = Interner::default();
+    keys.map(|key| numbers.number(key) as usize).collect()
 }
 
 fn link_classes(tables: &Tables, class_of: &[usize]) -> Vec<LinkClass> {
     let mut classes = Vec::new();
     for (link, &class) in class_of.iter().enumerate() {
         if class == classes.len() {
-            let ends = [link, (link + 1) % class_of.len()].map(|place| place.min(tables.n() - 1));
+            let ends =
+                [link, (link + 1) % class_of.len()].map(|place| Process(place.min(tables.n() - 1)));
             classes.push(LinkClass {
                 links: Vec::new(),
                 ends,
@@ -194,10 +192,10 @@ struct Grouper<'a> {
 
 impl<'a> Grouper<'a> {
     fn new(table: &'a Table) -> Self {
-        let members = |classes: &[Local], count| {
+        let members = |classes: &[Class], count| {
             let mut members = vec![Vec::new(); count];
-            for (state, &class) in classes.iter().enumerate() {
-                members[usize::from(class)].push(state as Local);
+            for (state, &class) in Local::enumerate(classes) {
+                members[class].push(state);
             }
             members
         };
@@ -211,17 +209,17 @@ impl<'a> Grouper<'a> {
     /// Disjoint groups that hold the real moves from `own`.
     fn groups(&self, own: Local) -> Vec<Group> {
         // Left neighbours with equal rows have equal moves.
-        let mut rows: HashMap<&[u32], Vec<Local>> = HashMap::new();
-        for (class, lefts) in self.lefts.iter().enumerate() {
-            let row = self.table.row(class as Local, own);
+        let mut rows: HashMap<&[OutcomeId], Vec<Local>> = HashMap::new();
+        for (class, lefts) in Class::enumerate(&self.lefts) {
+            let row = self.table.row(class, own);
             rows.entry(row).or_default().extend(lefts);
         }
-        let mut merged: HashMap<(Local, Vec<usize>), Vec<Local>> = HashMap::new();
+        let mut merged: HashMap<(Local, Vec<Class>), Vec<Local>> = HashMap::new();
         let mut targets = Vec::new();
         for (row, lefts) in rows {
             targets.clear();
-            for (class, &id) in row.iter().enumerate() {
-                let moves = self.table.outcomes()[id as usize].moves.iter();
+            for (class, &id) in Class::enumerate(row) {
+                let moves = self.table.outcomes()[id].moves.iter();
                 targets.extend(moves.filter(|m| m.next != own).map(|m| (m.next, class)));
             }
             targets.sort_unstable();
@@ -232,7 +230,7 @@ impl<'a> Grouper<'a> {
                 group.or_default().extend(&lefts);
             }
         }
-        let group = |((next, classes), mut lefts): ((Local, Vec<usize>), Vec<Local>)| {
+        let group = |((next, classes), mut lefts): ((Local, Vec<Class>), Vec<Local>)| {
             let rights = classes.iter().flat_map(|&class| &self.rights[class]);
             lefts.sort_unstable();
             Group {

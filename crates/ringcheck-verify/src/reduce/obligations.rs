@@ -2,15 +2,17 @@
 
 use super::counting::{ViewQuery, ViewTest};
 use super::regions::Regions;
-use super::remainder::Remainder;
-use crate::ledger::{Answer, either};
+use super::remainder::Leftover;
+use crate::ledger::{Searched, either};
 use crate::{listed, sizes};
 use itertools::Itertools;
 use ringcheck_base::Fairness;
-use ringcheck_explore::{Loop, MAX_ACTORS, step_where};
-use ringcheck_model::{Flag, Forbidden, Local, Obligation, Outcome, Region, Selection};
+use ringcheck_explore::{Loop, step_where};
+use ringcheck_model::{
+    Flag, Forbidden, Local, Obligation, Outcome, Process, Processes, Region, Selection,
+};
 use ringcheck_state::{Encoding, Word};
-use smallvec::SmallVec;
+use std::cell::RefCell;
 
 /// Once the steps of so many configurations have been tried, the automaton of steps is asked instead.
 const LISTED_FIRST: u64 = 1 << 13;
@@ -29,7 +31,7 @@ fn starves(selection: Selection) -> impl Fn(&Outcome, Local) -> bool {
 }
 
 impl<W: Word> Regions<'_, W> {
-    pub fn configuration_in(&self, selection: Selection) -> Answer {
+    pub fn configuration_in(&self, selection: Selection) -> Searched {
         let tests: [ViewTest; 1] = [&starves(selection)];
         let query = ViewQuery {
             some: &tests[..selection.starving.iter().len()],
@@ -45,7 +47,7 @@ impl<W: Word> Regions<'_, W> {
             .transpose()
     }
 
-    pub fn step_out_of(&self, region: Region) -> Answer {
+    pub fn step_out_of(&self, region: Region) -> Searched {
         let ring = &self.ring;
         let query = ViewQuery {
             some: &[&privileged],
@@ -57,39 +59,28 @@ impl<W: Word> Regions<'_, W> {
             if listed == LISTED_FIRST && sizes::one::shows(ring.job, obligation) {
                 return Ok(Some(None));
             }
-            if !ring.steps.several && self.single_moves_stay(region, x) {
-                return Ok(None);
-            }
-            let code = ring.encoding.encode(x);
+            let (code, after) = (ring.encoding.encode(x), RefCell::new(x.to_vec()));
+            // Only the movers are unpacked, which saves much of the work on a long ring.
+            let stays = |next, movers: Processes| {
+                let after = &mut *after.borrow_mut();
+                (movers.iter()).for_each(|mover| after[mover] = ring.encoding.state(next, mover));
+                let stays = self.contains(region, after);
+                movers.iter().for_each(|mover| after[mover] = x[mover]);
+                stays
+            };
             // A limit ends the search as a way out does, and is met again below.
-            let stays = |next| self.contains_code(region, next);
-            let leaves = |next, _| stays(next) != Ok(true) && ring.leaving_counts(region, next);
+            let leaves =
+                |next, movers| stays(next, movers) != Ok(true) && ring.leaving_counts(region, next);
             let step = step_where(&ring.reaching(), code, leaves);
-            step.map(|step| stays(step.0).map(|_| Some(ring.lone_step(code, step))))
+            step.map(|step| stays(step.0, step.1).map(|_| Some(ring.lone_step(code, step))))
                 .transpose()
         });
         end.map(Option::flatten)
     }
 
-    /// Whether every single move from `x` is known to end in `region`. It spares packing a long ring.
-    fn single_moves_stay(&self, region: Region, x: &[Local]) -> bool {
-        let mut after = SmallVec::<[_; MAX_ACTORS]>::from_slice(x);
-        self.tables
-            .outcomes(x)
-            .enumerate()
-            .all(|(process, outcome)| {
-                outcome.moves.iter().all(|step| {
-                    after[process] = step.next;
-                    let stays = self.contains(region, &after) == Ok(true);
-                    after[process] = x[process];
-                    stays
-                })
-            })
-    }
-
     /// A loop without a real move: one configuration, in which someone can stutter, and a fair
     /// daemon lets all who are privileged.
-    pub fn standstill(&self, selection: Selection) -> Answer {
+    pub fn standstill(&self, selection: Selection) -> Searched {
         let unfair = self.ring.job.options.fairness == Fairness::Unfair;
         let content =
             |outcome: &Outcome, own| unfair || !outcome.privileged() || outcome.stutters(own);
@@ -106,16 +97,16 @@ impl<W: Word> Regions<'_, W> {
         let code = self.ring.encoding.encode(&x);
         let views = self.tables.outcomes(&x).zip(x.iter().copied());
         let movers = views.positions(|(outcome, own)| outcome.stutters(own));
-        let steps = movers.map(|process| (code, 1 << process));
+        let steps = movers.map(|process| (code, Processes::only(Process(process))));
         let found = Loop {
             steps: steps.take(if unfair { 1 } else { x.len() }).collect(),
         };
-        let starved = self.ring.first_starving(code, selection);
+        let starved = self.ring.starving(code, selection).first();
         self.ring.endless(&found, selection, starved).map(Some)
     }
 
     /// A loop with a real move, in a set whose part in the residual can be listed.
-    pub fn listed_loop(&self, selection: Selection, remainder: &Remainder, sound: bool) -> Answer {
+    pub fn listed_loop(&self, selection: Selection, remainder: &Leftover, sound: bool) -> Searched {
         // With no process frozen, every process moves on such a loop, and is privileged then.
         let comes_with_moving =
             |flag| flag == Flag::Privileged || flag == Flag::Token && !self.tables.spec().has_token;

@@ -5,13 +5,13 @@ use ringcheck_base::{Budget, Limit};
 use ringcheck_model::Local;
 
 /// The pairs that may stand on each link.
-pub(super) struct Pairs {
+pub(super) struct LinkPairs {
     class_of: Vec<usize>,
     /// By class of links and left state: the right states, ascending.
     rights: Vec<Vec<Vec<Local>>>,
 }
 
-impl Pairs {
+impl LinkPairs {
     /// The pairs that some move changes or makes. A cycle on which every process really moves changes
     /// every pair that occurs on it, so its configurations are made of these, and no move leaves them.
     pub fn changed_by(moves: &CandidateMoves, budget: &Budget) -> Result<Self, Limit> {
@@ -37,12 +37,7 @@ impl Pairs {
             budget.admit((class.height * class.width) as u64)?;
             let mut present = vec![false; class.height * class.width];
             fill(number, &mut present);
-            let list = |row: &[bool]| {
-                (0..row.len())
-                    .filter(|&s| row[s])
-                    .map(|s| s as Local)
-                    .collect()
-            };
+            let list = |row: &[bool]| (0..row.len()).filter(|&s| row[s]).map(Local::new).collect();
             rights.push(present.chunks(class.width).map(list).collect());
         }
         // Once a relay has caught up, the link from it is the link from the last process.
@@ -63,9 +58,7 @@ impl Pairs {
     }
 
     pub fn contains(&self, link: usize, left: Local, right: Local) -> bool {
-        self.on(link)[usize::from(left)]
-            .binary_search(&right)
-            .is_ok()
+        self.on(link)[left].binary_search(&right).is_ok()
     }
 
     /// For each position i up to `length` and each state there, the number of ways to go on to
@@ -73,14 +66,14 @@ impl Pairs {
     pub fn ways(&self, first: Local, floor: Local, length: usize) -> Vec<Vec<u64>> {
         let mut ways = vec![Vec::new(); length + 1];
         ways[length] = vec![0; self.on(0).len()];
-        ways[length][usize::from(first)] = 1;
+        ways[length][first] = 1;
         for link in (0..length).rev() {
             let later = &ways[link + 1];
-            let sum = |(state, rights): (usize, &Vec<Local>)| match state < usize::from(floor) {
+            let sum = |(state, rights): (usize, &Vec<Local>)| match state < floor.index() {
                 true => 0,
                 false => rights
                     .iter()
-                    .fold(0u64, |sum, &r| sum.saturating_add(later[usize::from(r)])),
+                    .fold(0u64, |sum, &r| sum.saturating_add(later[r])),
             };
             ways[link] = self.on(link).iter().enumerate().map(sum).collect();
         }
@@ -95,13 +88,11 @@ impl Pairs {
         period: usize,
         rng: &mut fastrand::Rng,
     ) -> Option<Vec<Local>> {
-        let ways = self.ways(first, 0, period);
+        let ways = self.ways(first, Local(0), period);
         let mut walk = vec![first];
         for link in 0..period {
-            let rights = self.on(link)[usize::from(walk[link])].iter().copied();
-            let open: Vec<_> = rights
-                .filter(|&r| ways[link + 1][usize::from(r)] > 0)
-                .collect();
+            let rights = self.on(link)[walk[link]].iter().copied();
+            let open: Vec<_> = rights.filter(|&r| ways[link + 1][r] > 0).collect();
             walk.push(rng.choice(open)?);
         }
         Some(walk[..period].repeat(self.n() / period))

@@ -5,7 +5,7 @@ use super::joint::Serial;
 use super::moves::{CandidateMoves, LinkClass};
 use super::weight_rule::{ProgramSize, Projection, Weights};
 use ringcheck_base::{Budget, Limit};
-use ringcheck_model::{Instance, Tables};
+use ringcheck_model::{Instance, Process, Tables};
 use ringcheck_proof::ring::{PairTable, Rule, Step};
 
 /// The moves that are left, and why the others went.
@@ -117,6 +117,6 @@ impl<'a> Reducer<'a> {
     }
 }
 
-fn links(class: &LinkClass, tables: &Tables) -> Option<Vec<usize>> {
-    (class.links.len() < tables.n()).then(|| class.links.clone())
+fn links(class: &LinkClass, tables: &Tables) -> Option<Vec<Process>> {
+    (class.links.len() < tables.n()).then(|| class.links.iter().copied().map(Process).collect())
 }

@@ -1,8 +1,8 @@
 //! Finds the configurations of a region, whether the legitimate set is declared or inferred.
 
-use super::counting::{Demand, ViewQuery};
+use super::counting::{Requirement, ViewQuery};
 use super::diagram::Diagram;
-use super::effort::Effort;
+use super::effort::ReductionEffort;
 use crate::Undecided;
 use crate::transitions::Transitions;
 use hashbrown::{HashMap, HashSet};
@@ -21,7 +21,7 @@ pub(super) struct Regions<'a, W> {
     pub tables: &'a Tables,
     /// The ring with all its moves.
     pub ring: Transitions<'a, Packing<W>>,
-    pub effort: Effort,
+    pub effort: ReductionEffort,
     pub budget: &'a Budget,
     inferred: Mutex<Inferred<W>>,
 }
@@ -32,7 +32,7 @@ struct Inferred<W> {
     views_left: u64,
 }
 
-pub(super) type Visit<'a, T> = &'a mut dyn FnMut(&[Local]) -> Result<Option<T>, Limit>;
+pub(super) type VisitStates<'a, T> = &'a mut dyn FnMut(&[Local]) -> Result<Option<T>, Limit>;
 
 /// The existing configurations, by the model's target.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +43,7 @@ enum ByTarget {
 }
 
 impl<'a, W: Word> Regions<'a, W> {
-    pub fn new(ring: Transitions<'a, Packing<W>>, effort: Effort) -> Self {
+    pub fn new(ring: Transitions<'a, Packing<W>>, effort: ReductionEffort) -> Self {
         Self {
             tables: ring.tables,
             budget: ring.job.budget,
@@ -98,7 +98,7 @@ impl<'a, W: Word> Regions<'a, W> {
         &self,
         region: Region,
         query: ViewQuery,
-        visit: Visit<T>,
+        visit: VisitStates<T>,
     ) -> Result<Option<T>, Limit> {
         let declared = self.tables.spec().declared_legitimate;
         let target = match region {
@@ -120,7 +120,7 @@ impl<'a, W: Word> Regions<'a, W> {
         &self,
         target: ByTarget,
         query: ViewQuery,
-        visit: Visit<T>,
+        visit: VisitStates<T>,
     ) -> Result<Option<T>, Limit> {
         let diagram = self.diagram(target, query, false, self.effort.views)?;
         let exact = self.is_exact(target);
@@ -177,7 +177,7 @@ impl<'a, W: Word> Regions<'a, W> {
         effort: u64,
     ) -> Result<Diagram, Limit> {
         let demand = |(condition, wanted): (&'a RingCondition, bool)| {
-            Some(Demand {
+            Some(Requirement {
                 condition,
                 bits: condition.bits()?,
                 wanted,

@@ -2,29 +2,29 @@
 
 use super::cycle_rule::may_freeze;
 use super::moves::CandidateMoves;
-use super::pairs::Pairs;
+use super::pairs::LinkPairs;
 use super::system::{CoreMoves, CoreRing, Mode};
 use ringcheck_base::{Budget, Fairness, Limit};
 use ringcheck_model::Tables;
 
 /// Every cycle that makes a real move uses only these moves, stutters, and these pairs.
-pub(super) struct Remainder {
+pub(super) struct Leftover {
     pub core: CoreMoves,
     /// The pairs that the core's moves change.
-    pub changing: Pairs,
+    pub changing: LinkPairs,
     /// Every pair, if some processes may be frozen on a cycle while others move.
-    pub frozen: Option<Pairs>,
+    pub frozen: Option<LinkPairs>,
     pub mode: Mode,
 }
 
-impl Remainder {
+impl Leftover {
     pub fn new(moves: &CandidateMoves, budget: &Budget) -> Result<Self, Limit> {
         let frozen = may_freeze(moves, budget)?
-            .then(|| Pairs::all(moves, budget))
+            .then(|| LinkPairs::all(moves, budget))
             .transpose()?;
         Ok(Self {
             core: CoreMoves::new(moves),
-            changing: Pairs::changed_by(moves, budget)?,
+            changing: LinkPairs::changed_by(moves, budget)?,
             // With no process frozen, all really move, so the cycle is fair without its stutters.
             mode: match (&frozen, moves.sites.len() == 1) {
                 (Some(_), _) => Mode::Stuttering,
@@ -36,7 +36,7 @@ impl Remainder {
     }
 
     /// The pairs of the residual.
-    pub fn pairs(&self) -> &Pairs {
+    pub fn pairs(&self) -> &LinkPairs {
         self.frozen.as_ref().unwrap_or(&self.changing)
     }
 

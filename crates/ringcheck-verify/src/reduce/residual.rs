@@ -1,13 +1,13 @@
 //! Numbers the configurations that are made of given pairs, so that a search needs one bit for each.
 
-use super::pairs::Pairs;
+use super::pairs::LinkPairs;
 use crate::Undecided;
 use ringcheck_base::{Budget, Limit};
-use ringcheck_model::Local;
+use ringcheck_model::{Local, Process};
 use ringcheck_state::Encoding;
 use std::ops::Range;
 
-/// The configurations that are made of some [`Pairs`], numbered in lexicographic order.
+/// The configurations that are made of some [`LinkPairs`], numbered in lexicographic order.
 ///
 /// For a search up to rotation it holds only those that begin with their least state. These
 /// include the least rotation of each.
@@ -36,7 +36,7 @@ impl LinkSpan {
     /// the last pair after `left`.
     #[inline]
     fn choose(&self, offsets: &[u64], left: Local, rest: u64) -> (usize, bool) {
-        let [start, end] = [0, 1].map(|i| self.starts[usize::from(left) + i] as usize);
+        let [start, end] = [0, 1].map(|i| self.starts[left.index() + i] as usize);
         let place = start + offsets[start + 1..end].partition_point(|&offset| offset <= rest);
         (place, place + 1 == end)
     }
@@ -45,7 +45,7 @@ impl LinkSpan {
 impl Residual {
     /// The number of configurations that a numbering would hold, unless it is above `most`.
     pub fn count(
-        pairs: &Pairs,
+        pairs: &LinkPairs,
         rotate: bool,
         most: u64,
         budget: &Budget,
@@ -62,7 +62,7 @@ impl Residual {
     }
 
     /// The numbering. Its [`Residual::count`] must be below `u64::MAX`.
-    pub fn new(pairs: &Pairs, rotate: bool, budget: &Budget) -> Result<Self, Limit> {
+    pub fn new(pairs: &LinkPairs, rotate: bool, budget: &Budget) -> Result<Self, Limit> {
         let n = pairs.n();
         let cells = |link: usize| pairs.on(link).len() * pairs.on(link + 1).len();
         if (0..n - 1).map(cells).sum::<usize>() > u32::MAX as usize {
@@ -75,7 +75,7 @@ impl Residual {
             let (mut starts, mut places) = (vec![rights.len() as u32], vec![0; cells(link)]);
             for (left, row) in pairs.on(link).iter().enumerate() {
                 for &right in row {
-                    places[left * width + usize::from(right)] = rights.len() as u32;
+                    places[left * width + right.index()] = rights.len() as u32;
                     rights.push(right);
                 }
                 starts.push(rights.len() as u32);
@@ -101,7 +101,7 @@ impl Residual {
                         for &right in row {
                             table.push(before);
                             // Only rows that no configuration reaches can saturate.
-                            before = before.saturating_add(later[usize::from(right)]);
+                            before = before.saturating_add(later[right]);
                         }
                     }
                 }
@@ -121,7 +121,7 @@ impl Residual {
     #[inline]
     pub fn each(&self, numbers: Range<u64>, mut visit: impl FnMut(u64, &[Local])) {
         let n = self.links.len() + 1;
-        let mut x = vec![0; n];
+        let mut x = vec![Local(0); n];
         // For each process, the numbers of the configurations that agree with `x` up to there.
         let mut spans = vec![0..0; n];
         for code in numbers {
@@ -130,10 +130,11 @@ impl Residual {
                 .rposition(|span| code < span.end)
                 .unwrap_or_else(|| {
                     let first = self.first_state(code);
-                    (x[0], spans[0]) = (first as Local, self.bases[first]..self.bases[first + 1]);
+                    (x[0], spans[0]) =
+                        (Local::new(first), self.bases[first]..self.bases[first + 1]);
                     0
                 });
-            let offsets = &self.offsets[usize::from(x[0])];
+            let offsets = &self.offsets[x[0]];
             for (i, link) in self.links.iter().enumerate().skip(kept) {
                 let Range { start, end } = spans[i];
                 let (place, is_last) = link.choose(offsets, x[i], code - start);
@@ -159,9 +160,9 @@ impl Residual {
     }
 }
 
-fn ways(pairs: &Pairs, first: usize, rotate: bool) -> Vec<Vec<u64>> {
-    let first = first as Local;
-    pairs.ways(first, if rotate { first } else { 0 }, pairs.n())
+fn ways(pairs: &LinkPairs, first: usize, rotate: bool) -> Vec<Vec<u64>> {
+    let first = Local::new(first);
+    pairs.ways(first, if rotate { first } else { Local(0) }, pairs.n())
 }
 
 impl Encoding for Residual {
@@ -169,11 +170,11 @@ impl Encoding for Residual {
 
     #[inline]
     fn encode(&self, states: &[Local]) -> u64 {
-        let first = usize::from(states[0]);
+        let first = states[0].index();
         let offsets = &self.offsets[first];
         let mut code = self.bases[first];
         for (link, pair) in self.links.iter().zip(states.windows(2)) {
-            let place = link.places[usize::from(pair[0]) * link.width + usize::from(pair[1])];
+            let place = link.places[pair[0].index() * link.width + pair[1].index()];
             debug_assert_eq!(self.rights[place as usize], pair[1]);
             code += offsets[place as usize];
         }
@@ -186,7 +187,7 @@ impl Encoding for Residual {
         let (offsets, mut rest, mut state) = (
             &self.offsets[first],
             code - self.bases[first],
-            first as Local,
+            Local::new(first),
         );
         states[0] = state;
         for (link, out) in self.links.iter().zip(&mut states[1..]) {
@@ -196,10 +197,10 @@ impl Encoding for Residual {
         }
     }
 
-    fn replace(&self, code: u64, position: usize, _: Local, new: Local) -> u64 {
-        let mut states = vec![0; self.links.len() + 1];
+    fn replace(&self, code: u64, process: Process, _: Local, new: Local) -> u64 {
+        let mut states = vec![Local(0); self.links.len() + 1];
         self.decode(code, &mut states);
-        states[position] = new;
+        states[process] = new;
         self.encode(&states)
     }
 }

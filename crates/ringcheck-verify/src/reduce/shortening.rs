@@ -22,7 +22,7 @@ impl<W: Word> LivelockSearch<'_, W> {
         let through = |component: &Component<W>| Loop::through(&ring, fairness, component, budget);
         let mut best = through(component)?;
 
-        // CandidateMoves that only tidy up are spread all over a loop, where no shortcut removes them. So
+        // Moves that only tidy up are spread all over a loop, where no shortcut removes them. So
         // try to do without each rule in turn. A limit only means that nothing better is found.
         let mut rules = BTreeSet::new();
         for &(state, _) in &best.steps {

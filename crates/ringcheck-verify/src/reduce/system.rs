@@ -2,8 +2,8 @@
 
 use super::moves::{CandidateMoves, ProcessClass};
 use ringcheck_base::Jagged;
-use ringcheck_explore::{Actors, FairSystem, MAX_ACTORS, System};
-use ringcheck_model::{Local, Outcome, RuleId, Tables};
+use ringcheck_explore::{FairSystem, System};
+use ringcheck_model::{Local, Outcome, Process, Processes, RuleId, Tables, View};
 use ringcheck_state::{Encoding, least_rotation};
 
 /// The moves that are left, indexed by view.
@@ -29,14 +29,14 @@ impl CoreMoves {
             let (width, words) = (behind.width, ahead.width.div_ceil(64));
             let mut rights = vec![0; site.groups.len() * words];
             for (number, group) in site.groups.iter().enumerate() {
-                for right in group.rights.iter().copied().map(usize::from) {
+                for right in group.rights.iter().map(|right| right.index()) {
                     rights[number * words + right / 64] |= 1 << (right % 64);
                 }
             }
             let entries = Jagged::grouped(behind.height * width, |lists| {
                 for (number, group) in site.groups.iter().enumerate() {
                     for &left in &group.lefts {
-                        let place = usize::from(left) * width + usize::from(group.own);
+                        let place = left.index() * width + group.own.index();
                         lists.put(place, (group.next, number * words));
                     }
                 }
@@ -54,10 +54,10 @@ impl CoreMoves {
     }
 
     #[inline]
-    fn moves(&self, process: usize, [left, own, right]: [Local; 3]) -> impl Iterator<Item = Local> {
+    fn moves(&self, process: Process, [left, own, right]: View) -> impl Iterator<Item = Local> {
         let index = &self.sites[self.site_of[process]];
-        let place = usize::from(left) * index.width + usize::from(own);
-        let right = usize::from(right);
+        let place = left.index() * index.width + own.index();
+        let right = right.index();
         let entries = index.entries[place].iter();
         entries
             .filter(move |&&(_, set)| index.rights[set + right / 64] >> (right % 64) & 1 == 1)
@@ -115,7 +115,7 @@ impl<E: Encoding> CoreRing<'_, E> {
     }
 
     pub fn configuration(&self, state: E::Code) -> Vec<Local> {
-        let mut x = vec![0; self.tables.n()];
+        let mut x = vec![Local(0); self.tables.n()];
         self.encoding.decode(state, &mut x);
         x
     }
@@ -125,53 +125,38 @@ impl<E: Encoding> System for CoreRing<'_, E> {
     type State = E::Code;
 
     #[inline]
-    fn successors(&self, state: E::Code, mut visit: impl FnMut(E::Code, Actors)) {
+    fn successors(&self, state: E::Code, mut visit: impl FnMut(E::Code, Processes)) {
         let n = self.tables.n();
         // Written twice in a row, so that each rotation is a slice.
-        let x = &mut [0; 2 * MAX_ACTORS][..2 * n];
+        let x = &mut [Local(0); 2 * Processes::CAPACITY][..2 * n];
         self.encoding.decode(state, &mut x[..n]);
         x.copy_within(..n, n);
-        for process in 0..n {
-            let view @ [left, own, right] = [x[process + n - 1], x[process], x[process + 1]];
-            let steps = || {
-                self.tables
-                    .at(process)
-                    .outcome(left, own, right)
-                    .moves
-                    .iter()
-            };
+        for process in Process::all(n) {
+            let (first, second) = (process.index(), process.index() + n);
+            let view @ [_, own, _] = [x[second - 1], x[first], x[first + 1]];
+            let steps = || self.tables.at(process)[view].moves.iter();
             for next in self.core.moves(process, view) {
                 if !self.without.is_empty()
                     && !steps().any(|step| step.next == next && !self.without.contains(&step.rule))
                 {
                     continue;
                 }
-                (x[process], x[process + n]) = (next, next);
+                (x[first], x[second]) = (next, next);
                 if self.exists(&x[..n]) {
-                    visit(self.state_of_twice(x), 1 << process);
+                    visit(self.state_of_twice(x), Processes::only(process));
                 }
-                (x[process], x[process + n]) = (own, own);
+                (x[first], x[second]) = (own, own);
             }
-            if self.mode == Mode::Stuttering
-                && self
-                    .tables
-                    .at(process)
-                    .outcome(left, own, right)
-                    .stutters(own)
-            {
-                visit(state, 1 << process);
+            if self.mode == Mode::Stuttering && self.tables.at(process)[view].stutters(own) {
+                visit(state, Processes::only(process));
             }
         }
     }
 }
 
 impl<E: Encoding> FairSystem for CoreRing<'_, E> {
-    fn enabled(&self, state: E::Code) -> Actors {
+    fn enabled(&self, state: E::Code) -> Processes {
         let x = self.configuration(state);
-        let privileged = self.tables.outcomes(&x).map(Outcome::privileged);
-        privileged
-            .enumerate()
-            .map(|(process, is)| Actors::from(is) << process)
-            .sum()
+        Processes::answering(self.tables.outcomes(&x).map(Outcome::privileged))
     }
 }

@@ -8,7 +8,7 @@ use hashbrown::{HashMap, HashSet};
 use itertools::{Itertools, iproduct};
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 use ringcheck_base::{Budget, Limit};
-use ringcheck_model::{Instance, Local, Tables};
+use ringcheck_model::{Instance, Local, Process, Tables};
 
 /// A cap on the size of a linear program.
 #[derive(Clone, Copy)]
@@ -72,8 +72,13 @@ struct ProjectedLink {
 }
 
 impl ProjectedLink {
-    fn new(projection: Projection, ends: [usize; 2], instance: &Instance, tables: &Tables) -> Self {
-        let project = |process: usize| -> (Vec<usize>, usize) {
+    fn new(
+        projection: Projection,
+        ends: [Process; 2],
+        instance: &Instance,
+        tables: &Tables,
+    ) -> Self {
+        let project = |process: Process| -> (Vec<usize>, usize) {
             let states = tables.states(process);
             let Some(variable) = projection.variable() else {
                 return ((0..states).collect(), states);
@@ -108,7 +113,7 @@ impl ProjectedLink {
 /// An unknown of the program: a class of links, and a key.
 type Unknown = (usize, usize);
 /// What a move does to the total: two weights that it adds, and two that it takes away.
-type Change = [Unknown; 4];
+type WeightChange = [Unknown; 4];
 
 /// Integer weights for every class of links.
 pub(super) struct Weights {
@@ -159,7 +164,7 @@ impl Weights {
     pub fn apply(&self, moves: &mut CandidateMoves) -> bool {
         let weight = |class: usize, left: Local, right: Local| {
             let link = &self.links[class];
-            self.tables[class][link.left[usize::from(left)]][link.right[usize::from(right)]]
+            self.tables[class][link.left[left]][link.right[right]]
         };
         let behind =
             |class, g: &Group, left| weight(class, left, g.next) - weight(class, left, g.own);
@@ -209,13 +214,13 @@ fn changes(
     projection: Projection,
     links: &[ProjectedLink],
     max_rows: usize,
-) -> Option<Vec<Change>> {
+) -> Option<Vec<WeightChange>> {
     let mut changes = HashSet::new();
     let (mut firsts, mut seconds) = (Vec::new(), Vec::new());
     for site in &moves.sites {
         let (behind, ahead) = (&links[site.behind], &links[site.ahead]);
         for group in &site.groups {
-            let [own, next] = [group.own, group.next].map(|state| ahead.left[usize::from(state)]);
+            let [own, next] = [group.own, group.next].map(|state| ahead.left[state]);
             if own == next {
                 continue;
             }
@@ -245,7 +250,7 @@ fn changes(
 
 /// Whether adding 1 to every value maps the changes to themselves. Then weights that work can be
 /// summed over all such shifts, so those that look only at differences have already done as well.
-fn is_shift_invariant(changes: &[Change], links: &[ProjectedLink]) -> bool {
+fn is_shift_invariant(changes: &[WeightChange], links: &[ProjectedLink]) -> bool {
     let values = links[0].width;
     let shifted = |(class, key): Unknown| {
         (
@@ -272,7 +277,7 @@ fn distinct(
     key: impl Fn(usize) -> [usize; 2],
 ) {
     keys.clear();
-    let values = states.iter().map(|&state| seen_as[usize::from(state)]);
+    let values = states.iter().map(|&state| seen_as[state]);
     keys.extend(values.dedup().map(key).dedup());
     keys.sort_unstable();
     keys.dedup();
@@ -281,7 +286,7 @@ fn distinct(
 /// Maximises the sum of s over the changes, with change + s <= 0 and 0 <= s <= 1. Weights can be
 /// scaled up at will, so the optimum has s = 1 for every change that any weights can lower.
 fn solve(
-    changes: &[Change],
+    changes: &[WeightChange],
     max_cells: usize,
     budget: &Budget,
 ) -> Result<Option<HashMap<Unknown, i64>>, Limit> {
@@ -387,7 +392,7 @@ mod tests {
         let weigh = |rows: [[i64; 2]; 2]| Weights {
             links: vec![ProjectedLink::new(
                 Projection::States,
-                [0, 1],
+                [0, 1].map(Process),
                 &instance,
                 &tables,
             )],

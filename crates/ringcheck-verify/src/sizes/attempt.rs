@@ -3,7 +3,7 @@
 use crate::Options;
 use ringcheck_base::{Budget, Limit};
 use ringcheck_model::{
-    Counterexample, Family, FamilyError, Firing, Instance, Local, Model, Property, Trace,
+    Counterexample, Family, FamilyError, Firing, Instance, Model, Property, Trace,
 };
 use ringcheck_proof::Rejection;
 use ringcheck_proof::sizes::{FamilyProof, SizesCertificate};
@@ -23,7 +23,7 @@ pub(super) fn starts(from: usize) -> Vec<usize> {
 }
 
 /// How far a property was decided.
-pub(super) enum Decision {
+pub(super) enum Standing {
     Proved,
     /// The smallest ring on which it was seen to fail, and whether it holds on all smaller ones.
     Violated(Witness, bool),
@@ -86,7 +86,7 @@ impl<'a> Attempt<'a> {
         )
     }
 
-    pub fn decide(&mut self, property: Property, steps: u64) -> Decision {
+    pub fn decide(&mut self, property: Property, steps: u64) -> Standing {
         self.budget
             .phase(&format!("{property} for all sizes"), None);
         let effort = Effort::new(steps, self.budget);
@@ -124,12 +124,12 @@ impl<'a> Attempt<'a> {
         match (smallest, open) {
             (Some(witness), open) => {
                 let least = open.is_none_or(|(n, _)| n >= witness.states.len());
-                Decision::Violated(witness, least)
+                Standing::Violated(witness, least)
             }
-            (None, Some((_, limit))) => Decision::Open(limit),
+            (None, Some((_, limit))) => Standing::Open(limit),
             (None, None) => {
                 self.certificate.properties.push(property);
-                Decision::Proved
+                Standing::Proved
             }
         }
     }
@@ -165,15 +165,9 @@ impl<'a> Attempt<'a> {
 
 /// `witness` in the terms of `instance`, which has its size.
 pub(super) fn counterexample(witness: &Witness, instance: &Instance) -> Counterexample {
-    let values = |states: &[Local]| {
-        let states = states.iter().enumerate();
-        states
-            .map(|(position, &state)| instance.values(position, state))
-            .collect()
-    };
     let mut trace = Trace {
         variables: instance.variables(),
-        configurations: vec![values(&witness.states)],
+        configurations: vec![instance.configuration(&witness.states)],
         steps: Vec::new(),
         loop_start: None,
     };
@@ -184,7 +178,7 @@ pub(super) fn counterexample(witness: &Witness, instance: &Instance) -> Countere
             let rule = instance.rule_name(step.rule).to_owned();
             firings.push(Firing { process, rule });
         }
-        trace.configurations.push(values(&next));
+        trace.configurations.push(instance.configuration(&next));
         trace.steps.push(firings);
     }
     Counterexample {

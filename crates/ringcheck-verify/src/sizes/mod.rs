@@ -12,7 +12,7 @@ pub use report::{Failure, SizesFinding, SizesReport};
 
 use crate::options::Tuning;
 use crate::{Job, NoCertificate, Options, Undecided, certificate};
-use attempt::{Attempt, Decision, QUICK, THOROUGH};
+use attempt::{Attempt, QUICK, Standing, THOROUGH};
 use ringcheck_base::{Budget, Finding, Limit, Verdict};
 use ringcheck_model::{Counterexample, FamilyError, Instance, InstanceError, Model, Property};
 use ringcheck_proof::Certificate;
@@ -213,8 +213,8 @@ impl AllSizesRun<'_> {
             .filter(|(_, entry)| entry.failure.is_none());
         for property in unrefuted.map(|(property, _)| *property).collect::<Vec<_>>() {
             let decision = attempt.decide(property, steps);
-            news |= matches!(decision, Decision::Proved) && !self.entries[&property].is_proved();
-            let hopeless = self.screening.is_some() && !matches!(decision, Decision::Proved);
+            news |= matches!(decision, Standing::Proved) && !self.entries[&property].is_proved();
+            let hopeless = self.screening.is_some() && !matches!(decision, Standing::Proved);
             self.note(property, decision)?;
             if hopeless {
                 return Ok(self.budget.check()?);
@@ -234,15 +234,15 @@ impl AllSizesRun<'_> {
     }
 
     /// Takes down a failure or a limit. A proof counts only once it is checked.
-    fn note(&mut self, property: Property, decision: Decision) -> Result<(), InstanceError> {
+    fn note(&mut self, property: Property, decision: Standing) -> Result<(), InstanceError> {
         let mut entry = self.entries.remove(&property).expect("it was asked");
         match decision {
-            Decision::Proved => {}
-            Decision::Open(limit) => entry.why_open = limit,
-            Decision::Violated(witness, _) if witness.states.len() < self.first.n() => {
+            Standing::Proved => {}
+            Standing::Open(limit) => entry.why_open = limit,
+            Standing::Violated(witness, _) if witness.states.len() < self.first.n() => {
                 entry.why_open = Undecided::FailsElsewhere(witness.states.len()).into();
             }
-            Decision::Violated(witness, least) => {
+            Standing::Violated(witness, least) => {
                 let instance = self.instantiate(witness.states.len())?;
                 let counterexample = attempt::counterexample(&witness, &instance);
                 self.job(&instance).confirm(property, &counterexample);

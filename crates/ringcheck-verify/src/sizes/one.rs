@@ -1,6 +1,6 @@
 //! Answers for one ring that is out of the other engines' reach, from a proof for all sizes.
 
-use super::attempt::{Attempt, Decision, QUICK, THOROUGH, counterexample, starts};
+use super::attempt::{Attempt, QUICK, Standing, THOROUGH, counterexample, starts};
 use crate::ledger::Ledger;
 use crate::{Coverage, Engine, Halt, Job, Undecided};
 use ringcheck_base::{Limit, Verdict};
@@ -53,15 +53,15 @@ fn prove(job: &Job, ledger: &mut Ledger) -> Result<Option<SizesCertificate>, Hal
                     continue;
                 }
                 match attempt.decide(property, steps) {
-                    Decision::Proved => news |= finding.verdict() == Verdict::Unknown,
-                    Decision::Violated(witness, _) if witness.states.len() == n => {
+                    Standing::Proved => news |= finding.verdict() == Verdict::Unknown,
+                    Standing::Violated(witness, _) if witness.states.len() == n => {
                         note_engine(ledger);
                         ledger.settle(property, Some(counterexample(&witness, instance)));
                     }
-                    Decision::Violated(witness, _) => {
+                    Standing::Violated(witness, _) => {
                         why = Undecided::FailsElsewhere(witness.states.len()).into();
                     }
-                    Decision::Open(limit) => why = limit,
+                    Standing::Open(limit) => why = limit,
                 }
             }
             let certificate = news.then(|| attempt.checked()).transpose()?;
@@ -93,7 +93,7 @@ pub(crate) fn shows(job: &Job, obligation: Obligation) -> bool {
         let (model, set) = (instance.model(), instance.overrides());
         Attempt::new(model, set, from, job.options, job.budget).is_ok_and(|mut attempt| {
             // A ring that `require` allows is in one of the families.
-            matches!(attempt.decide(property, QUICK / 8), Decision::Proved)
+            matches!(attempt.decide(property, QUICK / 8), Standing::Proved)
                 && attempt.checked().is_ok()
         })
     })

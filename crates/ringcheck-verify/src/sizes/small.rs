@@ -2,11 +2,11 @@
 
 use super::{AllSizesRun, HORIZON};
 use crate::ledger::Ledger;
-use crate::reduce::{self, Effort};
+use crate::reduce::{self, ReductionEffort};
 use crate::{Halt, Job, Options, Report, explicit};
 use num_bigint::BigUint;
 use ringcheck_base::Finding;
-use ringcheck_model::{Daemon, FamilyError, InstanceError};
+use ringcheck_model::{Daemon, FamilyError, InstanceError, Process};
 
 /// The most processes for which the reduction is tried.
 const MOST_REDUCED: usize = 32;
@@ -135,18 +135,20 @@ fn verify(job: &Job, allowance: Allowance) -> Result<Option<Report>, Halt> {
     let layout = explicit::fit(job).ok();
     let layout = layout.filter(|_| instance.configurations() << dearer <= allowed);
     // The reduction reads all the views at each size, and the sizes add up.
-    let views = |position| {
+    let views = |process| {
         instance
-            .states(position)
+            .states(process)
             .map(|states| BigUint::from(states).pow(3))
     };
     let reduces = allowance.reduce && n <= MOST_REDUCED && reduce::applies(job).is_ok();
-    let reduces = reduces && (0..n).all(|p| views(p).is_some_and(|views| views * n * n <= allowed));
+    let reduces =
+        reduces && Process::all(n).all(|p| views(p).is_some_and(|views| views * n * n <= allowed));
     let mut ledger = Ledger::new(job, &|_| {});
     match layout {
         Some(layout) => explicit::run(job, &instance.tabulate(job.budget)?, layout, &mut ledger)?,
         None if reduces => {
-            let effort = Effort::less_than_explicit(1 << allowance.bits.min(MOST_REDUCED_BITS));
+            let effort =
+                ReductionEffort::less_than_explicit(1 << allowance.bits.min(MOST_REDUCED_BITS));
             reduce::run(job, &instance.tabulate(job.budget)?, effort, &mut ledger)?;
         }
         None => return Ok(None),

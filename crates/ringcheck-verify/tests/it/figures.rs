@@ -2,7 +2,7 @@
 
 use crate::{explicit, failing, instance};
 use ringcheck_base::{Budget, Fairness};
-use ringcheck_model::{Daemon, Property, builtin};
+use ringcheck_model::{Daemon, Local, Process, Property, builtin};
 use ringcheck_state::{Encoding, Radix};
 use ringcheck_verify::{Measure, WorstCase};
 use std::collections::HashMap;
@@ -137,14 +137,10 @@ fn the_published_livelock_is_one_component_of_2405_configurations() {
         .unwrap();
     let (radix, mut edges) = (Radix::new(&[12; 5]).unwrap(), Vec::new());
     for code in 0..radix.bound() {
-        let mut x = [0; 5];
+        let mut x = [Local(0); 5];
         radix.decode(code, &mut x);
-        for i in 0..5 {
-            for step in &tables
-                .at(i)
-                .outcome(x[(i + 4) % 5], x[i], x[(i + 1) % 5])
-                .moves
-            {
+        for i in Process::all(5) {
+            for step in &tables.outcome(&x, i).moves {
                 edges.push((code as u32, radix.replace(code, i, x[i], step.next) as u32));
             }
         }

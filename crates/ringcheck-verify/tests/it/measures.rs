@@ -79,7 +79,7 @@ fn along(instance: &Instance, trace: &Trace, measure: Measure) -> usize {
             (rounds, waiting) = (rounds + 1, privileged(step));
         }
         waiting.retain(|p| {
-            firings.iter().all(|it| it.process != *p) && privileged(step + 1).contains(p)
+            firings.iter().all(|it| it.process.index() != *p) && privileged(step + 1).contains(p)
         });
     }
     match measure {

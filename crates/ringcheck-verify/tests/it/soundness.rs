@@ -4,7 +4,7 @@
 use crate::random::{Legitimate, RandomModel};
 use crate::{as_if_large, failing, instance};
 use ringcheck_base::{Budget, Fairness, Verdict};
-use ringcheck_model::{Daemon, Instance, Model, Property, Trace, builtin};
+use ringcheck_model::{Daemon, Instance, Model, Process, Property, Trace, builtin};
 use ringcheck_proof::ring::{Claim, Reduction};
 use ringcheck_proof::{Certificate, Rejection};
 use ringcheck_verify::{Coverage, Engine, Options};
@@ -106,10 +106,9 @@ impl Census {
 fn no_reduction(instance: &Instance) -> Reduction {
     let tables = instance.tabulate(&Budget::default()).unwrap();
     let mut moves_left = 0;
-    for process in 0..instance.n() {
-        let [lefts, owns, rights] = instance.view(process).map(|p| 0..tables.states(p) as u16);
-        for (left, own, right) in itertools::iproduct!(lefts, owns, rights) {
-            let nexts = tables.at(process).outcome(left, own, right).next_states();
+    for table in Process::all(instance.n()).map(|process| tables.at(process)) {
+        for view @ [_, own, _] in table.views() {
+            let nexts = table[view].next_states();
             moves_left += nexts.filter(|&next| next != own).count() as u64;
         }
     }

@@ -18,7 +18,7 @@ Exit status: 0 all are valid, 1 one is invalid, 2 a file is not a certificate, 3
 Example:
   ringcheck verify kakugawa-yamashita-repaired --n 7 --certificate repaired-7.json
   ringcheck check-proof repaired-7.json")]
-pub struct Args {
+pub struct CheckProofArgs {
     /// Files written by --certificate
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -31,14 +31,14 @@ pub struct Args {
     limits: Limits,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(args: CheckProofArgs) -> Result<Status> {
     let budget = args.limits.start()?;
-    Printer(flags::format(args.json)).run_all(args.files, &budget)
+    ProofPrinter(flags::format(args.json)).run_all(args.files, &budget)
 }
 
-struct Printer(Format);
+struct ProofPrinter(Format);
 
-impl Series for Printer {
+impl Series for ProofPrinter {
     type Job = PathBuf;
     /// One bad file does not keep the others from being checked.
     type Done = (PathBuf, Result<std::result::Result<Proved, Rejection>>);

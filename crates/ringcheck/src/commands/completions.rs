@@ -9,12 +9,12 @@ use ringcheck_jobs::Result;
 #[command(after_help = "\
 Example:
   ringcheck completions bash > ~/.local/share/bash-completion/completions/ringcheck")]
-pub struct Args {
+pub struct CompletionsArgs {
     /// The shell
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(args: CompletionsArgs) -> Result<Status> {
     let mut script = Vec::new();
     clap_complete::generate(
         args.shell,

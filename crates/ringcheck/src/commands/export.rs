@@ -13,7 +13,7 @@ use std::path::PathBuf;
 #[command(after_help = "\
 Example:
   ringcheck export dijkstra-3-state --n 5 --to promela > dijkstra-3-state.pml")]
-pub struct Args {
+pub struct ExportArgs {
     /// A model file or a built-in name
     model: PathBuf,
 
@@ -32,7 +32,7 @@ pub struct Args {
     limits: Limits,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(args: ExportArgs) -> Result<Status> {
     let budget = args.limits.start()?;
     let (model, overrides) = (flags::model(&args.model)?, Overrides::from(args.overrides));
     let instance = overrides.instance(&model, args.n)?;

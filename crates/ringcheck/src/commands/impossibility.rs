@@ -27,7 +27,7 @@ wrong, 3 it is unknown.
 Examples:
   ringcheck impossibility --n 6 --html six.html
   ringcheck impossibility --n 6 --states 4 --all-configurations --certificate six.json")]
-pub struct Args {
+pub struct ImpossibilityArgs {
     /// The number of processes
     #[arg(short, long, value_parser = clap::value_parser!(u64).range(2..=MAX_N))]
     n: u64,
@@ -82,7 +82,7 @@ pub struct Args {
     limits: Limits,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(args: ImpossibilityArgs) -> Result<Status> {
     let budget = args.limits.start()?;
     let setting = Setting {
         n: usize::try_from(args.n).map_err(Error::input)?,

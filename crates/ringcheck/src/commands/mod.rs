@@ -19,16 +19,16 @@ use ringcheck_jobs::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    Verify(verify::Args),
-    Test(test::Args),
-    Synthesize(synthesize::Args),
-    Impossibility(impossibility::Args),
-    CheckProof(check_proof::Args),
-    Models(models::Args),
-    Simulate(simulate::Args),
-    Export(export::Args),
-    Quorum(quorum::Args),
-    Completions(completions::Args),
+    Verify(verify::VerifyArgs),
+    Test(test::TestArgs),
+    Synthesize(synthesize::SynthesizeArgs),
+    Impossibility(impossibility::ImpossibilityArgs),
+    CheckProof(check_proof::CheckProofArgs),
+    Models(models::ModelsArgs),
+    Simulate(simulate::SimulateArgs),
+    Export(export::ExportArgs),
+    Quorum(quorum::QuorumArgs),
+    Completions(completions::CompletionsArgs),
 }
 
 impl Command {

@@ -11,12 +11,12 @@ use std::path::PathBuf;
 #[command(after_help = "\
 Example:
   ringcheck models dijkstra-k-state > mine.ring")]
-pub struct Args {
+pub struct ModelsArgs {
     /// The model to print
     name: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(args: ModelsArgs) -> Result<Status> {
     let Some(name) = args.name else {
         let rows = ringcheck_jobs::builtin_models()
             .map(|model| [model.name(), model.summary()].map(str::to_owned));

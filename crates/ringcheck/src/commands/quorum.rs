@@ -20,16 +20,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 #[command(after_help = "\
 Example:
   ringcheck quorum verify --scheme grid --n 4 --protocol maekawa")]
-pub struct Args {
+pub struct QuorumArgs {
     #[command(subcommand)]
-    command: Command,
+    command: QuorumCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+enum QuorumCommand {
     Build(BuildArgs),
     Check(CheckArgs),
-    Verify(VerifyArgs),
+    Verify(QuorumVerifyArgs),
 }
 
 /// Print the sets of a scheme, as a file that `check` and `verify` read
@@ -73,7 +73,7 @@ struct CheckArgs {
 #[command(after_help = "\
 Example:
   ringcheck quorum verify --scheme plane --n 7 --protocol maekawa --requesters 1..4")]
-struct VerifyArgs {
+struct QuorumVerifyArgs {
     #[command(flatten)]
     sets: SetFlags,
 
@@ -149,11 +149,11 @@ struct OutputFlags {
     html: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(args: QuorumArgs) -> Result<Status> {
     match args.command {
-        Command::Build(args) => build(args),
-        Command::Check(args) => check(args),
-        Command::Verify(args) => verify(args),
+        QuorumCommand::Build(args) => build(args),
+        QuorumCommand::Check(args) => check(args),
+        QuorumCommand::Verify(args) => verify(args),
     }
 }
 
@@ -178,7 +178,7 @@ fn check(args: CheckArgs) -> Result<Status> {
     Ok(verdict.into())
 }
 
-fn verify(args: VerifyArgs) -> Result<Status> {
+fn verify(args: QuorumVerifyArgs) -> Result<Status> {
     let budget = args.limits.start()?;
     let page = OutputFile::optional(args.outputs.html.as_deref())?;
     let svg = OutputFile::optional(args.svg.as_deref())?;

@@ -20,7 +20,7 @@ Examples:
   ringcheck simulate dijkstra-k-state --n 1000000 --seed 7 --steps 5000000
   ringcheck simulate herman --n 101 --runs 200
   ringcheck simulate kakugawa-yamashita --n 5 --from \"2.2.0 0.2.0 2.2.0 0.2.0 2.0.0\" --schedule \"0A 2C\"")]
-pub struct Args {
+pub struct SimulateArgs {
     /// A model file or a built-in name
     model: PathBuf,
 
@@ -69,7 +69,7 @@ pub struct Args {
     limits: Limits,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(args: SimulateArgs) -> Result<Status> {
     let budget = args.limits.start()?;
     let (model, overrides) = (flags::model(&args.model)?, Overrides::from(args.overrides));
     let instance = overrides.instance(&model, args.n)?;

@@ -32,7 +32,7 @@ Examples:
   ringcheck synthesize --n 4 --k 2 --out four.ring
   ringcheck synthesize --n 5 --k 1 --states 3 --fairness unfair
   ringcheck synthesize dijkstra-k-state --n 4 --set K=2 --repair")]
-pub struct Args {
+pub struct SynthesizeArgs {
     /// A .ring file with `synthesize` statements, or with --repair any model
     model: Option<PathBuf>,
 
@@ -100,14 +100,14 @@ struct ExclusionFlags {
 }
 
 /// A result, in all the forms in which it may be asked for.
-struct Answer {
+struct Delivery {
     document: Document,
     json: Text,
     source: Option<String>,
     certificate: Option<Certificate>,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(args: SynthesizeArgs) -> Result<Status> {
     let budget = args.limits.start()?;
     let model = args.model.as_deref().map(flags::model).transpose()?;
     let out = args.out.as_deref().map(OutputFile::for_model).transpose()?;
@@ -130,8 +130,8 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(answer.document.verdict.0.into())
 }
 
-impl Args {
-    fn complete(&self, model: &Model, budget: &Budget) -> Result<(Outputs, Answer)> {
+impl SynthesizeArgs {
+    fn complete(&self, model: &Model, budget: &Budget) -> Result<(Outputs, Delivery)> {
         let outputs = self.destinations.open()?;
         let request = Request {
             sizes: match self.n.onwards {
@@ -150,7 +150,7 @@ impl Args {
             SynthesisError::Model(error) => error.into(),
             other => Error::input(other),
         })?;
-        let answer = Answer {
+        let answer = Delivery {
             document: specification::document(&result),
             json: Text::json(&specification::json(&result, started.elapsed())),
             source: result.algorithm.as_ref().map(|found| found.source.clone()),
@@ -159,7 +159,7 @@ impl Args {
         Ok((outputs, answer))
     }
 
-    fn find_table(&self, budget: &Budget) -> Result<(Outputs, Answer)> {
+    fn find_table(&self, budget: &Budget) -> Result<(Outputs, Delivery)> {
         let (&[n], false) = (&self.n.numbers[..], self.n.onwards) else {
             return Err(Error::input("without a model, --n takes one size"));
         };
@@ -175,7 +175,7 @@ impl Args {
         let outputs = self.destinations.open_for(setting)?;
         let (started, states) = (Instant::now(), self.for_exclusion.states.map(usize::from));
         let result = synthesize_table(setting, states, budget).map_err(Error::input)?;
-        let answer = Answer {
+        let answer = Delivery {
             document: table::document(&result),
             json: Text::json(&table::json(&result, started.elapsed())),
             source: result.table.passed().map(|found| found.source.clone()),

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 Examples:
   ringcheck test
   ringcheck test mine.ring burns-pachl")]
-pub struct Args {
+pub struct TestArgs {
     /// Model files or built-in names [default: every built-in model]
     #[arg(value_name = "FILE")]
     models: Vec<PathBuf>,
@@ -29,7 +29,7 @@ pub struct Args {
     limits: Limits,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(args: TestArgs) -> Result<Status> {
     let budget = args.limits.start()?;
     let models: Vec<_> = match &args.models[..] {
         [] => builtin_models().collect(),

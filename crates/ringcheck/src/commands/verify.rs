@@ -13,7 +13,7 @@ use ringcheck_jobs::{Case, Error, Result, Row, Sweep, file_names, run_cases};
 use ringcheck_model::{ConstValues, Daemon};
 use ringcheck_report::text::Text;
 use ringcheck_report::verify::{SweepFormat, SweepReport, diagram};
-use ringcheck_verify::{Engine, MAX_HORIZON};
+use ringcheck_verify::{Engine, MAX_HORIZON, Options};
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
@@ -29,7 +29,7 @@ Examples:
   ringcheck verify kakugawa-yamashita-repaired --n 5,7,11
   ringcheck verify dijkstra-k-state --n 3..5 --set K=2..n --daemon central,distributed
   ringcheck verify dijkstra-k-state --n 5 --set K=3 --html report.html")]
-pub struct Args {
+pub struct VerifyArgs {
     /// A model file or a built-in name [default: Kakugawa and Yamashita's algorithm for each size,
     /// as published]
     model: Option<PathBuf>,
@@ -102,7 +102,7 @@ pub struct Args {
     limits: Limits,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(args: VerifyArgs) -> Result<Status> {
     let budget = args.limits.start()?;
     let model = args.model.as_deref().map(flags::model).transpose()?;
     let format = if args.json {
@@ -110,21 +110,25 @@ pub fn run(args: Args) -> Result<Status> {
     } else {
         args.format
     };
+    let plain = Sweep::new(model, args.n.numbers);
     let sweep = Sweep {
         daemons: args.daemon,
         fairnesses: args.fairness,
         set: args.set,
-        engine: args.engine,
-        steps: args.steps,
-        within: args.within,
-        moves: args.moves,
-        rounds: args.rounds,
-        faults: args.faults,
-        distances: format == SweepFormat::Json || args.html.is_some() || args.svg.is_some(),
-        curve: args.html.is_some(),
-        certificate: args.certificate.is_some(),
         onwards: args.n.onwards,
-        ..Sweep::new(model, args.n.numbers)
+        options: Options {
+            engine: args.engine,
+            steps: args.steps,
+            within: args.within,
+            moves: args.moves,
+            rounds: args.rounds,
+            faults: args.faults,
+            distances: format == SweepFormat::Json || args.html.is_some() || args.svg.is_some(),
+            curve: args.html.is_some(),
+            certificate: args.certificate.is_some(),
+            ..plain.options
+        },
+        ..plain
     };
     let mut cases = sweep.cases()?;
     // A table has no room for the distances, but the text on one case has.
@@ -142,7 +146,7 @@ pub fn run(args: Args) -> Result<Status> {
         report = report.with_page();
     }
     terminal::print(report.heading());
-    let printer = Printer {
+    let printer = SweepPrinter {
         report,
         format,
         html,
@@ -168,7 +172,7 @@ fn case_files(pattern: &Path, cases: &[Case]) -> Result<VecDeque<OutputFile>> {
     }
 }
 
-struct Printer {
+struct SweepPrinter {
     report: SweepReport,
     format: SweepFormat,
     html: Option<OutputFile>,
@@ -179,7 +183,7 @@ struct Printer {
     written: Vec<String>,
 }
 
-impl Series for Printer {
+impl Series for SweepPrinter {
     type Job = Case;
     type Done = Row;
 

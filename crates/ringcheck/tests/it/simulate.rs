@@ -1,7 +1,7 @@
 //! `ringcheck simulate`.
 
 use crate::support::{Scratch, ringcheck};
-use ringcheck::model::{Configuration, Daemon, Firing, Model, Trace};
+use ringcheck::model::{Configuration, Daemon, Firing, Model, Process, Trace};
 use serde_json::{Value, from_value, json};
 
 const START: &str = "kakugawa-yamashita --n 5 --from '2.2.0* 0.2.0 2.2.0 0.2.0 2.0.0'";
@@ -52,7 +52,7 @@ fn trace(line: &Value) -> Trace {
             let process = listed["process"].as_u64().unwrap() as usize;
             configuration[process] = from_value(listed["state"].clone()).unwrap();
             Firing {
-                process,
+                process: Process(process),
                 rule: listed["rule"].as_str().unwrap().to_owned(),
             }
         };
@@ -123,7 +123,7 @@ fn a_fair_daemon_keeps_no_process_waiting_long() {
         let flags = format!("--n 3 --fairness {fairness} --steps 5000 --show 5000 --json");
         let steps = trace(&here.run(&format!("simulate {file} {flags}")).json()).steps;
         steps
-            .split(|step| step[0].process == 1)
+            .split(|step| step[0].process == Process(1))
             .map(<[_]>::len)
             .max()
             .unwrap()

@@ -1,10 +1,10 @@
 //! The model's ring conditions and the sets of its obligations, as queries.
 
-use super::query::{Counter, Query, QueryBuilder};
+use super::query::{BitCounter, Query, QueryBuilder};
 use super::space::Space;
 use itertools::Itertools;
 use ringcheck_base::Limit;
-use ringcheck_model::{Labels, NeighbourTest, RingCondition, Selection, Term};
+use ringcheck_model::{Labels, NeighbourTest, Process, RingCondition, Selection, Term};
 
 impl<'a> Query<'a> {
     /// The configurations that meet `condition`.
@@ -24,19 +24,19 @@ impl<'a> Query<'a> {
     pub fn selecting(
         space: &'a Space<'a>,
         selection: Selection,
-        process: Option<usize>,
+        process: Option<Process>,
     ) -> Result<Self, Limit> {
         let Selection {
             count, starving, ..
         } = selection;
         let mut builder = QueryBuilder::new(space);
-        let mut counters = vec![Counter::default(), Counter::default()];
+        let mut counters = vec![BitCounter::default(), BitCounter::default()];
         if let Some(count) = count {
             counters[0] = builder.processes(&|_, _, view| view.labels.has(count.flag))?;
         }
         if let Some(flag) = starving {
-            counters[1] = builder.processes(&|position, _, view| {
-                process.is_none_or(|process| process == position) && !view.labels.has(flag)
+            counters[1] = builder.processes(&|other, _, view| {
+                process.is_none_or(|process| process == other) && !view.labels.has(flag)
             })?;
         }
         Ok(builder.finish(counters, move |low, high| {
@@ -50,26 +50,25 @@ impl<'a> Query<'a> {
 }
 
 impl<'a> QueryBuilder<'a> {
-    /// One of each list of [`Labels::values`] that the process at `position` can have.
-    fn kinds_of_labels(&self, position: usize) -> Vec<&'a Labels> {
-        let outcomes = self.space.tables.at(position).outcomes().iter();
+    /// One of each list of [`Labels::values`] that `process` can have.
+    fn kinds_of_labels(&self, process: Process) -> Vec<&'a Labels> {
+        let outcomes = self.space.tables.at(process).outcomes().iter();
         // In a ring of two, a view that cannot occur has no values.
         let labels = outcomes.map(|outcome| &outcome.labels);
         let labels = labels.filter(|labels| !labels.values.is_empty());
         labels.unique_by(|labels| &labels.values).collect()
     }
 
-    fn different_values(&mut self, index: usize) -> Result<Counter, Limit> {
-        let n = self.space.sites.len();
-        let holders = (0..n).flat_map(|position| {
-            let labels = self.kinds_of_labels(position).into_iter();
-            labels.map(move |labels| (labels.values[index], position))
+    fn different_values(&mut self, index: usize) -> Result<BitCounter, Limit> {
+        let holders = self.space.tables.processes().flat_map(|process| {
+            let labels = self.kinds_of_labels(process).into_iter();
+            labels.map(move |labels| (labels.values[index], process))
         });
         let holders = holders.sorted().dedup().collect_vec();
-        let mut counter = Counter::default();
+        let mut counter = BitCounter::default();
         for run in holders.chunk_by(|a, b| a.0 == b.0) {
-            let holds = |&(value, position): &(i64, usize)| {
-                let atom = self.atom(position, &|_, _, view| view.labels.values[index] == value);
+            let holds = |&(value, process): &(i64, Process)| {
+                let atom = self.atom(process, &|_, _, view| view.labels.values[index] == value);
                 atom.map(|atom| vec![atom])
             };
             counter.add_any(run.iter().map(holds).try_collect()?);
@@ -77,11 +76,11 @@ impl<'a> QueryBuilder<'a> {
         Ok(counter)
     }
 
-    fn neighbourhoods(&mut self, test: &NeighbourTest) -> Result<Counter, Limit> {
+    fn neighbourhoods(&mut self, test: &NeighbourTest) -> Result<BitCounter, Limit> {
         let n = self.space.sites.len();
-        let mut counter = Counter::default();
-        for position in 0..n {
-            let places = [(position + n - 1) % n, position, (position + 1) % n];
+        let mut counter = BitCounter::default();
+        for process in Process::all(n) {
+            let places = process.neighbourhood(n);
             let [lefts, owns, rights] = places.map(|place| self.kinds_of_labels(place));
             let mut products = Vec::new();
             for own in owns {
@@ -98,7 +97,7 @@ impl<'a> QueryBuilder<'a> {
                     self.space.budget.check()?;
                 }
                 for group in groups {
-                    let among = |(place, kinds): (usize, Vec<&Labels>)| {
+                    let among = |(place, kinds): (Process, Vec<&Labels>)| {
                         self.atom(place, &|_, _, view| {
                             kinds.iter().any(|kind| kind.values == view.labels.values)
                         })

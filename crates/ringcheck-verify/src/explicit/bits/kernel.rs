@@ -33,7 +33,7 @@ pub(super) fn select(half: &mut [Tile], part: &[Tile], plane: &[Tile], set: bool
 
 /// What [`update`] does with a block of the target set, the set that the moves should lead to.
 #[derive(Clone, Copy)]
-pub(super) enum Update<'a> {
+pub(super) enum BlockUpdate<'a> {
     /// Takes out the members with no move to a member, and so on, but for any that are spared.
     Trim(Option<&'a [Tile]>),
     /// Adds the configurations among these that have a move to a member, and so on.
@@ -75,7 +75,7 @@ impl Words {
 }
 
 /// Scratch space for [`update`].
-pub(super) struct Scratch {
+pub(super) struct BlockScratch {
     /// The target set's block.
     words: Box<Words>,
     /// The result.
@@ -84,7 +84,7 @@ pub(super) struct Scratch {
     doubtful: Vec<Tile>,
 }
 
-impl Scratch {
+impl BlockScratch {
     pub fn new(tiles: usize) -> Self {
         let block = vec![Tile::EMPTY; tiles];
         Self {
@@ -111,21 +111,21 @@ const TRIM_PASSES: usize = 2;
 /// Updates `own`, a block of the target set, into `scratch.block`.
 #[multiversion(targets("x86_64+avx2+popcnt"))]
 pub(super) fn update(
-    how: Update<'_>,
+    how: BlockUpdate<'_>,
     moves: &BlockMoves<'_>,
     exits: &Exits<'_>,
     own: &[Tile],
-    scratch: &mut Scratch,
+    scratch: &mut BlockScratch,
 ) -> Updated {
     let tiles = own.len();
     let (block, doubtful) = (&mut scratch.block[..tiles], &mut scratch.doubtful[..tiles]);
     let words = &mut *scratch.words;
     for index in 0..tiles {
         (block[index], doubtful[index]) = match how {
-            Update::Trim(None) => (own[index], own[index]),
-            Update::Trim(Some(spared)) => (own[index], own[index] & !spared[index]),
-            Update::Grow(among) => (own[index] | among[index], among[index] & !own[index]),
-            Update::Once(among) => (among[index], among[index]),
+            BlockUpdate::Trim(None) => (own[index], own[index]),
+            BlockUpdate::Trim(Some(spared)) => (own[index], own[index] & !spared[index]),
+            BlockUpdate::Grow(among) => (own[index] | among[index], among[index] & !own[index]),
+            BlockUpdate::Once(among) => (among[index], among[index]),
         };
         words.store(index, own[index]);
     }
@@ -134,7 +134,7 @@ pub(super) fn update(
             *doubtful = *doubtful & !(target & mask);
         }
     }
-    for _ in 0..if matches!(how, Update::Trim(_)) {
+    for _ in 0..if matches!(how, BlockUpdate::Trim(_)) {
         TRIM_PASSES
     } else {
         1
@@ -159,7 +159,7 @@ pub(super) fn update(
             block[index] = block[index] & !stuck;
             doubtful[index] = doubtful[index] & !stuck;
             lost = lost | stuck;
-            if !matches!(how, Update::Once(_)) {
+            if !matches!(how, BlockUpdate::Once(_)) {
                 words.store(index, block[index]);
             }
         }
@@ -170,9 +170,9 @@ pub(super) fn update(
     let (mut members, mut open, mut changed) = (Tile::EMPTY, Tile::EMPTY, 0);
     for index in 0..tiles {
         let (before, undecided) = match how {
-            Update::Trim(_) => (own[index], block[index]),
-            Update::Grow(among) => (own[index], among[index] & !block[index]),
-            Update::Once(among) => (among[index], block[index]),
+            BlockUpdate::Trim(_) => (own[index], block[index]),
+            BlockUpdate::Grow(among) => (own[index], among[index] & !block[index]),
+            BlockUpdate::Once(among) => (among[index], block[index]),
         };
         changed += (before ^ block[index]).count();
         (members, open) = (members | block[index], open | undecided);

@@ -2,12 +2,11 @@
 
 use super::tile::Tile;
 use crate::options::Tuning;
-use ringcheck_explore::MAX_ACTORS;
-use ringcheck_model::Local;
+use ringcheck_model::{Local, Process, Processes};
 use ringcheck_state::{Encoding, Radix};
 
 /// The states of all processes. Where it names a block, the low ones are 0.
-pub(super) type Digits = [Local; MAX_ACTORS];
+pub(super) type Digits = [Local; Processes::CAPACITY];
 
 /// More groups than this gain no parallelism; larger ones keep more moves in the cache.
 const MOST_GROUPS: usize = 2048;
@@ -34,7 +33,7 @@ pub(crate) struct BlockLayout {
 
 impl BlockLayout {
     /// No block is longer. One process has no more states than this.
-    pub(super) const MOST_BLOCK_BITS: usize = 1 << Local::BITS;
+    pub(super) const MOST_BLOCK_BITS: usize = 1 << u16::BITS;
 
     /// The layout for processes with these numbers of states, if the codes fit 64 bits.
     pub fn new(sizes: Vec<usize>, tuning: &Tuning) -> Option<Self> {
@@ -50,7 +49,7 @@ impl BlockLayout {
             (low, block_bits) = (low + 1, larger);
         }
         let radix = Radix::padded(&sizes, low, Tile::BITS as u64)?;
-        let blocks = usize::try_from(radix.bound() / radix.weight(low)).ok()?;
+        let blocks = usize::try_from(radix.bound() / radix.weight(Process(low))).ok()?;
         let (mut top, mut group_blocks) = (low, 1);
         // Groups run side by side only if they differ in two processes, so two are left for that.
         while top + 2 < sizes.len()
@@ -79,12 +78,12 @@ impl BlockLayout {
     /// The code of the first configuration of `block`.
     #[inline]
     pub fn base(&self, block: usize) -> u64 {
-        block as u64 * self.radix.weight(self.low)
+        block as u64 * self.radix.weight(Process(self.low))
     }
 
     /// The states of the configuration with this code.
     pub(super) fn digits(&self, code: u64) -> Digits {
-        let mut digits = [0; MAX_ACTORS];
+        let mut digits = [Local(0); Processes::CAPACITY];
         self.radix.decode(code, &mut digits[..self.sizes.len()]);
         digits
     }
@@ -93,11 +92,11 @@ impl BlockLayout {
     #[inline]
     pub(super) fn next_block(&self, digits: &mut Digits) {
         for (digit, &size) in digits.iter_mut().zip(&self.sizes).skip(self.low) {
-            if usize::from(*digit) + 1 < size {
-                *digit += 1;
+            if digit.index() + 1 < size {
+                digit.0 += 1;
                 return;
             }
-            *digit = 0;
+            *digit = Local(0);
         }
     }
 
@@ -105,11 +104,11 @@ impl BlockLayout {
     #[inline]
     pub(super) fn previous_block(&self, digits: &mut Digits) {
         for (digit, &size) in digits.iter_mut().zip(&self.sizes).skip(self.low) {
-            if *digit > 0 {
-                *digit -= 1;
+            if digit.0 > 0 {
+                digit.0 -= 1;
                 return;
             }
-            *digit = (size - 1) as Local;
+            *digit = Local::new(size - 1);
         }
     }
 
@@ -122,7 +121,7 @@ impl BlockLayout {
             let digits = self.digits(self.base(group * self.group_blocks));
             let sum: usize = digits[self.top..self.sizes.len()]
                 .iter()
-                .map(|&digit| usize::from(digit))
+                .map(|digit| digit.index())
                 .sum();
             colours[sum % count].push(group);
         }

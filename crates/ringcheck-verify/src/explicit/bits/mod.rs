@@ -18,8 +18,8 @@ mod synchronous;
 mod tile;
 
 pub(crate) use layout::BlockLayout;
-pub(super) use moves::{BlockMoves, Direction};
-pub(super) use query::{Counter, Query, QueryBuilder, Test};
-pub(super) use set::Set;
+pub(super) use moves::{BlockMoves, Heading};
+pub(super) use query::{BitCounter, ProcessTest, Query, QueryBuilder};
+pub(super) use set::BitSet;
 pub(super) use space::Space;
 pub(super) use synchronous::SynchronousStep;

@@ -3,13 +3,13 @@
 use super::layout::Digits;
 use super::space::{Context, MaskId, Masks, Space, index};
 use super::tile::Tile;
-use hashbrown::HashMap;
-use ringcheck_base::{Jagged, Limit};
+use ringcheck_base::{Interner, Jagged, Limit};
+use ringcheck_model::Process;
 use std::ops::Range;
 
 /// Which way moves are followed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::explicit) enum Direction {
+pub(in crate::explicit) enum Heading {
     /// From a configuration to its successors.
     Forward,
     /// From a configuration to its predecessors, as if every move were turned round.
@@ -41,7 +41,7 @@ pub(super) struct Shift {
 /// The moves of some of the processes.
 pub(in crate::explicit) struct BlockMoves<'a> {
     pub(super) space: &'a Space<'a>,
-    direction: Direction,
+    direction: Heading,
     /// The moves that raise a state, less those that lower one.
     upwards: i64,
     /// One list for each context of each high process.
@@ -61,8 +61,8 @@ impl<'a> BlockMoves<'a> {
     /// The moves of the processes that `moving` accepts.
     pub fn new(
         space: &'a Space<'a>,
-        direction: Direction,
-        moving: impl Fn(usize) -> bool,
+        direction: Heading,
+        moving: impl Fn(Process) -> bool,
     ) -> Result<Self, Limit> {
         let mut moves = Self {
             space,
@@ -76,17 +76,24 @@ impl<'a> BlockMoves<'a> {
             shift_masks: Vec::new(),
         };
         let low = space.layout.low;
-        for position in (low..space.sites.len()).filter(|&position| moving(position)) {
-            moves.add_jumps(position)?;
+        for process in (low..space.sites.len())
+            .map(Process)
+            .filter(|&process| moving(process))
+        {
+            moves.add_jumps(process)?;
         }
-        let mut known = HashMap::new();
+        let mut known = Interner::default();
         let parts: [Range<usize>; 3] = [(low - 1).max(1)..low, 1..low - 1, 0..1];
         for part in parts {
-            let positions: Vec<usize> = part.filter(|&position| moving(position)).collect();
-            if !positions.is_empty() {
-                moves.add_shifts(&positions, &mut known)?;
+            let processes: Vec<_> = part
+                .map(Process)
+                .filter(|&process| moving(process))
+                .collect();
+            if !processes.is_empty() {
+                moves.add_shifts(&processes, &mut known)?;
             }
         }
+        moves.shift_masks = known.into_keys();
         Ok(moves)
     }
 
@@ -115,20 +122,20 @@ impl<'a> BlockMoves<'a> {
         self.upwards > 0
     }
 
-    fn changes(&mut self, position: usize) -> Result<Changes, Limit> {
-        let site = &self.space.sites[position];
+    fn changes(&mut self, process: Process) -> Result<Changes, Limit> {
+        let site = &self.space.sites[process];
         let mut changes: Changes = vec![Vec::new(); site.contexts];
         for context in 0..site.contexts {
-            for (pattern, ([_, own, _], outcome)) in self.space.views(position, context).enumerate()
+            for (pattern, ([_, own, _], outcome)) in self.space.views(process, context).enumerate()
             {
                 for step in outcome.moves.iter().filter(|step| step.next != own) {
-                    let change = i32::from(step.next) - i32::from(own);
+                    let change = i32::from(step.next.0) - i32::from(own.0);
                     let after = |number: usize, weight: usize| {
                         number.strict_add_signed(change as isize * weight as isize)
                     };
                     match self.direction {
-                        Direction::Forward => changes[context].push((change, pattern as u32)),
-                        Direction::Backward => changes[after(context, site.own_weights.0)]
+                        Heading::Forward => changes[context].push((change, pattern as u32)),
+                        Heading::Backward => changes[after(context, site.own_weights.0)]
                             .push((-change, after(pattern, site.own_weights.1) as u32)),
                     }
                 }
@@ -146,20 +153,20 @@ impl<'a> BlockMoves<'a> {
         Ok(changes)
     }
 
-    fn add_jumps(&mut self, position: usize) -> Result<(), Limit> {
+    fn add_jumps(&mut self, process: Process) -> Result<(), Limit> {
         let layout = &self.space.layout;
-        let stride = (layout.radix.weight(position) / layout.base(1)) as isize;
-        let group_stride = if position < layout.top {
+        let stride = (layout.radix.weight(process) / layout.base(1)) as isize;
+        let group_stride = if process.index() < layout.top {
             0
         } else {
             stride / layout.group_blocks as isize
         };
         self.jumpers
-            .push((self.space.sites[position].context, self.jumps.len()));
-        let changes = self.changes(position)?;
+            .push((self.space.sites[process].context, self.jumps.len()));
+        let changes = self.changes(process)?;
         for list in &changes {
             for (change, patterns) in by_change(list) {
-                let mask = self.jump_masks.of(position, patterns.collect())?;
+                let mask = self.jump_masks.of(process, patterns.collect())?;
                 self.jumps.push(Jump {
                     blocks: change * stride,
                     groups: change * group_stride,
@@ -175,21 +182,21 @@ impl<'a> BlockMoves<'a> {
     /// Adds the programs of low processes that share their contexts.
     fn add_shifts(
         &mut self,
-        positions: &[usize],
-        known: &mut HashMap<Tile, u32>,
+        processes: &[Process],
+        known: &mut Interner<Tile>,
     ) -> Result<(), Limit> {
         let (layout, sites) = (&self.space.layout, &self.space.sites);
         self.shifters
-            .push((sites[positions[0]].context, self.shifts.len()));
-        let changes = positions.iter().map(|&position| self.changes(position));
+            .push((sites[processes[0]].context, self.shifts.len()));
+        let changes = processes.iter().map(|&process| self.changes(process));
         let changes: Vec<Changes> = changes.collect::<Result<_, _>>()?;
-        for context in 0..sites[positions[0]].contexts {
+        for context in 0..sites[processes[0]].contexts {
             let mut program: Vec<Vec<(isize, Tile)>> = vec![Vec::new(); layout.tiles];
-            for (&position, changes) in positions.iter().zip(&changes).rev() {
+            for (&process, changes) in processes.iter().zip(&changes).rev() {
                 for (change, patterns) in by_change(&changes[context]) {
-                    let distance = change * layout.radix.weight(position) as isize;
+                    let distance = change * layout.radix.weight(process) as isize;
                     for &bit in
-                        patterns.flat_map(|pattern| &sites[position].patterns[pattern as usize].1)
+                        patterns.flat_map(|pattern| &sites[process].patterns[pattern as usize].1)
                     {
                         let list = &mut program[bit as usize / Tile::BITS];
                         // Moves of different processes never lead equally far.
@@ -203,11 +210,7 @@ impl<'a> BlockMoves<'a> {
             }
             for (tile, list) in program.into_iter().enumerate() {
                 for (distance, bits) in list {
-                    let fresh = index(self.shift_masks.len())?;
-                    let mask = *known.entry(bits).or_insert(fresh);
-                    if mask == fresh {
-                        self.shift_masks.push(bits);
-                    }
+                    let mask = known.number(bits);
                     // Some bit of the tile leads into the block, so bit 0 leads less than a tile outside.
                     let from = index(((tile + 1) * Tile::BITS).strict_add_signed(distance))?;
                     self.shifts.push(Shift { from, mask });

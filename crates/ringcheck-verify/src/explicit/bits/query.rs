@@ -5,15 +5,15 @@
 //! split on those digits until the condition is decided for every part.
 
 use super::layout::Digits;
-use super::set::Set;
+use super::set::BitSet;
 use super::space::{MaskId, Masks, Space};
 use super::tile::{Tile, ones};
 use rayon::prelude::*;
 use ringcheck_base::Limit;
-use ringcheck_model::{Local, Outcome};
+use ringcheck_model::{Outcome, Process, View};
 
-/// A test of a process, given its position, its view and its outcome.
-pub(in crate::explicit) type Test<'a> = &'a (dyn Fn(usize, [Local; 3], &Outcome) -> bool + Sync);
+/// A test of a process, given who it is, its view and its outcome.
+pub(in crate::explicit) type ProcessTest<'a> = &'a (dyn Fn(Process, View, &Outcome) -> bool + Sync);
 
 /// Given the least and the greatest count for each test, the answer if all between agree on it.
 type Decide<'a> = Box<dyn Fn(&[u32], &[u32]) -> Option<bool> + Sync + 'a>;
@@ -27,12 +27,12 @@ const VIEWS: usize = 4096;
 pub(in crate::explicit) struct Query<'a> {
     space: &'a Space<'a>,
     masks: Masks<'a>,
-    counters: Vec<Counter>,
+    counters: Vec<BitCounter>,
     decide: Decide<'a>,
 }
 
-/// A test of one process: its position, and where it passes in each context.
-pub(in crate::explicit) struct Atom(usize, Vec<MaskId>);
+/// A test of one process: who it is, and where it passes in each context.
+pub(in crate::explicit) struct Atom(Process, Vec<MaskId>);
 
 impl Atom {
     /// Whether it passes anywhere.
@@ -43,13 +43,13 @@ impl Atom {
 
 /// A number of a configuration, as a sum of addends that are each 0 or 1.
 #[derive(Default)]
-pub(in crate::explicit) struct Counter {
+pub(in crate::explicit) struct BitCounter {
     atoms: Vec<Atom>,
     /// Each counts if all the atoms of one of its products pass.
     compound: Vec<Vec<Vec<Atom>>>,
 }
 
-impl Counter {
+impl BitCounter {
     /// Adds 1 where all the atoms of one of these `products` pass.
     pub fn add_any(&mut self, mut products: Vec<Vec<Atom>>) {
         products.retain(|atoms| atoms.iter().all(Atom::is_possible));
@@ -75,13 +75,13 @@ impl<'a> QueryBuilder<'a> {
         Self { space, masks }
     }
 
-    /// Whether the process at `position` passes `test`.
-    pub fn atom(&mut self, position: usize, test: Test<'_>) -> Result<Atom, Limit> {
-        let (space, site) = (self.space, &self.space.sites[position]);
+    /// Whether `process` passes `test`.
+    pub fn atom(&mut self, process: Process, test: ProcessTest<'_>) -> Result<Atom, Limit> {
+        let (space, site) = (self.space, &self.space.sites[process]);
         let passing = |context| {
             let mut patterns = Vec::new();
-            for (pattern, (view, outcome)) in space.views(position, context).enumerate() {
-                if test(position, view, outcome) {
+            for (pattern, (view, outcome)) in space.views(process, context).enumerate() {
+                if test(process, view, outcome) {
                     patterns.push(pattern as u32);
                 }
             }
@@ -92,18 +92,18 @@ impl<'a> QueryBuilder<'a> {
         for first in (0..site.contexts).step_by(RUN * grain) {
             let batch = (first..site.contexts).into_par_iter().take(RUN * grain);
             for patterns in batch.with_min_len(grain).map(passing).collect::<Vec<_>>() {
-                by_context.push(self.masks.of(position, patterns)?);
+                by_context.push(self.masks.of(process, patterns)?);
             }
             space.budget.check()?;
         }
-        Ok(Atom(position, by_context))
+        Ok(Atom(process, by_context))
     }
 
     /// The number of processes that pass `test`.
-    pub fn processes(&mut self, test: Test<'_>) -> Result<Counter, Limit> {
-        let mut counter = Counter::default();
-        for position in 0..self.space.sites.len() {
-            let atom = self.atom(position, test)?;
+    pub fn processes(&mut self, test: ProcessTest<'_>) -> Result<BitCounter, Limit> {
+        let mut counter = BitCounter::default();
+        for process in self.space.tables.processes() {
+            let atom = self.atom(process, test)?;
             if atom.is_possible() {
                 counter.atoms.push(atom);
             }
@@ -114,7 +114,7 @@ impl<'a> QueryBuilder<'a> {
     /// The condition that `decide` puts on `counters`.
     pub fn finish(
         self,
-        counters: Vec<Counter>,
+        counters: Vec<BitCounter>,
         decide: impl Fn(&[u32], &[u32]) -> Option<bool> + Sync + 'a,
     ) -> Query<'a> {
         Query {
@@ -128,7 +128,7 @@ impl<'a> QueryBuilder<'a> {
 
 /// Scratch space for one block.
 #[derive(Default)]
-struct Work {
+struct SiftScratch {
     low: Vec<u32>,
     high: Vec<u32>,
     /// The test and the digit of each plane, the highest digit of a test first.
@@ -145,7 +145,7 @@ impl<'a> Query<'a> {
     /// The condition that `decide` puts on the numbers of processes that pass each of `tests`.
     pub fn new(
         space: &'a Space<'a>,
-        tests: &[Test<'_>],
+        tests: &[ProcessTest<'_>],
         decide: impl Fn(&[u32], &[u32]) -> Option<bool> + Sync + 'a,
     ) -> Result<Self, Limit> {
         let mut builder = QueryBuilder::new(space);
@@ -155,7 +155,7 @@ impl<'a> Query<'a> {
     }
 
     /// The condition that some process passes `test`.
-    pub fn any(space: &'a Space<'a>, test: Test<'_>) -> Result<Self, Limit> {
+    pub fn any(space: &'a Space<'a>, test: ProcessTest<'_>) -> Result<Self, Limit> {
         Self::new(space, &[test], Self::positive)
     }
 
@@ -165,14 +165,16 @@ impl<'a> Query<'a> {
     }
 
     /// Takes the configurations that fail the condition out of `set`.
-    pub fn retain(&self, set: &mut Set<'_>) -> Result<(), Limit> {
+    pub fn retain(&self, set: &mut BitSet<'_>) -> Result<(), Limit> {
         let layout = &self.space.layout;
         set.tiles
             .par_chunks_mut(RUN * layout.tiles)
             .enumerate()
             .try_for_each(|(run, blocks)| {
-                let (mut work, mut digits) =
-                    (Work::default(), layout.digits(layout.base(run * RUN)));
+                let (mut work, mut digits) = (
+                    SiftScratch::default(),
+                    layout.digits(layout.base(run * RUN)),
+                );
                 for block in blocks.chunks_mut(layout.tiles) {
                     match self.bound(&digits, &mut work) {
                         Some(true) => {}
@@ -186,10 +188,13 @@ impl<'a> Query<'a> {
     }
 
     /// The least configuration that meets the condition, among all or `among` these.
-    pub fn first(&self, among: Option<&Set<'_>>) -> Result<Option<u64>, Limit> {
+    pub fn first(&self, among: Option<&BitSet<'_>>) -> Result<Option<u64>, Limit> {
         let layout = &self.space.layout;
         let in_run = |run: usize| {
-            let (mut work, mut digits) = (Work::default(), layout.digits(layout.base(run * RUN)));
+            let (mut work, mut digits) = (
+                SiftScratch::default(),
+                layout.digits(layout.base(run * RUN)),
+            );
             let mut block = self.space.valid.clone();
             for number in (run * RUN..layout.blocks).take(RUN) {
                 let settled = self.bound(&digits, &mut work);
@@ -213,8 +218,8 @@ impl<'a> Query<'a> {
     }
 
     #[inline]
-    fn mask(&self, Atom(position, by_context): &Atom, digits: &Digits) -> MaskId {
-        by_context[self.space.sites[*position].context.at(digits)]
+    fn mask(&self, Atom(process, by_context): &Atom, digits: &Digits) -> MaskId {
+        by_context[self.space.sites[*process].context.at(digits)]
     }
 
     /// Whether a compound addend counts all over a block, and whether it may count anywhere in it.
@@ -230,7 +235,7 @@ impl<'a> Query<'a> {
     }
 
     /// Makes `work.sum` the bits at which a compound addend counts.
-    fn work_out(&self, products: &[Vec<Atom>], digits: &Digits, work: &mut Work) {
+    fn work_out(&self, products: &[Vec<Atom>], digits: &Digits, work: &mut SiftScratch) {
         work.sum.clear();
         work.sum.resize(self.space.layout.tiles, Tile::EMPTY);
         for atoms in products {
@@ -248,7 +253,7 @@ impl<'a> Query<'a> {
     }
 
     /// Bounds the counts in a block, and gives the answer if that settles it.
-    fn bound(&self, digits: &Digits, work: &mut Work) -> Option<bool> {
+    fn bound(&self, digits: &Digits, work: &mut SiftScratch) -> Option<bool> {
         work.low.clear();
         work.high.clear();
         for counter in &self.counters {
@@ -268,7 +273,7 @@ impl<'a> Query<'a> {
     }
 
     /// Clears the bits of `block` that fail, after [`Self::bound`] has left it open.
-    fn sift(&self, digits: &Digits, block: &mut [Tile], work: &mut Work) {
+    fn sift(&self, digits: &Digits, block: &mut [Tile], work: &mut SiftScratch) {
         if block.iter().all(|tile| tile.is_empty()) {
             return;
         }
@@ -301,7 +306,7 @@ impl<'a> Query<'a> {
     }
 
     /// Splits the part at `depth` on the next digit. The depth is at most sixteen for each test.
-    fn split(&self, depth: usize, block: &mut [Tile], work: &mut Work) {
+    fn split(&self, depth: usize, block: &mut [Tile], work: &mut SiftScratch) {
         let length = block.len();
         let (test, digit) = work.digits[depth];
         let (low, high) = (work.low[test], work.high[test]);

@@ -13,12 +13,12 @@ const GRAIN: usize = 1024;
 const PART: usize = 1 << 20;
 
 /// One bit for each configuration. The padding of each block is always 0.
-pub(in crate::explicit) struct Set<'a> {
+pub(in crate::explicit) struct BitSet<'a> {
     pub(super) space: &'a Space<'a>,
     pub(super) tiles: Vec<Tile>,
 }
 
-impl<'a> Set<'a> {
+impl<'a> BitSet<'a> {
     /// All configurations.
     pub fn full(space: &'a Space<'a>) -> Result<Self, Limit> {
         Self::build(space, |_, valid| valid)

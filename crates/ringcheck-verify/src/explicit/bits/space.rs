@@ -5,7 +5,7 @@ use super::tile::Tile;
 use crate::Undecided;
 use hashbrown::HashMap;
 use ringcheck_base::{Budget, Limit};
-use ringcheck_model::{Local, Outcome, Tables};
+use ringcheck_model::{Local, Outcome, Process, Tables, View};
 
 /// All configurations of one ring, laid out in bits.
 pub(in crate::explicit) struct Space<'a> {
@@ -25,7 +25,7 @@ pub(super) struct ProcessBits {
     /// What a unit of the own state adds to the number of the context, and to that of the pattern.
     pub own_weights: (usize, usize),
     /// For each pattern, the three states (0 for a high process) and the bits that show it.
-    pub patterns: Vec<([Local; 3], Vec<u32>)>,
+    pub patterns: Vec<(View, Vec<u32>)>,
 }
 
 /// How a process's context is numbered.
@@ -42,20 +42,20 @@ impl Context {
     #[inline(always)]
     pub fn at(&self, digits: &Digits) -> usize {
         let digit = |side: usize| digits[usize::from(self.view[side]) % digits.len()];
-        let part = |side: usize| usize::from(digit(side)) * self.weights[side];
+        let part = |side: usize| digit(side).index() * self.weights[side];
         part(0) + part(1) + part(2)
     }
 }
 
 impl ProcessBits {
-    fn new(layout: &BlockLayout, position: usize) -> Self {
+    fn new(layout: &BlockLayout, process: Process) -> Self {
         let n = layout.sizes.len();
-        let view = [(position + n - 1) % n, position, (position + 1) % n];
+        let view = process.neighbourhood(n);
         let (mut context_weights, mut pattern_weights) = ([0; 3], [0; 3]);
         let (mut contexts, mut patterns) = (1, 1);
         // In a ring of two, the right neighbour is the left one and adds nothing.
         for side in 0..n.min(3) {
-            let (weights, count) = if view[side] < layout.low {
+            let (weights, count) = if view[side].index() < layout.low {
                 (&mut pattern_weights, &mut patterns)
             } else {
                 (&mut context_weights, &mut contexts)
@@ -63,22 +63,24 @@ impl ProcessBits {
             weights[side] = *count;
             *count *= layout.sizes[view[side]];
         }
-        let mut patterns = vec![([0; 3], Vec::new()); patterns];
+        let mut patterns = vec![(View::default(), Vec::new()); patterns];
         for bit in 0..layout.block_bits as u32 {
-            let state = |at: usize| match at < layout.low {
-                true => (bit / layout.radix.weight(at) as u32 % layout.sizes[at] as u32) as Local,
-                false => 0,
+            let state = |at: Process| match at.index() < layout.low {
+                true => {
+                    Local((bit / layout.radix.weight(at) as u32 % layout.sizes[at] as u32) as u16)
+                }
+                false => Local(0),
             };
             let states = view.map(state);
             let number: usize = (0..3)
-                .map(|side| usize::from(states[side]) * pattern_weights[side])
+                .map(|side| states[side].index() * pattern_weights[side])
                 .sum();
             patterns[number].0 = states;
             patterns[number].1.push(bit);
         }
         Self {
             context: Context {
-                view: view.map(|at| at as u8),
+                view: view.map(|at| at.index() as u8),
                 weights: context_weights,
             },
             own_weights: (context_weights[1], pattern_weights[1]),
@@ -90,8 +92,9 @@ impl ProcessBits {
 
 impl<'a> Space<'a> {
     pub fn new(layout: BlockLayout, tables: &'a Tables, budget: &'a Budget) -> Self {
-        let sites = (0..tables.n())
-            .map(|position| ProcessBits::new(&layout, position))
+        let sites = tables
+            .processes()
+            .map(|process| ProcessBits::new(&layout, process))
             .collect();
         let mut valid = vec![Tile::EMPTY; layout.tiles];
         (0..layout.block_bits).for_each(|bit| valid[bit / Tile::BITS].flip(bit % Tile::BITS));
@@ -110,26 +113,26 @@ impl<'a> Space<'a> {
         self.sites.iter().map(views).sum()
     }
 
-    /// The view and the outcome of the process at `position`, for each pattern of a context.
+    /// The view and the outcome of `process`, for each pattern of a context.
     #[inline]
     pub(super) fn views(
         &self,
-        position: usize,
+        process: Process,
         context: usize,
-    ) -> impl Iterator<Item = ([Local; 3], &'a Outcome)> {
-        let site = &self.sites[position];
+    ) -> impl Iterator<Item = (View, &'a Outcome)> {
+        let site = &self.sites[process];
         let Context { view, weights } = site.context;
         let mut high = [0, 1, 2].map(|side| match weights[side] {
             0 => 0,
-            weight => (context / weight % self.layout.sizes[usize::from(view[side])]) as Local,
+            weight => context / weight % self.layout.sizes[usize::from(view[side])],
         });
         if view[2] == view[0] {
             high[2] = high[0];
         }
-        let table = self.tables.at(position);
+        let table = self.tables.at(process);
         site.patterns.iter().map(move |(low, _)| {
-            let view = [0, 1, 2].map(|side| low[side] + high[side]);
-            (view, table.outcome(view[0], view[1], view[2]))
+            let view = [0, 1, 2].map(|side| Local::new(low[side].index() + high[side]));
+            (view, &table[view])
         })
     }
 }
@@ -148,7 +151,7 @@ impl MaskId {
 pub(super) struct Masks<'a> {
     space: &'a Space<'a>,
     tiles: Vec<Tile>,
-    known: HashMap<(usize, Vec<u32>), MaskId>,
+    known: HashMap<(Process, Vec<u32>), MaskId>,
 }
 
 impl<'a> Masks<'a> {
@@ -160,15 +163,15 @@ impl<'a> Masks<'a> {
         }
     }
 
-    /// The mask of the bits at which the process at `position` sees one of `patterns`.
-    pub fn of(&mut self, position: usize, patterns: Vec<u32>) -> Result<MaskId, Limit> {
-        let all = &self.space.sites[position].patterns;
+    /// The mask of the bits at which `process` sees one of `patterns`.
+    pub fn of(&mut self, process: Process, patterns: Vec<u32>) -> Result<MaskId, Limit> {
+        let all = &self.space.sites[process].patterns;
         if patterns.is_empty() {
             return Ok(MaskId::EMPTY);
         } else if patterns.len() == all.len() {
             return Ok(MaskId::FULL);
         }
-        let key = (position, patterns);
+        let key = (process, patterns);
         if let Some(&known) = self.known.get(&key) {
             return Ok(known);
         }

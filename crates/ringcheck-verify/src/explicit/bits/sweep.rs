@@ -4,10 +4,10 @@
 //! have not changed. A sweep in place takes the groups one colour at a time: groups of one colour
 //! never read each other, so the threads need no locks. Both fixpoints are unique, whatever the order.
 
-use super::kernel::{Exits, Scratch, Update, Updated, update};
+use super::kernel::{BlockScratch, BlockUpdate, Exits, Updated, update};
 use super::layout::Digits;
 use super::moves::{BlockMoves, Jump};
-use super::set::Set;
+use super::set::BitSet;
 use super::tile::Tile;
 use crate::Undecided;
 use rayon::prelude::*;
@@ -103,30 +103,34 @@ impl<'a> BlockMoves<'a> {
     /// Takes out of `set` configurations from which no infinite path of real moves stays in it,
     /// nor any leads to one that is `spared`.
     /// It takes them all, unless the paths are so long that a depth-first search is faster.
-    pub fn trim(&self, set: &mut Set<'a>, spared: Option<&Set<'a>>) -> Result<(), Limit> {
+    pub fn trim(&self, set: &mut BitSet<'a>, spared: Option<&BitSet<'a>>) -> Result<(), Limit> {
         let updates = (1 << 16) + 8 * set.count() / self.space.layout.tiles as u64;
-        let how = |block| Update::Trim(spared.map(|spared| spared.block(block)));
+        let how = |block| BlockUpdate::Trim(spared.map(|spared| spared.block(block)));
         self.settle(set, &how, updates)
     }
 
     /// Adds to `set` every configuration that can reach it, among all or `among` these.
-    pub fn grow(&self, set: &mut Set<'a>, among: Option<&Set<'a>>) -> Result<(), Limit> {
+    pub fn grow(&self, set: &mut BitSet<'a>, among: Option<&BitSet<'a>>) -> Result<(), Limit> {
         self.settle(
             set,
-            &|block| Update::Grow(among.map_or(&self.space.valid, |among| among.block(block))),
+            &|block| BlockUpdate::Grow(among.map_or(&self.space.valid, |among| among.block(block))),
             u64::MAX,
         )
     }
 
     /// Keeps the members of `set` that have a real move to `target`.
-    pub fn retain_predecessors(&self, set: &mut Set<'a>, target: &Set<'a>) -> Result<(), Limit> {
+    pub fn retain_predecessors(
+        &self,
+        set: &mut BitSet<'a>,
+        target: &BitSet<'a>,
+    ) -> Result<(), Limit> {
         let mut stamps = Stamps::new(self)?;
         stamps.next_sweep()?;
         self.sweep_into(set, target, &stamps, false).map(drop)
     }
 
     /// Starts to peel `set`.
-    pub fn peeler(&'a self, set: Set<'a>) -> Result<Peeler<'a>, Limit> {
+    pub fn peeler(&'a self, set: BitSet<'a>) -> Result<Peeler<'a>, Limit> {
         Ok(Peeler {
             moves: self,
             older: set.copy()?,
@@ -138,8 +142,8 @@ impl<'a> BlockMoves<'a> {
     /// Sweeps `set` in place until nothing changes, or about `most_updates` are done.
     fn settle<'b>(
         &self,
-        set: &mut Set<'a>,
-        how: &(dyn Fn(usize) -> Update<'b> + Sync),
+        set: &mut BitSet<'a>,
+        how: &(dyn Fn(usize) -> BlockUpdate<'b> + Sync),
         most_updates: u64,
     ) -> Result<(), Limit> {
         let layout = &self.space.layout;
@@ -161,12 +165,13 @@ impl<'a> BlockMoves<'a> {
                     .iter()
                     .map(|&group| (group, std::mem::take(&mut groups[group])))
                     .collect();
-                let sweep = |scratch: &mut Scratch, (group, own): &mut (usize, &mut [Tile])| {
+                let sweep = |scratch: &mut BlockScratch,
+                             (group, own): &mut (usize, &mut [Tile])| {
                     self.sweep_group(*group, own, &groups, how, &stamps, scratch)
                 };
                 let done = taken
                     .par_iter_mut()
-                    .map_init(|| Scratch::new(layout.tiles), sweep);
+                    .map_init(|| BlockScratch::new(layout.tiles), sweep);
                 let done = done.reduce(Done::default, Done::and);
                 taken
                     .into_iter()
@@ -187,9 +192,9 @@ impl<'a> BlockMoves<'a> {
         group: usize,
         own: &mut [Tile],
         others: &[&mut [Tile]],
-        how: &(dyn Fn(usize) -> Update<'b> + Sync),
+        how: &(dyn Fn(usize) -> BlockUpdate<'b> + Sync),
         stamps: &Stamps,
-        scratch: &mut Scratch,
+        scratch: &mut BlockScratch,
     ) -> Done {
         let layout = &self.space.layout;
         let (first, tiles) = (group * layout.group_blocks, layout.tiles);
@@ -234,13 +239,13 @@ impl<'a> BlockMoves<'a> {
     /// if `peeling`, that have a real move to `target`.
     fn sweep_into(
         &self,
-        set: &mut Set<'a>,
-        target: &Set<'a>,
+        set: &mut BitSet<'a>,
+        target: &BitSet<'a>,
         stamps: &Stamps,
         peeling: bool,
     ) -> Result<u64, Limit> {
         let layout = &self.space.layout;
-        let sweep = |scratch: &mut Scratch, (group, blocks): (usize, &mut [Tile])| {
+        let sweep = |scratch: &mut BlockScratch, (group, blocks): (usize, &mut [Tile])| {
             let first = group * layout.group_blocks;
             let mut digits = layout.digits(layout.base(first));
             let mut changed = 0;
@@ -249,7 +254,7 @@ impl<'a> BlockMoves<'a> {
                 let stamp = stamps.get(block);
                 if stamps.is_recent(stamp) || !stamp.is(Stamp::SETTLED) {
                     let old = target.block(block);
-                    let how = Update::Once(if peeling { old } else { new });
+                    let how = BlockUpdate::Once(if peeling { old } else { new });
                     let end = |jump: &Jump| target.block(block.wrapping_add_signed(jump.blocks));
                     if let Some(updated) =
                         self.update_block(block, &digits, how, old, end, stamps, scratch)
@@ -269,7 +274,9 @@ impl<'a> BlockMoves<'a> {
             .tiles
             .par_chunks_mut(layout.group_blocks * layout.tiles)
             .enumerate();
-        groups.map_init(|| Scratch::new(layout.tiles), sweep).sum()
+        groups
+            .map_init(|| BlockScratch::new(layout.tiles), sweep)
+            .sum()
     }
 
     /// Updates a block into `scratch`, unless neither it nor the end of a jump changed lately.
@@ -279,11 +286,11 @@ impl<'a> BlockMoves<'a> {
         &self,
         block: usize,
         digits: &Digits,
-        how: Update<'_>,
+        how: BlockUpdate<'_>,
         old: &[Tile],
         end: impl Fn(&Jump) -> &'t [Tile],
         stamps: &Stamps,
-        scratch: &mut Scratch,
+        scratch: &mut BlockScratch,
     ) -> Option<Updated> {
         let mut stale = stamps.is_recent(stamps.get(block));
         let mut jumps = SmallVec::<[(&[Tile], &[Tile]); 64]>::new();
@@ -313,15 +320,15 @@ impl<'a> BlockMoves<'a> {
 /// Takes a set apart in layers, by the length of the longest path of real moves within it.
 pub(in crate::explicit) struct Peeler<'a> {
     moves: &'a BlockMoves<'a>,
-    set: Set<'a>,
+    set: BitSet<'a>,
     /// The set before the last peel.
-    older: Set<'a>,
+    older: BitSet<'a>,
     stamps: Stamps,
 }
 
 impl<'a> Peeler<'a> {
     /// What is left.
-    pub fn set(&self) -> &Set<'a> {
+    pub fn set(&self) -> &BitSet<'a> {
         &self.set
     }
 

@@ -7,6 +7,7 @@ use super::space::Space;
 use super::tile::Ones;
 use ringcheck_base::{Jagged, Limit};
 use ringcheck_explore::{DenseMarks, Marks};
+use ringcheck_model::{Local, Process};
 use smallvec::SmallVec;
 
 /// What a process adds on top where its rules lead to different states. Codes are far below it, and the sum
@@ -14,8 +15,8 @@ use smallvec::SmallVec;
 const CHOICE: i64 = 1 << 55;
 
 /// What one process adds, by its context and its pattern.
-struct Changes {
-    position: usize,
+struct Increments {
+    process: Process,
     by_view: Vec<i64>,
     /// The pattern at each bit of a block, where there is more than one.
     patterns: Vec<u32>,
@@ -23,7 +24,7 @@ struct Changes {
 
 /// What a process may add beyond its first choice, likewise.
 struct Choices {
-    position: usize,
+    process: Process,
     by_view: Jagged<i64>,
     patterns: Vec<u32>,
 }
@@ -32,7 +33,7 @@ pub(in crate::explicit) struct SynchronousStep<'a> {
     space: &'a Space<'a>,
     /// What the processes that see only low ones add together, by bit.
     by_bit: Vec<i64>,
-    others: Vec<Changes>,
+    others: Vec<Increments>,
     /// Those of the processes that ever have a choice.
     choices: Vec<Choices>,
 }
@@ -45,12 +46,12 @@ impl<'a> SynchronousStep<'a> {
             .admit(space.view_count() * 2 * size_of::<i64>() as u64)?;
         let mut choices = Vec::new();
         let (mut by_bit, mut others) = (vec![0; layout.block_bits], Vec::new());
-        for (position, site) in space.sites.iter().enumerate() {
+        for (process, site) in Process::enumerate(&space.sites) {
             space.budget.check()?;
-            let views = (0..site.contexts).flat_map(|context| space.views(position, context));
-            let (weight, mut beyond) = (layout.radix.weight(position) as i64, Jagged::new());
+            let views = (0..site.contexts).flat_map(|context| space.views(process, context));
+            let (weight, mut beyond) = (layout.radix.weight(process) as i64, Jagged::new());
             let by_view = Vec::from_iter(views.map(|([_, own, _], outcome)| {
-                let change = |next| (i64::from(next) - i64::from(own)) * weight;
+                let change = |next: Local| (i64::from(next.0) - i64::from(own.0)) * weight;
                 let mut changes = outcome.next_states().map(change);
                 let first = changes.next().unwrap_or(0);
                 let view = beyond.push_list(changes.map(|change| change - first));
@@ -63,7 +64,7 @@ impl<'a> SynchronousStep<'a> {
             }
             if by_view.iter().any(|&change| change > CHOICE / 2) {
                 choices.push(Choices {
-                    position,
+                    process,
                     by_view: beyond,
                     patterns: patterns.clone(),
                 });
@@ -74,8 +75,8 @@ impl<'a> SynchronousStep<'a> {
             } else if site.patterns.len() == 1 {
                 patterns.clear();
             }
-            others.push(Changes {
-                position,
+            others.push(Increments {
+                process,
                 by_view,
                 patterns,
             });
@@ -93,19 +94,19 @@ impl<'a> SynchronousStep<'a> {
     pub fn mark_successors(&self, block: usize, bits: Ones, marks: &DenseMarks) {
         let base = self.space.layout.base(block);
         let digits = self.space.layout.digits(base);
-        let first_view = |position: usize| {
-            let site = &self.space.sites[position];
+        let first_view = |process: Process| {
+            let site = &self.space.sites[process];
             site.context.at(&digits) * site.patterns.len()
         };
         let (mut common, mut mixed) = (0, SmallVec::<[_; 4]>::new());
         for changes in &self.others {
-            let by_pattern = &changes.by_view[first_view(changes.position)..];
+            let by_pattern = &changes.by_view[first_view(changes.process)..];
             match changes.patterns.is_empty() {
                 true => common += by_pattern[0],
                 false => mixed.push((by_pattern, &changes.patterns[..])),
             }
         }
-        let choices = Vec::from_iter(self.choices.iter().map(|it| (it, first_view(it.position))));
+        let choices = Vec::from_iter(self.choices.iter().map(|it| (it, first_view(it.process))));
         let (mixed, mut open) = (&mixed[..], vec![&[][..]; choices.len()]);
         // Configurations that are near have successors that are near, so a word is written whole.
         let (mut index, mut word) = (0, 0);

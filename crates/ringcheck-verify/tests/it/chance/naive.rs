@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use petgraph::graph::DiGraph;
 use ringcheck_base::Fairness;
-use ringcheck_model::{Configuration, Daemon, Instance, Scratch, Values};
+use ringcheck_model::{Configuration, Daemon, Instance, Process, Scratch, Values};
 
 /// The text of a model with `live` and a declared L, and a size for it.
 pub fn random_model(seed: u64, coins: bool) -> (String, usize) {
@@ -84,11 +84,11 @@ pub struct Explicit {
 
 /// For each enabled rule, its results.
 fn rules(ring: &Instance, x: &Configuration, process: usize) -> Vec<Vec<(Values, f64)>> {
-    let (view, mut all) = (ring.view(process).map(|p| &x[p][..]), Vec::new());
+    let (view, mut all) = (ring.view(x, Process(process)), Vec::new());
     let visit = |rule, next: &[i64], chance: ringcheck_model::Probability| {
         all.push((rule, (next.to_vec(), chance.get())));
     };
-    ring.visit_moves(process, view, &mut Scratch::default(), visit)
+    ring.visit_moves(Process(process), view, &mut Scratch::default(), visit)
         .unwrap();
     let rules = all.chunk_by(|a, b| a.0 == b.0);
     rules
@@ -103,7 +103,8 @@ impl Explicit {
             let labels = ring.labels(x).unwrap();
             condition.holds_in(n, |p| &labels[p])
         };
-        let domains = (0..n).map(|p| ring.domain(p, 0).values().map(|v| vec![v]).collect_vec());
+        let domains =
+            Process::all(n).map(|p| ring.domain(p, 0).values().map(|v| vec![v]).collect_vec());
         let exists = |x: &Configuration| conditions.assumption.iter().all(|it| meets(x, it));
         let all = domains
             .multi_cartesian_product()
