@@ -1,7 +1,8 @@
 //! A protocol placed on one ring.
 
-use crate::{Conditions, Instance, KindId, Local, Outcome, Process, Protocol};
+use crate::{Census, Conditions, Instance, KindId, Local, Outcome, Process, Protocol, Term};
 use crate::{RingCondition, Spec, Table};
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// The tables of a whole ring.
@@ -97,5 +98,32 @@ impl Tables {
     #[inline]
     pub fn meets(&self, x: &[Local], condition: &RingCondition) -> bool {
         condition.holds_in(x.len(), |process| &self.outcome(x, process).labels)
+    }
+
+    /// Whether `condition` is seen to hold after each single move from `x`, by counting again just
+    /// the three views that the move changes. It never is if the condition reads more than one view.
+    pub fn moves_keep(&self, x: &[Local], condition: &RingCondition) -> bool {
+        let (mut census, mut movers) = (Census::new(condition), SmallVec::<[_; 8]>::new());
+        for (process, outcome) in Process::enumerate(self.outcomes(x)) {
+            census.change_bits(0, outcome.labels.bits);
+            if outcome.privileged() {
+                movers.push((process, outcome));
+            }
+        }
+        let keeps = |mover: Process, next: Local| {
+            let mut census = census.clone();
+            // In a ring of two, both neighbours are one process.
+            for &process in &mover.neighbourhood(x.len())[..x.len().min(3)] {
+                let state = |member| if member == mover { next } else { x[member] };
+                let after = &self.at(process)[process.neighbourhood(x.len()).map(state)];
+                census.change_bits(self.outcome(x, process).labels.bits, after.labels.bits);
+            }
+            census.holds()
+        };
+        condition
+            .terms()
+            .iter()
+            .all(|term| matches!(term, Term::View(_)))
+            && (movers.iter()).all(|&(mover, it)| it.moves.iter().all(|it| keeps(mover, it.next)))
     }
 }

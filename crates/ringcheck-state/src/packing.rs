@@ -26,12 +26,6 @@ impl<W: Word> Packing<W> {
             word: PhantomData,
         })
     }
-
-    /// The state of `process` in `code`.
-    #[inline]
-    pub fn state(&self, code: W, process: Process) -> Local {
-        Local(code.read(process.index() * self.width) & self.field)
-    }
 }
 
 impl<W: Word> Encoding for Packing<W> {
@@ -50,7 +44,7 @@ impl<W: Word> Encoding for Packing<W> {
     #[inline]
     fn decode(&self, code: W, states: &mut [Local]) {
         for (process, state) in Process::enumerate(states) {
-            *state = self.state(code, process);
+            *state = Local(code.read(process.index() * self.width) & self.field);
         }
     }
 

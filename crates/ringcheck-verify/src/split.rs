@@ -16,10 +16,10 @@
 //!
 //! Moves and rounds are not kept, and a step that is cut may pass outside an assumption.
 
-use crate::transitions::Transitions;
+use crate::transitions::{Effect, Transitions};
 use ringcheck_base::{Fairness, Limit};
 use ringcheck_explore::{Component, FairSystem, System};
-use ringcheck_model::{Local, Outcome, Process, Processes};
+use ringcheck_model::{Local, Process, Processes};
 use ringcheck_state::Encoding;
 use smallvec::SmallVec;
 use std::cell::Cell;
@@ -108,14 +108,14 @@ struct Start<'s, 'r, 'a, E> {
     steps: &'s CutSteps<'r, 'a, E>,
     /// The states, between a copy of the last and a copy of the first.
     wrapped: &'s [Local],
-    outcomes: &'s [&'a Outcome],
+    effects: &'s [&'s Effect],
     /// For each link, the latest two moves that [`Self::orders`] was asked about, and its answer.
     asked: &'s [Cell<Option<Orders>>],
 }
 
 impl<E: Encoding> Start<'_, '_, '_, E> {
     fn after(&self, p: Process) -> Process {
-        p.right(self.outcomes.len())
+        p.right(self.effects.len())
     }
 
     fn state(&self, p: Process) -> Local {
@@ -128,9 +128,8 @@ impl<E: Encoding> Start<'_, '_, '_, E> {
 
     fn real_moves(&self, p: Process) -> impl Iterator<Item = Local> {
         let own = self.state(p);
-        self.outcomes[p]
-            .next_states()
-            .filter(move |&next| next != own)
+        let all = self.effects[p].next_states().iter().copied();
+        all.filter(move |&next| next != own)
     }
 
     /// `span`, and then the process `p` going to `next`.
@@ -161,13 +160,13 @@ impl<E: Encoding> Start<'_, '_, '_, E> {
         let q = self.after(p);
         let (before, beyond) = (self.wrapped[p.index()], self.wrapped[q.index() + 2]);
         let offers = |p: Process, left, right, next| {
-            let outcome = &self.steps.ring.tables.at(p)[[left, self.state(p), right]];
-            outcome.moves.iter().any(|step| step.next == next)
+            let view = [left, self.state(p), right];
+            self.steps.ring.effect(p, view).offers(next)
         };
         let free = !self.watches(p) && !self.watches(q);
         let orders = [
-            free && offers(q, own, beyond, right),
-            free && offers(p, before, right, own),
+            free & offers(q, own, beyond, right),
+            free & offers(p, before, right, own),
         ];
         self.asked[p].set(Some(([own, right], orders)));
         orders
@@ -179,7 +178,7 @@ impl<E: Encoding> Start<'_, '_, '_, E> {
         if moved && span.length > 1 {
             visit(span.after, span.movers);
         }
-        if span.length + 1 == self.outcomes.len() {
+        if span.length + 1 == self.effects.len() {
             return;
         }
         if self.watches(q) {
@@ -202,7 +201,7 @@ impl<E: Encoding> Start<'_, '_, '_, E> {
         cuts: [Processes; 2],
         visit: &mut dyn FnMut(E::Code, Processes),
     ) {
-        let (n, p) = (self.outcomes.len(), Process(span.length));
+        let (n, p) = (self.effects.len(), Process(span.length));
         let with = |orders: [bool; 2]| [0, 1].map(|i| cuts[i].with_if(span.last.0, orders[i]));
         if span.length < n {
             let rest = self.watches(p).then_some(self.state(p));
@@ -237,13 +236,15 @@ impl<E: Encoding> CutSteps<'_, '_, E> {
     ) {
         let (ring, n) = (self.ring, self.ring.n());
         let wrapped = &ring.wrapped(code)[..n + 2];
-        let outcomes =
-            Process::enumerate(wrapped.array_windows()).map(|(p, &view)| &ring.tables.at(p)[view]);
-        let outcomes: &[&Outcome] = &SmallVec::<[_; 32]>::from_iter(outcomes);
+        let mut effects = SmallVec::<[_; 32]>::new();
+        for (p, &view) in Process::enumerate(wrapped.array_windows()) {
+            effects.push(ring.effect(p, view));
+        }
+        let effects = &effects[..];
         let start = Start {
             steps: self,
             wrapped,
-            outcomes,
+            effects,
             asked: &SmallVec::<[_; 32]>::from_elem(Cell::new(None), n),
         };
         let empty = PartialStep {
@@ -253,11 +254,11 @@ impl<E: Encoding> CutSteps<'_, '_, E> {
             last: Default::default(),
         };
         let mut all_round = ring.steps.neighbours;
-        for (p, outcome) in Process::enumerate(outcomes) {
+        for (p, effect) in Process::enumerate(effects) {
             let q = start.after(p);
-            let may_grow = outcomes[q].privileged() || start.watches(q);
-            all_round &= outcome.privileged() || start.watches(p);
-            for next in outcome.next_states() {
+            let may_grow = effects[q].privileged || start.watches(q);
+            all_round &= effect.privileged || start.watches(p);
+            for &next in effect.next_states() {
                 let single = start.extended(empty, p, next);
                 if singles {
                     visit(single.after, Processes::only(p));

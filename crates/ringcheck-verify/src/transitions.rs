@@ -4,7 +4,7 @@ use crate::Job;
 use ringcheck_explore::{FairSystem, System};
 use ringcheck_model::{
     Count, Local, Outcome, Process, Processes, Region, RingCondition, Selection, StepRelation,
-    Table, Tables,
+    Table, Tables, View,
 };
 use ringcheck_state::Encoding;
 use smallvec::SmallVec;
@@ -17,28 +17,42 @@ pub(crate) struct Transitions<'a, E> {
     pub encoding: E,
     pub steps: StepRelation,
     at: Vec<&'a Table>,
-    /// For each process, the effect of each outcome of its table. Only where nobody may wait.
+    /// For each process, the effect of each outcome of its table. Only where several may move.
     effects: Vec<Vec<Effect>>,
 }
 
-/// An outcome in a form that needs no branch to apply.
-#[derive(Clone, Copy)]
-struct Effect {
+/// The different states that an outcome leads to, in a form that mostly needs no branch to read.
+pub(crate) struct Effect {
     /// The state that the first rule gives.
-    next: Local,
-    privileged: bool,
-    /// Whether another rule gives another state.
-    ambiguous: bool,
+    first: Local,
+    pub privileged: bool,
+    /// All of them, where there are several.
+    several: Box<[Local]>,
 }
 
 impl Effect {
     fn of(outcome: &Outcome) -> Self {
-        let next = outcome.moves.first().map_or(Local(0), |step| step.next);
-        let ambiguous = outcome.moves.iter().any(|step| step.next != next);
+        let all: Box<[Local]> = outcome.next_states().collect();
         Self {
-            next,
+            first: all.first().copied().unwrap_or_default(),
             privileged: outcome.privileged(),
-            ambiguous,
+            several: if all.len() > 1 { all } else { Box::new([]) },
+        }
+    }
+
+    #[inline(always)]
+    pub fn next_states(&self) -> &[Local] {
+        match self.several.is_empty() {
+            true => &std::slice::from_ref(&self.first)[..usize::from(self.privileged)],
+            false => &self.several,
+        }
+    }
+
+    #[inline(always)]
+    pub fn offers(&self, next: Local) -> bool {
+        match self.several.is_empty() {
+            true => self.privileged & (self.first == next),
+            false => self.several.contains(&next),
         }
     }
 }
@@ -48,7 +62,7 @@ impl<'a, E: Encoding> Transitions<'a, E> {
         assert!(tables.n() <= Processes::CAPACITY);
         let steps = job.options.daemon.steps();
         let at: Vec<&Table> = tables.processes().map(|it| tables.at(it)).collect();
-        let effects = at.iter().filter(|_| !steps.waiting);
+        let effects = at.iter().filter(|_| steps.several);
         let effects = effects
             .map(|table| table.outcomes().iter().map(Effect::of).collect())
             .collect();
@@ -93,6 +107,12 @@ impl<'a, E: Encoding> Transitions<'a, E> {
         states
     }
 
+    /// What `process` can do in `view`, under a daemon that moves several.
+    #[inline(always)]
+    pub fn effect(&self, process: Process, view: View) -> &Effect {
+        &self.effects[process][self.at[process].outcome_id(view)]
+    }
+
     /// The step of all privileged processes from `code`, unless one has a choice of rules.
     #[inline]
     fn only_synchronous_step(&self, code: E::Code) -> Option<(E::Code, Processes)> {
@@ -100,11 +120,11 @@ impl<'a, E: Encoding> Transitions<'a, E> {
         let (mut after, mut movers, mut ambiguous) = (code, Processes::NONE, false);
         for process in Process::all(self.n()).rev() {
             let view @ [_, own, _] = [0, 1, 2].map(|side| states[process.index() + side]);
-            let effect = self.effects[process][self.at[process].outcome_id(view)];
-            let next = select_unpredictable(effect.privileged, effect.next, own);
+            let effect = self.effect(process, view);
+            let next = select_unpredictable(effect.privileged, effect.first, own);
             after = self.encoding.replace(after, process, own, next);
             movers = Processes(movers.0 << 1 | u128::from(effect.privileged));
-            ambiguous |= effect.ambiguous;
+            ambiguous |= !effect.several.is_empty();
         }
         (!ambiguous).then_some((after, movers))
     }
@@ -169,11 +189,11 @@ impl<'a, E: Encoding> Transitions<'a, E> {
     /// Visits every step that adds some of the processes `undecided` to the one so far.
     fn extend(
         &self,
-        undecided: &[(Process, Local, &Outcome)],
+        undecided: &[(Process, Local, &Effect)],
         (code, movers): (E::Code, Processes),
         visit: &mut dyn FnMut(E::Code, Processes),
     ) {
-        let Some((&(process, own, outcome), rest)) = undecided.split_last() else {
+        let Some((&(process, own, effect), rest)) = undecided.split_last() else {
             if !movers.is_empty() {
                 visit(code, movers);
             }
@@ -181,11 +201,11 @@ impl<'a, E: Encoding> Transitions<'a, E> {
         };
         // A stutter leads where resting does and is at least as fair, so it stands for both, unless
         // it keeps a neighbour from moving.
-        if self.steps.waiting && !(self.steps.neighbours && outcome.stutters(own)) {
+        if self.steps.waiting && !(self.steps.neighbours && effect.offers(own)) {
             self.extend(rest, (code, movers), visit);
         }
         if self.steps.may_join(movers, process, self.n()) {
-            for next in outcome.next_states() {
+            for &next in effect.next_states() {
                 let after = self.encoding.replace(code, process, own, next);
                 self.extend(rest, (after, movers.with(process)), visit);
             }
@@ -217,9 +237,12 @@ impl<E: Encoding> System for Transitions<'_, E> {
             return;
         }
         let mut privileged = SmallVec::<[_; 32]>::new();
-        self.each_process(code, |process, own, outcome| {
-            privileged.extend(outcome.privileged().then_some((process, own, outcome)));
-        });
+        for (process, &view) in
+            Process::enumerate(self.wrapped(code)[..self.n() + 2].array_windows())
+        {
+            let effect = self.effect(process, view);
+            privileged.extend(effect.privileged.then_some((process, view[1], effect)));
+        }
         self.extend(&privileged, (code, Processes::NONE), &mut visit);
     }
 }

@@ -1,8 +1,9 @@
 //! One candidate table on one ring: its steps, and where each configuration lies.
 
 use super::configurations::{Configurations, PerProcess};
+use itertools::Itertools;
 use ringcheck_model::{
-    Count, Entry, EntryId, Filling, Labels, Local, Process, Processes, Region, RingCondition,
+    Entry, EntryId, Filling, Labels, Local, Process, Processes, Region, RingCondition, Selection,
     Sketch, StepRelation, Tables,
 };
 
@@ -62,7 +63,7 @@ pub struct Candidate<'a> {
 }
 
 impl Candidate<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn with_entries<T>(&self, code: u64, read: impl FnOnce(&[EntryId]) -> T) -> T {
         self.configurations.with_entries(self.ring, code, read)
     }
@@ -86,34 +87,47 @@ impl Candidate<'_> {
         })
     }
 
-    /// Fills in the places of listed configurations.
+    /// Fills in the places of listed configurations. Rotation maps a uniform ring's conditions and
+    /// steps to themselves, so a configuration lies where its representative does.
     pub fn locate(&mut self) {
-        let all = 0..self.configurations.radix.bound();
+        let Configurations {
+            representatives,
+            classes,
+            ..
+        } = self.configurations;
+        let by_target = || {
+            representatives
+                .iter()
+                .map(|&code| self.place_by_target(code))
+        };
         let mut places = self
             .places_by_counts()
-            .unwrap_or_else(|| all.clone().map(|c| self.place_by_target(c)).collect());
+            .unwrap_or_else(|| by_target().collect());
         if !self.ring.spec().declared_legitimate {
             // The largest closed set is what stays when each configuration that can leave is dropped.
             let mut members =
-                Vec::from_iter(all.filter(|&c| places[c as usize] == Place::Legitimate));
+                Vec::from_iter(places.iter().positions(|&it| it == Place::Legitimate));
             let mut before = usize::MAX;
             while std::mem::replace(&mut before, members.len()) > members.len() {
-                members.retain(|&code| {
+                members.retain(|&class| {
                     let mut stays = true;
-                    self.steps(code, |next, _| {
-                        stays &= places[next as usize] != Place::Illegitimate
+                    self.steps(representatives[class], |next, _| {
+                        stays &= places[classes[next as usize] as usize] != Place::Illegitimate
                     });
                     if !stays {
-                        places[code as usize] = Place::Illegitimate;
+                        places[class] = Place::Illegitimate;
                     }
                     stays
                 });
             }
         }
-        self.places = places;
+        self.places = classes
+            .iter()
+            .map(|&class| places[class as usize])
+            .collect();
     }
 
-    /// Does quickly what [`Self::place_by_target`] does, where the target counts up to 8 conditions on
+    /// The quick way to [`Self::place_by_target`] of each representative, where the target counts up to 8 conditions on
     /// views: each count is a byte of one sum.
     fn places_by_counts(&self) -> Option<Vec<Place>> {
         let conditions = self.ring.conditions();
@@ -128,7 +142,7 @@ impl Candidate<'_> {
         let shares = Vec::from_iter(self.decided.iter().map(share));
         // The sums are few, and are remembered by a few of their bits.
         let mut remembered = [(u64::MAX, Place::Absent); 256];
-        let place = |code| {
+        let place = |&code: &u64| {
             let sum: u64 = self.with_entries(code, |ids| ids.iter().map(|id| shares[*id]).sum());
             let slot = &mut remembered[(sum % 251) as usize];
             if slot.0 != sum {
@@ -146,16 +160,28 @@ impl Candidate<'_> {
             }
             slot.1
         };
-        Some((0..self.configurations.radix.bound()).map(place).collect())
+        Some(
+            self.configurations
+                .representatives
+                .iter()
+                .map(place)
+                .collect(),
+        )
     }
 
-    /// Whether a configuration meets `count`.
-    pub fn counts(&self, entries: &[EntryId], count: Count) -> bool {
-        let holders = entries
-            .iter()
-            .filter(|&&id| self.decided[id].labels.has(count.flag))
-            .count();
-        count.decide(holders, holders) == Some(true)
+    /// Whether a configuration is in `selection`, if it is in its region.
+    #[inline]
+    pub fn is_selected(&self, code: u64, selection: Selection) -> bool {
+        self.with_entries(code, |entries| {
+            let holders = |flag| {
+                let labels = entries.iter().map(|&id| self.decided[id].labels);
+                labels.filter(|labels| labels.has(flag)).count()
+            };
+            selection.count.is_none_or(|count| {
+                let holders = holders(count.flag);
+                count.decide(holders, holders) == Some(true)
+            }) && (selection.starving).is_none_or(|flag| holders(flag) < entries.len())
+        })
     }
 
     /// The configuration after `process`, which has this entry, takes the state `next`.

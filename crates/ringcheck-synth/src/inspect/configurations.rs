@@ -18,6 +18,8 @@ pub struct Configurations {
     entries: Vec<EntryId>,
     /// If they are listed, all of them, or in a uniform ring one of each class of rotations.
     pub representatives: Vec<u64>,
+    /// If they are listed, the index among those of the one that stands for each.
+    pub classes: Vec<u32>,
 }
 
 impl Configurations {
@@ -33,22 +35,28 @@ impl Configurations {
         } else {
             0
         };
-        budget.admit(count * (n * size_of::<EntryId>() + size_of::<u64>()) as u64)?;
+        budget.admit(count * (n * size_of::<EntryId>() + size_of::<(u64, u32)>()) as u64)?;
         let mut all = Self {
             radix,
             n,
             entries: Vec::with_capacity(count as usize * n),
             representatives: Vec::new(),
+            classes: Vec::with_capacity(count as usize),
         };
         let uniform = ring.is_uniform();
         for code in 0..count {
-            let x = all.states(code);
+            let mut x = all.states(code);
             all.entries.extend(ring.outcomes(&x).map(|entry| entry.id));
             // The last process is the most significant digit.
             let twice = || PerProcess::from_iter(x.iter().rev().cycle().take(2 * n).copied());
-            if !uniform || least_rotation(&twice()) == 0 {
+            let turn = if uniform { least_rotation(&twice()) } else { 0 };
+            if turn == 0 {
+                all.classes.push(all.representatives.len() as u32);
                 all.representatives.push(code);
                 budget.check()?;
+            } else {
+                x.rotate_right(turn);
+                all.classes.push(all.classes[all.radix.encode(&x) as usize]);
             }
         }
         Ok(Some(all))
@@ -67,8 +75,15 @@ impl Configurations {
         x
     }
 
+    #[inline(never)]
+    fn entries_of(&self, ring: &Tables<Entry>, code: u64) -> PerProcess<EntryId> {
+        ring.outcomes(&self.states(code))
+            .map(|entry| entry.id)
+            .collect()
+    }
+
     /// Gives `read` the entry of each process.
-    #[inline]
+    #[inline(always)]
     pub fn with_entries<T>(
         &self,
         ring: &Tables<Entry>,
@@ -79,8 +94,7 @@ impl Configurations {
         read(if self.is_listed() {
             &self.entries[code as usize * self.n..][..self.n]
         } else {
-            decoded =
-                PerProcess::from_iter(ring.outcomes(&self.states(code)).map(|entry| entry.id));
+            decoded = self.entries_of(ring, code);
             &decoded
         })
     }

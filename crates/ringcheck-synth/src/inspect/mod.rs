@@ -18,7 +18,7 @@ use candidate::{Candidate, Decided};
 use configurations::Configurations;
 use ringcheck_base::{Budget, Finding, Limit, Progress};
 use ringcheck_model::{
-    Entry, Filling, Forbidden, Obligation, Process, Processes, Region, Selection, Sketch, Tables,
+    Entry, Filling, Forbidden, Obligation, Process, Processes, Region, Sketch, Tables,
 };
 use ringcheck_state::Encoding;
 use std::sync::Arc;
@@ -116,11 +116,12 @@ impl Inspector {
         let decided = candidate::decide(self.sketch(), filling);
         for (index, ring) in self.sketch().rings().iter().enumerate() {
             let (obligations, configurations) = &self.rings[index];
-            let candidate = configurations
+            let mut candidate = configurations
                 .as_ref()
                 .map(|all| self.candidate(ring, all, &decided));
-            let flaws = match &candidate {
+            let flaws = match &mut candidate {
                 Some(listed) if listed.configurations.is_listed() => {
+                    listed.locate();
                     self.listed_flaws(listed, obligations, critic)?
                 }
                 _ => self.unlisted_flaws(ring, candidate.as_ref(), filling, critic)?,
@@ -137,11 +138,25 @@ impl Inspector {
     pub fn works(&self, filling: &Filling) -> Result<bool, Limit> {
         let decided = candidate::decide(self.sketch(), filling);
         for (ring, (obligations, all)) in self.sketch().rings().iter().zip(&self.rings) {
-            let candidate = self.candidate(ring, all.as_ref().expect("it is listed"), &decided);
-            let mut turns = Turns::new(&candidate, self.specification.fairness, &self.budget);
+            let all = all.as_ref().expect("it is listed");
+            let mut candidate = self.candidate(ring, all, &decided);
+            // Most tables deadlock, which shows before L is worked out.
+            let is_broken = |obligation: &Obligation| match *obligation {
+                Obligation::Empty(Forbidden::Configurations(set)) => {
+                    set.region == Region::Anywhere
+                        && !ring.spec().assumes
+                        && (all.representatives.iter()).any(|&it| candidate.is_selected(it, set))
+                }
+                _ => false,
+            };
+            if obligations.iter().any(is_broken) {
+                return Ok(false);
+            }
+            candidate.locate();
             if !members(&candidate, obligations).is_empty() {
                 return Ok(false);
             }
+            let mut turns = Turns::new(&candidate, self.specification.fairness, &self.budget);
             for (trap, roots) in traps(&candidate, obligations) {
                 turns.trap = trap;
                 if turns.component_from(&mut roots.into_iter())?.is_some() {
@@ -158,18 +173,14 @@ impl Inspector {
         configurations: &'a Configurations,
         decided: &'a [Decided],
     ) -> Candidate<'a> {
-        let mut candidate = Candidate {
+        Candidate {
             sketch: self.sketch(),
             ring,
             configurations,
             relation: self.specification.daemon.steps(),
             decided,
             places: Vec::new(),
-        };
-        if configurations.is_listed() {
-            candidate.locate();
         }
-        candidate
     }
 
     fn escapes(&self, ring: &Tables<Entry>, trap: Trap) -> bool {
@@ -291,20 +302,9 @@ fn members(candidate: &Candidate, obligations: &[Obligation]) -> Vec<Flaw> {
         let roots = candidate.configurations.representatives.iter().copied();
         match *obligation {
             Obligation::NoLoop(_) => {}
-            Obligation::Empty(Forbidden::Configurations(Selection {
-                region,
-                count,
-                starving,
-            })) => {
-                let selected = |&code: &u64| {
-                    is_in(code, region)
-                        && candidate.with_entries(code, |entries| {
-                            let mut labels = entries.iter().map(|id| candidate.decided[*id].labels);
-                            count.is_none_or(|count| candidate.counts(entries, count))
-                                && starving
-                                    .is_none_or(|flag| !labels.all(|labels| labels.has(flag)))
-                        })
-                };
+            Obligation::Empty(Forbidden::Configurations(set)) => {
+                let selected =
+                    |&code: &u64| is_in(code, set.region) && candidate.is_selected(code, set);
                 found.extend(roots.filter(selected).map(|code| (None, code)));
             }
             Obligation::Empty(Forbidden::StepsOutOf(region)) => {

@@ -86,23 +86,27 @@ impl<'a> Turns<'a> {
         self.known = seen;
     }
 
-    #[inline]
+    #[inline(always)]
     fn admits(&self, code: u64) -> bool {
-        let candidate = self.candidate;
-        let in_region = match candidate.places.get(code as usize) {
+        let in_region = match self.candidate.places.get(code as usize) {
             Some(place) => place.is_in(self.trap.region),
-            None => {
-                self.vouched.binary_search(&code).is_ok()
-                    || candidate.place_by_target(code).is_in(self.trap.region)
-            }
+            None => self.admits_unlisted(code),
         };
-        in_region
-            && self.trap.starving.is_none_or(|(process, flag)| {
-                let id = candidate.with_entries(code, |entries| entries[process]);
-                let entry = &candidate.decided[id];
-                let lacks = |privileged| !entry.entry.labels(privileged).has(flag);
-                !entry.labels.has(flag) && (self.known[entry.row] || lacks(false) && lacks(true))
-            })
+        in_region && (self.trap.starving).is_none_or(|starving| self.starves(code, starving))
+    }
+
+    #[inline(never)]
+    fn admits_unlisted(&self, code: u64) -> bool {
+        self.vouched.binary_search(&code).is_ok()
+            || self.candidate.place_by_target(code).is_in(self.trap.region)
+    }
+
+    /// Whether `process` lacks `flag`, whatever the rows that are not known say.
+    fn starves(&self, code: u64, (process, flag): (Process, Flag)) -> bool {
+        let id = (self.candidate).with_entries(code, |entries| entries[process]);
+        let decided = &self.candidate.decided[id];
+        let lacks = |privileged| !decided.entry.labels(privileged).has(flag);
+        !decided.labels.has(flag) && (self.known[decided.row] || lacks(false) && lacks(true))
     }
 
     /// A component with a forbidden loop that can be reached from one of `roots`. In a listed ring,
@@ -196,29 +200,31 @@ impl System for Turns<'_> {
     fn successors(&self, code: u64, mut visit: impl FnMut(u64, Processes)) {
         (self.expanded).store(self.expanded.load(Relaxed) + 1, Relaxed);
         let candidate = self.candidate;
-        let mut visit = |next, movers| {
-            if self.admits(next) {
-                visit(next, movers);
-            }
-        };
+        let (idling, single) = (self.fairness == Fairness::Weak, !candidate.relation.several);
         candidate.with_entries(code, |entries| {
-            for (process, id) in Process::enumerate(entries) {
-                let entry = &candidate.decided[*id];
+            let stays = idling && self.admits(code);
+            for (process, &id) in Process::enumerate(entries) {
+                let entry = &candidate.decided[id];
                 if !self.known[entry.row] {
                     continue;
                 }
-                if entry.moves.is_empty() && self.fairness == Fairness::Weak {
+                if stays && entry.moves.is_empty() {
                     visit(code, Processes::only(process));
                 }
-                for &next in entry.moves.iter().filter(|_| !candidate.relation.several) {
-                    visit(
-                        candidate.after(code, process, entry, next),
-                        Processes::only(process),
-                    );
+                for &next in if single { entry.moves } else { &[] } {
+                    let next = candidate.after(code, process, entry, next);
+                    if self.admits(next) {
+                        visit(next, Processes::only(process));
+                    }
                 }
             }
-            if candidate.relation.several {
-                candidate.joint_steps(code, entries, &|entry| self.known[entry.row], &mut visit);
+            if !single {
+                let usable = |entry: &Decided| self.known[entry.row];
+                candidate.joint_steps(code, entries, &usable, &mut |next, movers| {
+                    if self.admits(next) {
+                        visit(next, movers);
+                    }
+                });
             }
         });
     }

@@ -12,7 +12,6 @@ use ringcheck_model::{
     Flag, Forbidden, Local, Obligation, Outcome, Process, Processes, Region, Selection,
 };
 use ringcheck_state::{Encoding, Word};
-use std::cell::RefCell;
 
 /// Once the steps of so many configurations have been tried, the automaton of steps is asked instead.
 const LISTED_FIRST: u64 = 1 << 13;
@@ -54,25 +53,30 @@ impl<W: Word> Regions<'_, W> {
             ..ViewQuery::default()
         };
         let (obligation, mut listed) = (Obligation::Empty(Forbidden::StepsOutOf(region)), 0);
+        // Where the steps are single moves, only one that breaks this condition can count.
+        let conditions = self.tables.conditions();
+        let kept = match region {
+            _ if ring.steps.several => None,
+            Region::Anywhere => conditions.assumption.as_ref(),
+            Region::Legitimate if self.tables.spec().declared_legitimate => {
+                Some(&conditions.target)
+            }
+            _ => None,
+        };
         let end = self.list(region, query, &mut |x| {
             listed += 1;
             if listed == LISTED_FIRST && sizes::one::shows(ring.job, obligation) {
                 return Ok(Some(None));
             }
-            let (code, after) = (ring.encoding.encode(x), RefCell::new(x.to_vec()));
-            // Only the movers are unpacked, which saves much of the work on a long ring.
-            let stays = |next, movers: Processes| {
-                let after = &mut *after.borrow_mut();
-                (movers.iter()).for_each(|mover| after[mover] = ring.encoding.state(next, mover));
-                let stays = self.contains(region, after);
-                movers.iter().for_each(|mover| after[mover] = x[mover]);
-                stays
-            };
+            if kept.is_some_and(|condition| self.tables.moves_keep(x, condition)) {
+                return Ok(None);
+            }
+            let code = ring.encoding.encode(x);
             // A limit ends the search as a way out does, and is met again below.
-            let leaves =
-                |next, movers| stays(next, movers) != Ok(true) && ring.leaving_counts(region, next);
+            let stays = |next| self.contains_code(region, next);
+            let leaves = |next, _| stays(next) != Ok(true) && ring.leaving_counts(region, next);
             let step = step_where(&ring.reaching(), code, leaves);
-            step.map(|step| stays(step.0, step.1).map(|_| Some(ring.lone_step(code, step))))
+            step.map(|step| stays(step.0).map(|_| Some(ring.lone_step(code, step))))
                 .transpose()
         });
         end.map(Option::flatten)
