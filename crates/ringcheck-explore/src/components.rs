@@ -63,8 +63,18 @@ pub fn find_fair_component<S: FairSystem, I: IntoIterator<Item = S::State>>(
             }
         }
     };
-    let threads = rayon::current_num_threads().min(groups);
-    let results: Vec<Result<_, Limit>> = (0..threads).into_par_iter().map(work).collect();
+    first_found(rayon::current_num_threads().min(groups), &work)
+}
+
+/// What one thread came to: a component, after the group of its root.
+type Share<T> = Result<Option<(usize, Component<T>)>, Limit>;
+
+/// Runs `work` on so many threads, and takes the component of the first group.
+fn first_found<T: Send>(
+    threads: usize,
+    work: &(dyn Fn(usize) -> Share<T> + Sync),
+) -> Result<Option<Component<T>>, Limit> {
+    let results: Vec<_> = (0..threads).into_par_iter().map(work).collect();
     let limit = results
         .iter()
         .find_map(|result| result.as_ref().err())

@@ -19,7 +19,7 @@ pub use loops::{Loop, Service, step_where, steps_along};
 pub use marks::{DenseMarks, Marks, SparseMarks};
 pub use rounds::Rounds;
 pub use shorten::shorten;
-pub use system::{FairSystem, System, Within};
+pub use system::{AnySystem, FairSystem, System, Within};
 
 /// What is too large for a search to number.
 #[derive(Clone, Copy, Debug, thiserror::Error)]

@@ -1,6 +1,6 @@
 //! Loops, and what makes one fair.
 
-use crate::{Bfs, Component, FairSystem, System, Within};
+use crate::{AnySystem, Bfs, Component, FairSystem, System, Within};
 use hashbrown::HashSet;
 use ringcheck_base::{Budget, Fairness, Limit, Processes};
 
@@ -76,29 +76,45 @@ impl<T: Copy + Eq> Loop<T> {
             system,
             keep: |state| members.contains(&state),
         };
-        let home = component.states[0];
+        Self::starting_at(
+            &AnySystem::of(&system),
+            component.states[0],
+            fairness,
+            budget,
+        )
+    }
+
+    fn starting_at(
+        system: &AnySystem<T>,
+        home: T,
+        fairness: Fairness,
+        budget: &Budget,
+    ) -> Result<Self, Limit>
+    where
+        T: std::hash::Hash + Send + Sync,
+    {
         let (mut walk, mut here) = (Self { steps: Vec::new() }, home);
         loop {
-            let mut service = walk.service(&system);
+            let mut service = walk.service(system);
             service.visit(system.enabled(here));
             let debt = service.debt(fairness);
             if debt.is_empty() && here == home && !walk.steps.is_empty() {
                 return Ok(walk);
             }
             let useful_step = |state| {
-                step_where(&system, state, |next, movers| match debt {
+                step_where(system, state, |next, movers| match debt {
                     Processes::NONE => next == home,
                     _ if fairness == Fairness::Weak => debt.meets(movers | !system.enabled(next)),
                     _ => debt.meets(movers),
                 })
             };
-            let mut search = Bfs::new(&system, [here], budget)?;
+            let mut search = Bfs::new(system, [here], budget)?;
             let node = search.run_until(|state| useful_step(state).is_some())?;
             let path = search.path(node.expect("a fair component settles every debt"));
             let last = path[path.len() - 1];
             let (next, movers) = useful_step(last).expect("the search ended at such a step");
             walk.steps
-                .extend(steps_along(&system, &path).chain([(last, movers)]));
+                .extend(steps_along(system, &path).chain([(last, movers)]));
             here = next;
         }
     }

@@ -5,8 +5,9 @@
 //! the loop fair. Then it looks for a shorter loop through states nearby.
 
 use crate::loops::{step_where, steps_along};
-use crate::{Bfs, FairSystem, Loop, System};
+use crate::{AnySystem, Bfs, FairSystem, Loop, System};
 use ringcheck_base::{Budget, Fairness, Limit, Processes};
+use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The shortcuts from one state that are tried, best first.
@@ -23,12 +24,11 @@ pub fn shorten<S: FairSystem>(
     effort: u64,
     budget: &Budget,
 ) -> Loop<S::State> {
-    let system = &Metered {
-        system,
-        steps: AtomicU64::new(0),
-    };
+    let steps = &AtomicU64::new(0);
+    let metered = Metered { system, steps };
     let mut search = Shortener {
-        system,
+        system: &AnySystem::of(&metered),
+        steps,
         fairness,
         budget,
         best: found,
@@ -42,7 +42,7 @@ pub fn shorten<S: FairSystem>(
 /// A system that counts the steps it lists.
 struct Metered<'a, S> {
     system: &'a S,
-    steps: AtomicU64,
+    steps: &'a AtomicU64,
 }
 
 impl<S: System> System for Metered<'_, S> {
@@ -58,15 +58,23 @@ impl<S: System> System for Metered<'_, S> {
     }
 }
 
-struct Shortener<'a, S: FairSystem> {
-    system: &'a Metered<'a, S>,
+impl<S: FairSystem> FairSystem for Metered<'_, S> {
+    fn enabled(&self, state: S::State) -> Processes {
+        self.system.enabled(state)
+    }
+}
+
+struct Shortener<'a, T> {
+    system: &'a AnySystem<'a, T>,
+    /// Those that `system` has listed.
+    steps: &'a AtomicU64,
     fairness: Fairness,
     budget: &'a Budget,
-    best: Loop<S::State>,
+    best: Loop<T>,
     work: u64,
 }
 
-impl<'a, S: FairSystem> Shortener<'a, S> {
+impl<'a, T: Copy + Eq + Hash + Send + Sync> Shortener<'a, T> {
     fn run(&mut self, effort: u64) -> Result<(), Limit> {
         // Many narrow searches iron out detours cheaply; a few wide ones find the far shortcuts.
         for searches in [512, 64, 8] {
@@ -84,7 +92,7 @@ impl<'a, S: FairSystem> Shortener<'a, S> {
             return Ok(());
         }
         let reach = effort / 32;
-        let nearby: Vec<S::State> = self
+        let nearby: Vec<T> = self
             .explore(self.best.steps[0].0, reach)?
             .states()
             .collect();
@@ -105,11 +113,11 @@ impl<'a, S: FairSystem> Shortener<'a, S> {
     }
 
     fn steps(&self) -> u64 {
-        self.system.steps.load(Relaxed)
+        self.steps.load(Relaxed)
     }
 
     /// The states that are one step or more from `start`, and near enough to be of use.
-    fn explore(&mut self, start: S::State, reach: u64) -> Result<Bfs<'a, Metered<'a, S>>, Limit> {
+    fn explore(&mut self, start: T, reach: u64) -> Result<Bfs<'a, AnySystem<'a, T>>, Limit> {
         self.budget.check()?;
         let (before, most_steps) = (self.steps(), STEPS_PER_STATE * reach.max(1));
         let mut roots = Vec::new();
@@ -137,7 +145,7 @@ impl<'a, S: FairSystem> Shortener<'a, S> {
         let mut steps = self.best.steps.clone();
         steps.rotate_left(start);
         let search = self.explore(steps[0].0, reach)?;
-        let mut cuts: Vec<(usize, Vec<S::State>)> = (2..=steps.len())
+        let mut cuts: Vec<(usize, Vec<T>)> = (2..=steps.len())
             .filter_map(|arc| Some((arc, search.path(search.node(steps[arc % steps.len()].0)?))))
             .filter(|(arc, path)| path.len() < *arc)
             .collect();
@@ -147,19 +155,14 @@ impl<'a, S: FairSystem> Shortener<'a, S> {
     }
 
     /// Takes the loop from `start` along `path` and then `rest`, if it is fair and shorter.
-    fn offer(
-        &mut self,
-        start: S::State,
-        mut path: Vec<S::State>,
-        rest: Vec<(S::State, Processes)>,
-    ) -> bool {
+    fn offer(&mut self, start: T, mut path: Vec<T>, rest: Vec<(T, Processes)>) -> bool {
         path.insert(0, start);
         let mut candidate = Loop {
             steps: steps_along(self.system, &path).chain(rest).collect(),
         };
         self.work += candidate.steps.len() as u64;
         // A shortest path has no step that stays in place, but fairness may call for some.
-        let mut debt = candidate.service(self.system.system).debt(self.fairness);
+        let mut debt = candidate.service(self.system).debt(self.fairness);
         let mut index = 0;
         while !debt.is_empty() && index < candidate.steps.len() {
             let state = candidate.steps[index].0;

@@ -64,3 +64,43 @@ impl<S: FairSystem, F: Fn(S::State) -> bool + Sync> FairSystem for Within<'_, S,
         self.system.enabled(state)
     }
 }
+
+/// Any fair system with states `T`. The searches that only work on a counterexample take this, so
+/// that they are compiled once for each type of state, and not once for each system.
+pub struct AnySystem<'a, T>(&'a dyn DynamicSystem<T>);
+
+trait DynamicSystem<T>: Sync {
+    fn steps(&self, state: T, visit: &mut dyn FnMut(T, Processes));
+    fn may_move(&self, state: T) -> Processes;
+}
+
+impl<S: FairSystem> DynamicSystem<S::State> for S {
+    fn steps(&self, state: S::State, visit: &mut dyn FnMut(S::State, Processes)) {
+        self.successors(state, visit);
+    }
+
+    fn may_move(&self, state: S::State) -> Processes {
+        self.enabled(state)
+    }
+}
+
+impl<'a, T> AnySystem<'a, T> {
+    /// `system`, whatever its type.
+    pub fn of(system: &'a impl FairSystem<State = T>) -> Self {
+        Self(system)
+    }
+}
+
+impl<T: Copy + Eq + Hash + Send + Sync> System for AnySystem<'_, T> {
+    type State = T;
+
+    fn successors(&self, state: T, mut visit: impl FnMut(T, Processes)) {
+        self.0.steps(state, &mut visit);
+    }
+}
+
+impl<T: Copy + Eq + Hash + Send + Sync> FairSystem for AnySystem<'_, T> {
+    fn enabled(&self, state: T) -> Processes {
+        self.0.may_move(state)
+    }
+}

@@ -293,6 +293,12 @@ impl Instance {
         tabulate::tabulate(self, budget)
     }
 
+    /// The same, if they have a few kinds and at most so many `views`, and none of those has a fault.
+    /// The views of a very long model count several times.
+    pub fn small_tables(&self, views: usize, budget: &Budget) -> Option<Tables> {
+        tabulate::small(self, views, budget)
+    }
+
     #[cold]
     pub(crate) fn explain(
         &self,

@@ -8,10 +8,11 @@
 //! is passed over for ever.
 
 use crate::Result;
-use crate::simulator::{Simulator, Update};
+use crate::simulator::{Simulator, Update, Updates};
 use fastrand::Rng;
 use ringcheck_base::Fairness;
 use ringcheck_model::{Daemon, Process};
+use smallvec::SmallVec;
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Default)]
@@ -53,15 +54,16 @@ impl RandomDaemon {
     }
 
     /// The next step of a ring in which some process is privileged.
-    pub fn choose(&mut self, ring: &Simulator) -> Result<Vec<Update>> {
+    pub fn choose(&mut self, ring: &Simulator) -> Result<Updates> {
         let privileged = ring.privileged();
-        let mut movers = Vec::from_iter(self.urgent.first().map(|&(_, process)| process));
+        let mut movers =
+            SmallVec::<[_; 4]>::from_iter(self.urgent.first().map(|&(_, process)| process));
         let steps = self.daemon.steps();
         if !steps.waiting {
-            movers.extend(privileged);
+            movers.extend_from_slice(privileged);
         } else if steps.several {
             loop {
-                movers.extend(privileged.iter().filter(|_| self.rng.bool()));
+                movers.extend(privileged.iter().copied().filter(|_| self.rng.bool()));
                 if !movers.is_empty() {
                     break;
                 }
@@ -72,18 +74,19 @@ impl RandomDaemon {
         if steps.several && !steps.neighbours {
             // Of two neighbours the earlier moves, and an overdue process comes first.
             let mut taken = BTreeSet::new();
-            movers.retain(|&process| {
+            movers.retain(|&mut process| {
                 let view = process.neighbourhood(ring.n());
                 !view.iter().any(|other| taken.contains(other)) && taken.insert(process)
             });
         }
         movers.sort_unstable();
         movers.dedup();
-        let choose = |process| {
+        let mut step = Updates::with_capacity(movers.len());
+        for process in movers {
             let mut moves = ring.moves(process, &mut self.rng)?;
-            Ok(moves.swap_remove(self.below(moves.len())))
-        };
-        movers.into_iter().map(choose).collect()
+            step.push(moves.swap_remove(self.below(moves.len())));
+        }
+        Ok(step)
     }
 
     /// Settles the accounts after `moves`, which may have changed the privileges of `touched`.

@@ -1,6 +1,6 @@
 //! The start and the schedule of a simulation, as they are typed.
 
-use crate::simulator::{Simulator, Update};
+use crate::simulator::{Simulator, Updates};
 use crate::{Result, SimulateError};
 use fastrand::Rng;
 use itertools::Itertools;
@@ -63,13 +63,13 @@ pub fn scheduled(
     step: &str,
     number: u64,
     coins: &mut Rng,
-) -> Result<Vec<Update>> {
+) -> Result<Updates> {
     let wrong = |why: &str| {
         Err(SimulateError::Schedule(format!(
             "at step {number}, `{step}`: {why}"
         )))
     };
-    let mut moves = Vec::new();
+    let mut moves = Updates::new();
     for text in step.split('+') {
         let digits = text.trim_start_matches('p');
         let rule = digits.trim_start_matches(|character: char| character.is_ascii_digit());

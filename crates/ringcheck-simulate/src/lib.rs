@@ -1,6 +1,7 @@
 //! One execution, on a ring of any size. It proves nothing.
 //!
-//! It builds no rule tables: each view is evaluated from the model's own expressions.
+//! It runs on the verifier's tables where they are small, and otherwise evaluates each view that it
+//! meets, so it also takes processes that have millions of states.
 //!
 //! ```
 //! use ringcheck_base::Budget;
@@ -16,6 +17,7 @@
 
 mod daemon;
 mod input;
+mod outcomes;
 mod runs;
 mod simulation;
 mod simulator;
@@ -26,12 +28,15 @@ pub use simulation::{Change, End, ListedStep, Simulation};
 
 use daemon::RandomDaemon;
 use fastrand::Rng;
+use outcomes::{Outcomes, Tabulated};
 use ringcheck_base::{Budget, Fairness, Limit};
 use ringcheck_model::{Daemon, Diagnostic, Instance, Model};
 use simulator::Simulator;
 
 /// Where nothing says how long to run, a run ends after this many moves.
 const DEFAULT_MOVES: u64 = 100_000;
+/// A guess at the moves of a run that goes on until it settles.
+const USUAL_MOVES: u64 = 1 << 12;
 /// The moves or views between two looks at the budget. One view of a large model takes a millisecond.
 const BATCH: u64 = 16;
 
@@ -102,15 +107,26 @@ enum Stop {
 
 /// Runs one execution of `instance`.
 pub fn simulate(instance: &Instance, options: &Options, budget: &Budget) -> Result<Simulation> {
-    run(instance, options, Stop::AsAsked, budget)
+    let moves = options.steps.unwrap_or(USUAL_MOVES);
+    let tables = Tabulated::for_moves(instance, moves, budget);
+    run(instance, tables.as_ref(), options, Stop::AsAsked, budget)
 }
 
-fn run(instance: &Instance, options: &Options, stop: Stop, budget: &Budget) -> Result<Simulation> {
+fn run(
+    instance: &Instance,
+    tables: Option<&Tabulated>,
+    options: &Options,
+    stop: Stop,
+    budget: &Budget,
+) -> Result<Simulation> {
     budget.admit(Simulator::bytes(instance))?;
     let mut rng = Rng::with_seed(options.seed);
     let mut ring = match &options.from {
-        Some(text) => Simulator::new(instance, input::configuration(instance, text)?, budget)?,
-        None => start::random(instance, &mut rng, budget)?,
+        Some(text) => {
+            let values = input::configuration(instance, text)?;
+            Simulator::new(Outcomes::new(instance, tables, values), budget)?
+        }
+        None => start::random(instance, tables, &mut rng, budget)?,
     };
     if ring.distance_from_assumption() > 0 {
         return Err(SimulateError::Start(
@@ -169,4 +185,31 @@ fn run(instance: &Instance, options: &Options, stop: Stop, budget: &Budget) -> R
         }
     };
     Ok(simulation.ended(end, ring))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ringcheck_model::builtins;
+
+    #[test]
+    fn the_tables_and_the_program_give_the_same_execution() {
+        let budget = &Budget::default();
+        for (builtin, &daemon) in itertools::iproduct!(builtins(), Daemon::ALL) {
+            let model = Model::parse("", builtin.source).unwrap();
+            let mut sizes = [5, 4, 3, 2].into_iter();
+            let instance = sizes.find_map(|n| model.instantiate(n, &[]).ok()).unwrap();
+            let options = Options {
+                daemon,
+                steps: Some(Options::SHOW),
+                ..Options::for_model(&model)
+            };
+            let tables = Tabulated::for_moves(&instance, u64::MAX, budget).unwrap();
+            let [with, without] = [Some(&tables), None].map(|tables| {
+                let run = run(&instance, tables, &options, Stop::AsAsked, budget).unwrap();
+                (run.trace(&instance), run.end, run.settled_since)
+            });
+            assert_eq!(with, without, "{} {daemon}", builtin.name);
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! Many executions, for the mean steps until the ring settles.
 
-use crate::{End, Options, Result, Simulation, Stop, run};
+use crate::outcomes::Tabulated;
+use crate::{End, Options, Result, Simulation, Stop, USUAL_MOVES, run};
 use fastrand::Rng;
 use rayon::prelude::*;
 use ringcheck_base::Budget;
@@ -57,6 +58,7 @@ pub fn sample(
     let steps = options
         .steps
         .unwrap_or((20 * (instance.n() as u64).pow(2)).max(100_000));
+    let tables = Tabulated::for_moves(instance, runs.saturating_mul(USUAL_MOVES), budget);
     let one = |&seed: &u64| {
         let options = Options {
             seed,
@@ -64,7 +66,13 @@ pub fn sample(
             show: 0,
             ..options.clone()
         };
-        let simulation = run(instance, &options, Stop::WhenSettled, budget)?;
+        let simulation = run(
+            instance,
+            tables.as_ref(),
+            &options,
+            Stop::WhenSettled,
+            budget,
+        )?;
         Ok(match simulation.end {
             End::Legitimate => Ok(simulation.steps),
             _ => Err(Box::new(Unsettled { seed, simulation })),

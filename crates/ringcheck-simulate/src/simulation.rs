@@ -119,7 +119,7 @@ impl Simulation {
     pub(crate) fn new(ring: &Simulator) -> Self {
         Self {
             n: ring.n(),
-            first: ring.values.clone(),
+            first: ring.outcomes.values.clone(),
             last: Vec::new(),
             end: End::Done,
             listed: Vec::new(),
@@ -138,7 +138,7 @@ impl Simulation {
                 process: update.process,
                 rule: update.rule,
                 before: ring.state(update.process).to_vec(),
-                after: update.next.clone(),
+                after: update.next.to_vec(),
             };
             self.listed.push(ListedStep {
                 privileged: ring.privileged().len(),
@@ -166,7 +166,7 @@ impl Simulation {
         Self {
             end,
             privileged: ring.privileged().len(),
-            last: ring.values,
+            last: ring.outcomes.values,
             ..self
         }
     }

@@ -1,19 +1,21 @@
 //! A ring in motion. A move re-evaluates three processes, however many there are.
 
+use crate::outcomes::Outcomes;
 use crate::{BATCH, Result};
 use fastrand::Rng;
 use ringcheck_base::Budget;
-use ringcheck_model::{
-    Census, Instance, Labels, Probability, Process, RuleId, Scratch, Term, Values,
-};
-use std::cell::RefCell;
+use ringcheck_model::{Census, Instance, KindId, Labels, Local, Process, RuleId, Term};
+use smallvec::SmallVec;
 
 /// One process's move.
 pub struct Update {
     pub process: Process,
     pub rule: RuleId,
-    pub next: Values,
+    pub next: SmallVec<[i64; 3]>,
 }
+
+/// The moves of a step, or those that a process can choose from.
+pub type Updates = SmallVec<[Update; 2]>;
 
 /// What is remembered of a process's view, beside the values among its labels. It is small, so that
 /// a large ring stays in the cache.
@@ -26,9 +28,7 @@ struct Remembered {
 
 pub struct Simulator<'a> {
     pub instance: &'a Instance,
-    variables: usize,
-    /// Every process's values, end to end.
-    pub values: Vec<i64>,
+    pub outcomes: Outcomes<'a>,
     views: Vec<Remembered>,
     /// Every process's [`Labels::values`], end to end.
     label_values: Vec<i64>,
@@ -37,19 +37,19 @@ pub struct Simulator<'a> {
     censuses: Vec<Census<'a>>,
     /// Whether they read the labels of neighbours.
     wide: bool,
-    scratch: RefCell<Scratch>,
 }
 
 impl<'a> Simulator<'a> {
     /// The memory that any simulation of `instance` takes, with the copy of its start.
     pub fn bytes(instance: &Instance) -> u64 {
-        let each = 2 * instance.variables().len() * size_of::<i64>() + size_of::<Remembered>();
+        let each = 2 * instance.variables().len() * size_of::<i64>()
+            + size_of::<(Remembered, KindId, Local)>();
         each as u64 * instance.n() as u64
     }
 
-    /// A ring in the configuration that `values` spells out, process by process.
-    pub fn new(instance: &'a Instance, values: Vec<i64>, budget: &Budget) -> Result<Self> {
-        let n = instance.n();
+    /// A ring in the configuration of `outcomes`.
+    pub fn new(outcomes: Outcomes<'a>, budget: &Budget) -> Result<Self> {
+        let (instance, n) = (outcomes.instance, outcomes.instance.n());
         let conditions = instance.conditions();
         let conditions = [&conditions.target]
             .into_iter()
@@ -57,17 +57,15 @@ impl<'a> Simulator<'a> {
         let mut terms = conditions.clone().flat_map(|condition| condition.terms());
         let mut ring = Self {
             instance,
-            variables: values.len() / n,
-            values,
+            outcomes,
             views: vec![Remembered::default(); n],
             label_values: Vec::new(),
             privileged: Vec::new(),
             censuses: conditions.map(Census::new).collect(),
             wide: terms.any(|term| matches!(term, Term::Neighbours(_))),
-            scratch: RefCell::default(),
         };
         for process in Process::all(n) {
-            let labels = ring.evaluate(process, |_, _, _| {})?;
+            let labels = ring.outcomes.labels(process)?;
             ring.label_values.extend(&labels.values);
             ring.relabel(process, &labels);
             if (process.index() as u64 + 1).is_multiple_of(BATCH) {
@@ -83,7 +81,7 @@ impl<'a> Simulator<'a> {
     }
 
     pub fn state(&self, process: Process) -> &[i64] {
-        &self.values[process.index() * self.variables..][..self.variables]
+        self.outcomes.state(process)
     }
 
     /// The privileged processes, in no order.
@@ -106,9 +104,9 @@ impl<'a> Simulator<'a> {
     }
 
     /// The move of each enabled rule of `process`, with its coins tossed.
-    pub fn moves(&self, process: Process, coins: &mut Rng) -> Result<Vec<Update>> {
-        let (mut moves, mut seen) = (Vec::<Update>::new(), 0.0);
-        self.evaluate(process, |rule, next, probability| {
+    pub fn moves(&self, process: Process, coins: &mut Rng) -> Result<Updates> {
+        let (mut moves, mut seen) = (Updates::new(), 0.0);
+        self.outcomes.moves(process, |rule, next, probability| {
             match moves.last_mut().filter(|last| last.rule == rule) {
                 // A result takes the place of those before it by its share of them all.
                 Some(last) => {
@@ -119,7 +117,7 @@ impl<'a> Simulator<'a> {
                 }
                 None => {
                     seen = probability.get();
-                    let next = next.to_vec();
+                    let next = SmallVec::from_slice(next);
                     moves.push(Update {
                         process,
                         rule,
@@ -139,10 +137,15 @@ impl<'a> Simulator<'a> {
     ) -> Result<()> {
         touched.clear();
         for (process, next) in states {
-            self.values[process.index() * self.variables..][..self.variables].copy_from_slice(next);
-            touched.extend(process.neighbourhood(self.n()));
+            self.outcomes.assign(process, next);
+            for member in process.neighbourhood(self.n()) {
+                // Movers ascend, so this leaves the list all but sorted.
+                if !touched.iter().rev().take(2).any(|&other| other == member) {
+                    touched.push(member);
+                }
+            }
         }
-        touched.sort_unstable();
+        touched.sort();
         touched.dedup();
         touched
             .iter()
@@ -151,7 +154,7 @@ impl<'a> Simulator<'a> {
 
     /// Evaluates a view again. Only a change in its labels' values concerns its neighbours.
     fn refresh(&mut self, process: Process) -> Result<()> {
-        let labels = self.evaluate(process, |_, _, _| {})?;
+        let labels = self.outcomes.labels(process)?;
         let (before, count) = (self.views[process].bits, labels.values.len());
         if count == 0 || labels.values[..] == self.label_values[process.index() * count..][..count]
         {
@@ -198,19 +201,6 @@ impl<'a> Simulator<'a> {
         labels
     }
 
-    fn evaluate(
-        &self,
-        process: Process,
-        visit: impl FnMut(RuleId, &[i64], Probability),
-    ) -> Result<Labels> {
-        let view = process
-            .neighbourhood(self.n())
-            .map(|process| self.state(process));
-        Ok(self
-            .instance
-            .visit_moves(process, view, &mut self.scratch.borrow_mut(), visit)?)
-    }
-
     fn relabel(&mut self, process: Process, labels: &Labels) {
         let slot = match (self.views[process].slot, labels.privileged) {
             (None, true) => {
@@ -253,12 +243,16 @@ mod tests {
             );
             let model = Model::parse("m.ring", &source).unwrap();
             let instance = model.instantiate(n, &[]).unwrap();
-            let mut ring = Simulator::new(&instance, vec![0; n], &Budget::default()).unwrap();
+            let mut ring = Simulator::new(
+                Outcomes::new(&instance, None, vec![0; n]),
+                &Budget::default(),
+            )
+            .unwrap();
             let mut rng = Rng::with_seed(1);
             for _ in 0..200 {
                 let change = [(Process(rng.usize(..n)), &[rng.i64(0..5)][..])];
                 ring.assign(change, &mut Vec::new()).unwrap();
-                let configuration = ring.values.iter().map(|&x| vec![x]).collect();
+                let configuration = ring.outcomes.values.iter().map(|&x| vec![x]).collect();
                 let labels = instance.labels(&configuration).unwrap();
                 let afresh = instance.conditions().target.holds_in(n, |p| &labels[p]);
                 assert_eq!(ring.is_settled(), afresh, "{condition}, {configuration:?}");

@@ -1,5 +1,6 @@
 //! A random start that meets the model's assumption.
 
+use crate::outcomes::{Outcomes, Tabulated};
 use crate::simulator::Simulator;
 use crate::{BATCH, Result, SimulateError};
 use fastrand::Rng;
@@ -11,7 +12,12 @@ use std::collections::HashMap;
 const REDRAWS: u64 = 100_000;
 
 /// A ring in a random configuration. Without an assumption, each is equally likely.
-pub fn random<'a>(instance: &'a Instance, rng: &mut Rng, budget: &Budget) -> Result<Simulator<'a>> {
+pub fn random<'a>(
+    instance: &'a Instance,
+    tables: Option<&'a Tabulated>,
+    rng: &mut Rng,
+    budget: &Budget,
+) -> Result<Simulator<'a>> {
     let (n, variables) = (instance.n(), instance.variables().len());
     let value = |rng: &mut Rng, process, variable| {
         let domain = instance.domain(process, variable);
@@ -20,14 +26,15 @@ pub fn random<'a>(instance: &'a Instance, rng: &mut Rng, budget: &Budget) -> Res
     let cells = 0..n * variables;
     let mut values =
         Vec::from_iter(cells.map(|i| value(rng, Process(i / variables), i % variables)));
+    let place = |values| Simulator::new(Outcomes::new(instance, tables, values), budget);
     let Some(assumption) = &instance.conditions().assumption else {
-        return Simulator::new(instance, values, budget);
+        return place(values);
     };
     if (assumption.terms().iter()).any(|term| matches!(term, Term::Different(_))) {
         deal_inputs(instance, &mut values, rng);
     }
     // One process at a time draws again, and keeps the state if it is no further from the aim.
-    let (mut ring, mut touched) = (Simulator::new(instance, values, budget)?, Vec::new());
+    let (mut ring, mut touched) = (place(values)?, Vec::new());
     for draw in 0..REDRAWS + 100 * n as u64 {
         let before = ring.distance_from_assumption();
         if before == 0 {

@@ -3,7 +3,7 @@
 use crate::split::{Cut, FoundLoop};
 use crate::transitions::Transitions;
 use ringcheck_base::Limit;
-use ringcheck_explore::{Bfs, FairSystem, Loop, Within, shorten, steps_along};
+use ringcheck_explore::{AnySystem, Bfs, FairSystem, Loop, Within, shorten, steps_along};
 use ringcheck_model::{
     Counterexample, Firing, Local, Process, Processes, Region, Selection, Trace,
 };
@@ -95,6 +95,7 @@ impl<E: Encoding> Transitions<'_, E> {
             system: &self.reaching(),
             keep: exists,
         };
+        let system = AnySystem::of(&system);
         let mut search = Bfs::new(&system, starts, self.job.budget)?;
         let end = search.run_until(|code| !self.meets_target(code))?;
         let end = end.expect("what is outside an inferred L leads out of the target");

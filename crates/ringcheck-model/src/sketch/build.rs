@@ -3,7 +3,7 @@
 use super::{Choice, ChoiceId, Entry, EntryId, Purpose, Row, RowId, Sketch, SketchError};
 use crate::behaviour::Mishap;
 use crate::diagnostic::PlacedError;
-use crate::tabulate::{EvaluatedView, Example, Kinds};
+use crate::tabulate::{EvaluatedView, Example, Kinds, fill_all};
 use crate::{InstanceError, KindId, Labels, Local, Model, Outcome, Protocol, Table};
 use crate::{Tables, TabulateError, Values, limits, lower};
 use itertools::Itertools;
@@ -71,13 +71,15 @@ impl Model {
         }
         let (mut kinds, mut placed, mut examples) = (Kinds::default(), Vec::new(), Vec::new());
         for (ring, instance) in instances.iter().enumerate() {
-            placed.push(kinds.add(instance, budget)?);
+            placed.push(kinds.add(instance, limits::KINDS, budget)?);
             for example in &kinds.examples[examples.len()..] {
                 admit(example)?;
                 examples.push((ring, example.process));
             }
         }
-        let drafts = match kinds.tables(budget, |view, draft| read(view, purpose, draft)) {
+        let drafts = match fill_all(kinds.plan(budget)?, budget, |view, draft| {
+            read(view, purpose, draft)
+        }) {
             Ok(drafts) => drafts,
             Err(TabulateError::Model(fault)) => return Err(InstanceError::Invalid(fault).into()),
             Err(TabulateError::Limit(limit)) => return Err(limit.into()),

@@ -126,8 +126,20 @@ impl EvaluatedView<'_> {
     }
 }
 
+/// The table of each plan. `read` writes the outcome of a view over that of some earlier view.
+pub(crate) fn fill_all<O: Clone + Default + Eq + Hash + Send>(
+    plans: Vec<Plan>,
+    budget: &Budget,
+    read: impl Fn(&mut EvaluatedView, &mut O) -> Result<(), Mishap> + Sync,
+) -> Result<Vec<Table<O>>, TabulateError> {
+    // Tables that cannot fit together are refused before any is filled.
+    let entries: u64 = plans.iter().map(Plan::size).sum();
+    budget.admit(entries * size_of::<OutcomeId>() as u64)?;
+    (plans.into_iter().map(|plan| plan.fill(&read, budget))).collect()
+}
+
 /// A table whose shape is known.
-pub(super) struct Plan<'a> {
+pub(crate) struct Plan<'a> {
     instance: &'a Instance,
     process: Process,
     behaviour: &'a Behaviour,
@@ -167,18 +179,18 @@ impl<'a> Plan<'a> {
         })
     }
 
-    /// The memory of the table's entries.
-    pub fn bytes(&self) -> u64 {
+    /// The number of its entries.
+    pub fn size(&self) -> u64 {
         let sides = [
             self.states,
             self.left.examples.len(),
             self.right.examples.len(),
         ];
-        sides.iter().map(|&count| count as u64).product::<u64>() * size_of::<OutcomeId>() as u64
+        sides.iter().map(|&count| count as u64).product()
     }
 
     /// Outcome ids, and the first error, follow the order of own states, whichever thread is first.
-    pub fn fill<O: Clone + Default + Eq + Hash + Send>(
+    fn fill<O: Clone + Default + Eq + Hash + Send>(
         self,
         read: &(impl Fn(&mut EvaluatedView, &mut O) -> Result<(), Mishap> + Sync),
         budget: &Budget,

@@ -1,14 +1,13 @@
 //! Sorts the processes of some rings into kinds.
 
-use super::fill::{EvaluatedView, Plan};
+use super::Untabulable;
+use super::fill::Plan;
 use super::stages::{self, ProgramParts};
-use super::{TabulateError, Untabulable};
-use crate::behaviour::{self, Behaviour, Mishap};
-use crate::{Domain, Instance, KindId, Process, Table, limits};
+use crate::behaviour::{self, Behaviour};
+use crate::{Domain, Instance, KindId, Process};
 use hashbrown::HashMap;
 use itertools::iproduct;
 use ringcheck_base::{Budget, Limit};
-use std::hash::Hash;
 
 /// The first process of a kind.
 pub(crate) struct Example<'a> {
@@ -29,8 +28,13 @@ pub(crate) struct Kinds<'a> {
 }
 
 impl<'a> Kinds<'a> {
-    /// The kind of each process of one more ring.
-    pub fn add(&mut self, instance: &'a Instance, budget: &Budget) -> Result<Vec<KindId>, Limit> {
+    /// The kind of each process of one more ring, unless that has over `most` of them.
+    pub fn add(
+        &mut self,
+        instance: &'a Instance,
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Vec<KindId>, Limit> {
         let (general, n) = (&instance.behaviour, instance.n);
         let stages = ProgramParts::of(general);
         let variables = 0..instance.layouts.len();
@@ -64,7 +68,7 @@ impl<'a> Kinds<'a> {
                 kinds.push(kind);
                 continue;
             }
-            if by_values.len() == limits::KINDS {
+            if by_values.len() == most {
                 return Err(Limit::method(Untabulable::Kinds));
             }
             budget.check()?;
@@ -94,19 +98,9 @@ impl<'a> Kinds<'a> {
         Ok(kind)
     }
 
-    /// The table of each kind. `read` writes the outcome of a view over that of some earlier view.
-    pub fn tables<O: Clone + Default + Eq + Hash + Send>(
-        &self,
-        budget: &Budget,
-        read: impl Fn(&mut EvaluatedView, &mut O) -> Result<(), Mishap> + Sync,
-    ) -> Result<Vec<Table<O>>, TabulateError> {
-        // All are planned first, so that tables that cannot fit are refused before any is filled.
-        let mut plans = Vec::new();
-        for it in &self.examples {
-            plans.push(Plan::new(it.instance, it.process, &it.behaviour, budget)?);
-        }
-        budget.admit(plans.iter().map(Plan::bytes).sum())?;
-        let tables = plans.into_iter().map(|plan| plan.fill(&read, budget));
-        tables.collect()
+    /// The shape of the table of each kind.
+    pub fn plan(&self, budget: &Budget) -> Result<Vec<Plan<'_>>, Limit> {
+        let examples = self.examples.iter();
+        (examples.map(|it| Plan::new(it.instance, it.process, &it.behaviour, budget))).collect()
     }
 }
