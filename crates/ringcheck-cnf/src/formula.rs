@@ -1,9 +1,9 @@
 //! The formula, and the variables and clauses that describe a table.
 
 use crate::legitimate::LegitimateVariables;
-use crate::{BadProblem, Cnf, Literal, Numbering, Problem, RuleTable, Size, View};
+use crate::{BadProblem, Cnf, Literal, Numbering, Problem, RuleTable, Size, ViewNumber};
 use itertools::Itertools;
-use ringcheck_base::{Budget, Limit};
+use ringcheck_base::{Budget, Limit, Local};
 use serde::{Deserialize, Serialize};
 
 /// Names the formulas that this release builds.
@@ -51,13 +51,13 @@ pub(crate) struct Entries {
 
 impl Entries {
     #[inline]
-    pub fn privileged(self, view: View) -> Literal {
+    pub fn privileged(self, view: ViewNumber) -> Literal {
         (1 + view.0 * (self.states + 1)) as Literal
     }
 
     #[inline]
-    pub fn next(self, view: View, state: usize) -> Literal {
-        self.privileged(view) + 1 + state as Literal
+    pub fn next(self, view: ViewNumber, state: Local) -> Literal {
+        self.privileged(view) + 1 + Literal::from(state.0)
     }
 }
 
@@ -130,7 +130,7 @@ impl Formula {
         let Self { entries, .. } = self;
         RuleTable::from_fn(entries.states, |view| {
             (self.occurs(view) && holds(entries.privileged(view))).then_some(())?;
-            (0..entries.states).find(|&state| holds(entries.next(view, state)))
+            Local::all(entries.states).find(|&state| holds(entries.next(view, state)))
         })
     }
 
@@ -141,11 +141,11 @@ impl Formula {
             Some(next) => vec![entries.privileged(view), entries.next(view, next)],
             None => vec![-entries.privileged(view)],
         };
-        View::all(entries.states).flat_map(literals).collect()
+        ViewNumber::all(entries.states).flat_map(literals).collect()
     }
 
     /// On a ring of two, or with period two, both neighbours are always in the same state.
-    fn occurs(&self, view: View) -> bool {
+    fn occurs(&self, view: ViewNumber) -> bool {
         let [left, _, right] = view.digits(self.entries.states);
         self.numbering.processes() > 2 || left == right
     }
@@ -153,11 +153,11 @@ impl Formula {
     /// A turn leads to exactly one state, which is the own state unless the view is privileged.
     fn add_table(&mut self) {
         let entries = self.entries;
-        for view in View::all(entries.states) {
+        for view in ViewNumber::all(entries.states) {
             if !self.occurs(view) {
                 continue;
             }
-            let nexts = (0..entries.states).map(|state| entries.next(view, state));
+            let nexts = Local::all(entries.states).map(|state| entries.next(view, state));
             self.cnf.add(nexts.clone());
             for (one, other) in nexts.tuple_combinations() {
                 self.cnf.add([-one, -other]);

@@ -5,7 +5,7 @@
 
 use crate::{Cnf, Formula, Literal, Numbering};
 use itertools::Itertools;
-use ringcheck_base::{Budget, Limit};
+use ringcheck_base::{Budget, Limit, Local, Process};
 use std::cmp::Reverse;
 
 /// The variables that say which configurations are in L.
@@ -24,7 +24,7 @@ impl LegitimateVariables {
         for configuration in 0..numbering.size() {
             if classes[configuration] == u32::MAX {
                 budget.check()?;
-                for process in 0..numbering.processes() {
+                for process in Process::all(numbering.processes()) {
                     classes[numbering.rotate(configuration, process)] =
                         representatives.len() as u32;
                 }
@@ -61,8 +61,8 @@ impl Formula {
         for configuration in legitimate.representatives.iter().map(|&c| c as usize) {
             budget.check()?;
             let inside = legitimate.holds(configuration);
-            let views =
-                (0..numbering.processes()).map(|process| numbering.view(configuration, process));
+            let views = Process::all(numbering.processes())
+                .map(|process| numbering.view(configuration, process));
             // Each view, with the number of processes that have it.
             let mut seen: Vec<(usize, Literal)> = (views.clone().sorted().dedup_with_count())
                 .map(|(count, view)| (count * copies, entries.privileged(view)))
@@ -72,8 +72,8 @@ impl Formula {
             at_most(cnf, &mut vec![-inside], &seen, k);
             seen.iter_mut().for_each(|(_, literal)| *literal *= -1);
             at_most(cnf, &mut vec![-inside], &seen, n - k);
-            for (process, view) in views.enumerate() {
-                for state in 0..entries.states {
+            for (process, view) in Process::enumerate(views) {
+                for state in Local::all(entries.states) {
                     let after = legitimate.holds(numbering.with(configuration, process, state));
                     if after != inside {
                         cnf.add([-inside, -entries.next(view, state), after]);

@@ -30,7 +30,7 @@ mod table;
 pub use cnf::{Cnf, Literal};
 pub use formula::{ENCODING_VERSION, Encoding, Formula, FormulaError};
 pub use loops::BadLoop;
-pub use numbering::{MAX_PROCESSES, Numbering, View};
+pub use numbering::{MAX_PROCESSES, Numbering, ViewNumber};
 pub use open::{Fact, OpenFormula, Scope};
 pub use problem::{BadProblem, MAX_STATES, Problem, Setting};
 pub use size::{Size, TooLarge};

@@ -1,18 +1,18 @@
 //! Loops that no working table has, and the clauses that block them.
 
 use crate::{Encoding, Formula, Literal};
-use ringcheck_base::Fairness;
+use ringcheck_base::{Fairness, Local, Process};
 use serde::{Deserialize, Serialize};
 
 /// Turns that lead from a configuration back to it, in a way that the daemon may repeat for ever.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BadLoop {
     /// The state of each process at the start.
-    pub start: Vec<usize>,
+    pub start: Vec<Local>,
     /// Each turn's process, and the state that it has afterwards.
-    pub turns: Vec<(usize, usize)>,
+    pub turns: Vec<(Process, Local)>,
     /// The process that is never privileged on the loop. `None` makes the loop a livelock.
-    pub starved: Option<usize>,
+    pub starved: Option<Process>,
 }
 
 impl Formula {
@@ -33,17 +33,19 @@ impl Formula {
         let mut states = bad.start.iter().chain(bad.turns.iter().map(|(_, s)| s));
         let mut processes = bad.turns.iter().map(|(p, _)| p).chain(&bad.starved);
         if bad.start.len() != n
-            || states.any(|&s| s >= entries.states)
-            || processes.any(|&p| p >= n)
+            || states.any(|s| s.index() >= entries.states)
+            || processes.any(|p| p.index() >= n)
         {
             return Err("it does not fit the ring".into());
         }
         let unfair = self.problem.setting.fairness == Fairness::Unfair;
         let served = |process| bad.turns.iter().any(|&(p, _)| p == process);
-        if bad.turns.is_empty() || !(unfair || (0..n).all(served)) {
+        if bad.turns.is_empty() || !(unfair || Process::all(n).all(served)) {
             return Err("the daemon does not permit it".into());
         }
-        let start = (0..n).map(|p| bad.start[p] * numbering.weight(p)).sum();
+        let start = Process::all(n)
+            .map(|p| bad.start[p].index() * numbering.weight(p))
+            .sum();
         let mut here = start;
         let mut clause = Vec::new();
         for &(process, state) in &bad.turns {

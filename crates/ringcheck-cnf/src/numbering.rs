@@ -1,19 +1,20 @@
 //! Configurations and views, as numbers.
 
 use crate::TooLarge;
-use ringcheck_base::Limit;
+use ringcheck_base::{Limit, Local, Process, View};
 
 /// The most processes whose configurations are listed.
 pub const MAX_PROCESSES: usize = 64;
 
-/// The states `[left, own, right]` of a uniform ring, read as the digits of one number.
+/// A view of a uniform ring, read as the digits of one number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct View(pub(crate) usize);
+pub struct ViewNumber(pub(crate) usize);
 
-impl View {
-    /// The view `[left, own, right]` where a process has this many states.
+impl ViewNumber {
+    /// That of `view`, where a process has this many states.
     #[inline]
-    pub fn of(states: usize, [left, own, right]: [usize; 3]) -> Self {
+    pub fn of(states: usize, view: View) -> Self {
+        let [left, own, right] = view.map(Local::index);
         Self((left * states + own) * states + right)
     }
 
@@ -28,14 +29,15 @@ impl View {
         self.0
     }
 
-    /// `[left, own, right]`
+    /// The view.
     #[inline]
-    pub fn digits(self, states: usize) -> [usize; 3] {
+    pub fn digits(self, states: usize) -> View {
         [
             self.0 / states / states,
             self.0 / states % states,
             self.0 % states,
         ]
+        .map(Local::new)
     }
 }
 
@@ -73,33 +75,33 @@ impl Numbering {
 
     /// What a configuration gains when the state of `process` goes up by one.
     #[inline]
-    pub fn weight(&self, process: usize) -> usize {
+    pub fn weight(&self, process: Process) -> usize {
         self.weights[process]
     }
 
     /// The state of `process`.
     #[inline]
-    pub fn state(&self, configuration: usize, process: usize) -> usize {
-        configuration / self.weights[process] % self.states
+    pub fn state(&self, configuration: usize, process: Process) -> Local {
+        Local::new(configuration / self.weights[process] % self.states)
     }
 
     /// The view of `process`.
-    pub fn view(&self, configuration: usize, process: usize) -> View {
-        let n = self.processes();
-        let seen = [n - 1, 0, 1].map(|offset| self.state(configuration, (process + offset) % n));
-        View::of(self.states, seen)
+    pub fn view(&self, configuration: usize, process: Process) -> ViewNumber {
+        let members = process.neighbourhood(self.processes());
+        ViewNumber::of(self.states, members.map(|it| self.state(configuration, it)))
     }
 
     /// The configuration after `process` has taken `state`.
     #[inline]
-    pub fn with(&self, configuration: usize, process: usize, state: usize) -> usize {
+    pub fn with(&self, configuration: usize, process: Process, state: Local) -> usize {
         let weight = self.weights[process];
-        configuration - self.state(configuration, process) * weight + state * weight
+        configuration - self.state(configuration, process).index() * weight + state.index() * weight
     }
 
     /// The rotation that brings `process` to position 0.
-    pub fn rotate(&self, configuration: usize, process: usize) -> usize {
+    pub fn rotate(&self, configuration: usize, process: Process) -> usize {
         let weight = self.weights[process];
-        configuration / weight + configuration % weight * self.weights[self.processes() - process]
+        configuration / weight
+            + configuration % weight * self.weights[self.processes() - process.index()]
     }
 }

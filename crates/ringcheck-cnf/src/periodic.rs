@@ -11,7 +11,7 @@
 //! satisfies the clauses when the variables say just that.
 
 use crate::Formula;
-use ringcheck_base::{Budget, Limit};
+use ringcheck_base::{Budget, Limit, Local, Process};
 
 impl Formula {
     pub(crate) fn add_rounds(&mut self, budget: &Budget) -> Result<(), Limit> {
@@ -31,10 +31,14 @@ impl Formula {
             _ => rank((top - steps) * size + configuration),
         };
         let edges: Vec<_> = (0..size)
-            .flat_map(|from| (0..entries.states).map(move |state| (from, state)))
+            .flat_map(|from| Local::all(entries.states).map(move |state| (from, state)))
             .map(|(from, state)| {
-                let to = numbering.rotate(numbering.with(from, 0, state), 1);
-                (from, entries.next(numbering.view(from, 0), state), to)
+                let to = numbering.rotate(numbering.with(from, Process(0), state), Process(1));
+                (
+                    from,
+                    entries.next(numbering.view(from, Process(0)), state),
+                    to,
+                )
             })
             .collect();
         for steps in 1..=top {

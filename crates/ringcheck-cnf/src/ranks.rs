@@ -14,7 +14,7 @@
 //! a turn. So only tables that work satisfy these clauses.
 
 use crate::{Formula, Literal};
-use ringcheck_base::{Budget, Fairness, Limit};
+use ringcheck_base::{Budget, Fairness, Limit, Local, Process};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Goal {
@@ -55,26 +55,26 @@ impl Formula {
             Goal::Legitimate => rank_bits(legitimate.classes[configuration] as usize * bits + bit),
             Goal::FirstIsPrivileged => rank_bits(configuration * bits + bit),
         };
-        let helpful = |configuration, process| match goal {
+        let helpful = |configuration, process: Process| match goal {
             Goal::Legitimate => helpers(numbering.rotate(configuration, process)),
-            Goal::FirstIsPrivileged => helpers(configuration * n + process),
+            Goal::FirstIsPrivileged => helpers(configuration * n + process.index()),
         };
         for from in nodes.iter().map(|&node| node as usize) {
             budget.check()?;
             let reached: Literal = match goal {
                 Goal::Legitimate => legitimate.holds(from),
-                Goal::FirstIsPrivileged => entries.privileged(numbering.view(from, 0)),
+                Goal::FirstIsPrivileged => entries.privileged(numbering.view(from, Process(0))),
             };
             if weak {
                 cnf.add(
-                    (0..n)
+                    Process::all(n)
                         .map(|process| helpful(from, process))
                         .chain([reached]),
                 );
             }
-            for process in 0..n {
+            for process in Process::all(n) {
                 let view = numbering.view(from, process);
-                let outcomes = (0..entries.states).map(|state| {
+                let outcomes = Local::all(entries.states).map(|state| {
                     (
                         entries.next(view, state),
                         numbering.with(from, process, state),
@@ -92,7 +92,7 @@ impl Formula {
                 }
                 cnf.add([-level, -helpful(from, process)]);
                 for (taken, to) in outcomes.filter(|&(_, to)| to != from) {
-                    for other in (0..n).filter(|&other| other != process) {
+                    for other in Process::all(n).filter(|&other| other != process) {
                         cnf.add([-level, -taken, -helpful(from, other), helpful(to, other)]);
                     }
                 }

@@ -1,41 +1,36 @@
 //! Uniform rule tables.
 
-use crate::{MAX_STATES, Setting, View};
+use crate::{MAX_STATES, Setting, ViewNumber};
+use ringcheck_base::Local;
 use std::fmt::Write;
 
 /// For each view, the next state of a privileged process, or `None` if it is not privileged.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RuleTable {
     states: usize,
-    entries: Vec<Option<u8>>,
+    entries: Vec<Option<Local>>,
 }
 
 impl RuleTable {
     /// The table with `entry(view)` in each view.
-    pub fn from_fn(states: usize, entry: impl FnMut(View) -> Option<usize>) -> Self {
+    pub fn from_fn(states: usize, entry: impl FnMut(ViewNumber) -> Option<Local>) -> Self {
         assert!(states <= MAX_STATES);
-        let narrow = |next: usize| {
-            assert!(next < states);
-            next as u8
-        };
-        let entries = View::all(states).map(entry);
-        Self {
-            states,
-            entries: entries.map(|next| next.map(narrow)).collect(),
-        }
+        let entries = Vec::from_iter(ViewNumber::all(states).map(entry));
+        assert!(entries.iter().flatten().all(|next| next.index() < states));
+        Self { states, entries }
     }
 
     /// The table with these rows `[left, own, right, next]`, or the reason why there is none.
-    pub fn from_rows(states: usize, rows: &[[usize; 4]]) -> Result<Self, String> {
+    pub fn from_rows(states: usize, rows: &[[Local; 4]]) -> Result<Self, String> {
         let mut table = Self::from_fn(states, |_| None);
         for row @ &[left, own, right, next] in rows {
-            if row.iter().any(|&state| state >= states) {
+            if row.iter().any(|state| state.index() >= states) {
                 return Err(format!(
                     "the row {row:?} has a state that is not below {states}"
                 ));
             }
-            let entry = &mut table.entries[View::of(states, [left, own, right]).0];
-            if entry.replace(next as u8).is_some() {
+            let entry = &mut table.entries[ViewNumber::of(states, [left, own, right]).0];
+            if entry.replace(next).is_some() {
                 return Err(format!("the view of the row {row:?} is listed twice"));
             }
         }
@@ -49,17 +44,17 @@ impl RuleTable {
 
     /// The next state in `view`, if it is privileged.
     #[inline]
-    pub fn entry(&self, view: View) -> Option<usize> {
-        self.entries[view.0].map(usize::from)
+    pub fn entry(&self, view: ViewNumber) -> Option<Local> {
+        self.entries[view.0]
     }
 
     /// `[left, own, right, next]` for each privileged view, in order.
-    pub fn rows(&self) -> Vec<[usize; 4]> {
-        let row = |view: View| {
+    pub fn rows(&self) -> Vec<[Local; 4]> {
+        let row = |view: ViewNumber| {
             let [left, own, right] = view.digits(self.states);
             Some([left, own, right, self.entry(view)?])
         };
-        View::all(self.states).filter_map(row).collect()
+        ViewNumber::all(self.states).filter_map(row).collect()
     }
 
     /// The table with `states` states, in which every new state acts as state 0 does.
@@ -68,9 +63,15 @@ impl RuleTable {
     /// every privilege, and matches each step of either table with a step of the other by the
     /// same process, so the two have the same executions and the same legitimate set.
     pub fn widened(&self, states: usize) -> Self {
-        let old = |state| if state < self.states { state } else { 0 };
+        let old = |state: Local| {
+            if state.index() < self.states {
+                state
+            } else {
+                Local(0)
+            }
+        };
         Self::from_fn(states, |view| {
-            self.entry(View::of(self.states, view.digits(states).map(old)))
+            self.entry(ViewNumber::of(self.states, view.digits(states).map(old)))
         })
     }
 

@@ -1,6 +1,7 @@
 //! All that a process does in a view, as one program with named results.
 
-use crate::program::{self, Fault, Input, Operation, ProgramBuilder, Register, Value};
+use crate::mishap::Mishap;
+use crate::program::{self, Input, Operation, ProgramBuilder, Register, Value};
 use crate::{Domain, Labels, Probability, Process, RuleId, Values};
 
 /// The registers of one rule, with its `for` value filled in.
@@ -83,29 +84,6 @@ impl LabelRegisters {
             ..labels
         })
     }
-}
-
-/// Why a view has no outcome.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Mishap {
-    /// In this rule, or outside the rules.
-    Fault(Option<RuleId>, Fault),
-    /// The branch's assignment with this index gives a value outside the variable's domain.
-    Outside {
-        rule: RuleId,
-        branch: usize,
-        assignment: usize,
-        value: i64,
-    },
-    Negative {
-        rule: RuleId,
-        branch: usize,
-        weight: i64,
-    },
-    /// All the rule's weights are 0.
-    Weightless(RuleId),
-    /// Their sum overflows.
-    TooHeavy(RuleId),
 }
 
 /// The value of an input that depends on the position alone.

@@ -33,6 +33,7 @@ mod lets;
 mod lexer;
 pub mod limits;
 mod lower;
+mod mishap;
 mod model;
 mod names;
 mod obligation;

@@ -4,7 +4,7 @@
 
 use crate::outcome::ensure;
 use crate::{Proved, Rejection};
-use ringcheck_base::{Budget, Fairness, Limit};
+use ringcheck_base::{Budget, Fairness, Limit, Local, Process};
 use ringcheck_cnf::{FormulaError, Numbering, Problem, RuleTable};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,7 @@ pub struct WorkingTable {
     /// What it solves.
     pub problem: Problem,
     /// `[left, own, right, next]` for each privileged view.
-    pub table: Vec<[usize; 4]>,
+    pub table: Vec<[Local; 4]>,
 }
 
 impl WorkingTable {
@@ -56,7 +56,7 @@ impl WorkingTable {
         // Every execution reaches L, so this need not be confined to L. The ring is uniform, so
         // process 0 stands for all.
         ensure!(
-            !ring.can_stay_in(ring.select(|c| ring.after(c, 0).is_none())?)?,
+            !ring.can_stay_in(ring.select(|c| ring.after(c, Process(0)).is_none())?)?,
             "in an execution a process is never privileged"
         );
         Ok(Proved(format!(
@@ -76,12 +76,12 @@ struct FixedPoints<'a> {
 }
 
 impl FixedPoints<'_> {
-    fn processes(&self) -> std::ops::Range<usize> {
-        0..self.numbering.processes()
+    fn processes(&self) -> impl Iterator<Item = Process> {
+        Process::all(self.numbering.processes())
     }
 
     /// The configuration after a move of `process`, if it is privileged.
-    fn after(&self, configuration: usize, process: usize) -> Option<usize> {
+    fn after(&self, configuration: usize, process: Process) -> Option<usize> {
         let next = self
             .table
             .entry(self.numbering.view(configuration, process))?;
@@ -112,7 +112,7 @@ impl FixedPoints<'_> {
         while let Some(to) = pending.pop() {
             self.pace(to)?;
             for process in self.processes() {
-                for state in 0..self.table.states() {
+                for state in Local::all(self.table.states()) {
                     let from = self.numbering.with(to, process, state);
                     if region[from] && !found[from] && self.after(from, process) == Some(to) {
                         found[from] = true;

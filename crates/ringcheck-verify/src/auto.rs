@@ -1,14 +1,15 @@
-//! Chooses an engine, and hands over to the other what the first leaves open.
+//! Chooses an engine, and hands over to the others what the first leaves open.
 
 use crate::ledger::Ledger;
 use crate::reduce::{self, ReductionEffort};
-use crate::{Engine, Halt, Job, Undecided, explicit};
+use crate::{Engine, Evidence, Halt, Job, Undecided, explicit, sizes};
 use ringcheck_base::Limit;
 use ringcheck_model::{Processes, Table};
-use ringcheck_proof::ring::Reduction;
 
 /// Up to this many configurations, visiting them all takes a few hundredths of a second.
 const TINY: u64 = 1 << 22;
+/// Past this many, it takes long enough for a proof for all sizes to be worth a try.
+const SLOW: u64 = 1 << 27;
 /// The reduction reads every view of the tables several times. For each it does about as much as
 /// the explicit engine does for this many configurations.
 const CONFIGURATIONS_PER_VIEW: u64 = 16;
@@ -16,8 +17,8 @@ const CONFIGURATIONS_PER_VIEW: u64 = 16;
 /// tiny ring, with the effort that this many configurations would earn it.
 const WORTH_OF_A_CERTIFICATE: u64 = 1 << 28;
 
-/// Fills in `ledger`, and gives the steps of the reduction if they were written down.
-pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<Reduction>, Halt> {
+/// Fills in `ledger`, and gives the evidence for a pass if it was written down.
+pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<Evidence>, Halt> {
     let (instance, options) = (job.instance, job.options);
     if instance.n() > Processes::CAPACITY {
         return Err(Limit::from(Undecided::Processes).into());
@@ -38,7 +39,7 @@ pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<Reduction>, H
                 Some(Undecided::NotReached) => Undecided::Measure.into(),
                 _ => why.clone(),
             });
-            return Ok(evidence);
+            return Ok(evidence.map(Evidence::Reduction));
         }
         (_, Err(too_large)) => {
             let evidence = reduce::run(job, tables, ReductionEffort::LAST_RESORT, ledger)?;
@@ -47,7 +48,7 @@ pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<Reduction>, H
                 Some(_) => neither(why, &too_large),
                 None => why.clone(),
             });
-            return Ok(evidence);
+            return Ok(evidence.map(Evidence::Reduction));
         }
         (_, Ok(layout)) => layout,
     };
@@ -76,10 +77,22 @@ pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<Reduction>, H
             other => other?,
         };
     }
+    // A step of the prover takes about a tenth as long as a configuration does here. With
+    // inputs, this may be one part of a ring, and the prover speaks of whole ones.
+    if options.engine == Engine::Auto
+        && instance.configurations() > SLOW.into()
+        && !ledger.is_complete()
+        && ledger.report.open_measures().next().is_none()
+        && !job.by_chance()
+        && instance.inputs().is_empty()
+        && let Some(proof) = sizes::one::try_briefly(job, ledger, worth)?
+    {
+        return Ok(Some(Evidence::Sizes(proof)));
+    }
     if !ledger.is_complete() || ledger.report.open_measures().next().is_some() {
         explicit::run(job, tables, layout, ledger)?;
     }
-    Ok(evidence)
+    Ok(evidence.map(Evidence::Reduction))
 }
 
 fn neither(reduction: &Limit, explicit: &Limit) -> Limit {

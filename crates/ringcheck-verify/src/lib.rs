@@ -37,6 +37,7 @@ use ringcheck_base::{Budget, Limit};
 use ringcheck_model::{
     Counterexample, Diagnostic, Instance, InstanceError, Property, TabulateError,
 };
+use ringcheck_proof::sizes::SizesCertificate;
 use ringcheck_proof::{Certificate, ring};
 
 /// Decides every property of `instance`, in the current rayon pool.
@@ -97,6 +98,12 @@ struct Job<'a> {
 
 /// As [`Report::certificate`].
 type Certified = Option<Result<Certificate, NoCertificate>>;
+
+/// What an engine has written down of a pass.
+enum Evidence {
+    Reduction(ring::Reduction),
+    Sizes(SizesCertificate),
+}
 
 /// Why an engine could not start.
 #[derive(Debug, thiserror::Error)]
@@ -164,7 +171,7 @@ impl Job<'_> {
                 Err(limit) => Err(limit.into()),
             },
         };
-        let evidence = searched.or_else(|halt| match halt {
+        let mut evidence = searched.or_else(|halt| match halt {
             Halt::Limit(limit) => {
                 ledger.explain(|_| limit.clone());
                 Ok(None)
@@ -175,22 +182,19 @@ impl Job<'_> {
             && matches!(self.options.engine, Engine::Auto | Engine::AllSizes)
             && let Some(proof) = sizes::one::run(self, ledger)?
         {
-            return Ok(self
-                .options
-                .certificate
-                .then_some(Ok(Certificate::Sizes(proof))));
+            evidence = Some(Evidence::Sizes(proof));
         }
         Ok(self.certificate(ledger, evidence))
     }
 
-    fn certificate(&self, ledger: &Ledger, evidence: Option<ring::Reduction>) -> Certified {
-        (self.options.certificate).then(|| {
-            certificate::of(
-                self,
-                &ledger.report.findings,
-                evidence,
-                &ledger.eliminations,
-            )
+    fn certificate(&self, ledger: &Ledger, evidence: Option<Evidence>) -> Certified {
+        let (findings, eliminations) = (&ledger.report.findings, &ledger.eliminations);
+        self.options.certificate.then(|| match evidence {
+            Some(Evidence::Sizes(proof)) => Ok(Certificate::Sizes(proof)),
+            Some(Evidence::Reduction(steps)) => {
+                certificate::of(self, findings, Some(steps), eliminations)
+            }
+            None => certificate::of(self, findings, None, eliminations),
         })
     }
 

@@ -1,6 +1,6 @@
 //! What can be told of a formula without a solver. `ringcheck-synth` tests what satisfies it.
 
-use ringcheck_base::{Budget, Fairness, Limit};
+use ringcheck_base::{Budget, Fairness, Limit, Local, Process};
 use ringcheck_cnf::{BadLoop, Encoding, Formula, FormulaError, Problem, Setting, Size};
 
 fn problem(n: usize, k: usize, states: usize, fairness: Fairness) -> Problem {
@@ -87,11 +87,11 @@ fn what_is_unsound_or_too_large_is_refused() {
 
 #[test]
 fn only_a_permitted_loop_is_blocked() {
-    let block = |fairness, turns: &[(usize, usize)], starved| {
+    let block = |fairness, turns: &[(usize, u16)], starved: Option<usize>| {
         let bad = BadLoop {
-            start: vec![0, 1, 0],
-            turns: turns.to_vec(),
-            starved,
+            start: [0, 1, 0].map(Local).into(),
+            turns: turns.iter().map(|&(p, s)| (Process(p), Local(s))).collect(),
+            starved: starved.map(Process),
         };
         let mut formula = formula(problem(3, 1, 2, fairness), Encoding::Loops).unwrap();
         formula.block(&bad).map(<[_]>::len)

@@ -1,8 +1,8 @@
 //! Tabulates a model with holes, and gathers the rows.
 
 use super::{Choice, ChoiceId, Entry, EntryId, Purpose, Row, RowId, Sketch, SketchError};
-use crate::behaviour::Mishap;
 use crate::diagnostic::PlacedError;
+use crate::mishap::Mishap;
 use crate::tabulate::{EvaluatedView, Example, Kinds, fill_all};
 use crate::{InstanceError, KindId, Labels, Local, Model, Outcome, Protocol, Table};
 use crate::{Tables, TabulateError, Values, limits, lower};

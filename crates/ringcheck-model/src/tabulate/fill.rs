@@ -7,7 +7,8 @@
 
 use super::stages::{self, ProgramPart, ProgramParts};
 use super::{TabulateError, Untabulable};
-use crate::behaviour::{Behaviour, Mishap};
+use crate::behaviour::Behaviour;
+use crate::mishap::Mishap;
 use crate::program::{Input, Value};
 use crate::{Class, Instance, Local, Move, Outcome, OutcomeId, Process, Table, Values, limits};
 use hashbrown::{HashMap, HashSet};

@@ -2,8 +2,8 @@
 
 use crate::document::{Block, Grid};
 use crate::format::{counted, grouped, magnitude, schedule};
-use ringcheck_base::Limit;
-use ringcheck_cnf::{Problem, Setting, View};
+use ringcheck_base::{Limit, Local};
+use ringcheck_cnf::{Problem, Setting, ViewNumber};
 use ringcheck_model::Daemon;
 use ringcheck_synth::VerifiedTable;
 use ringcheck_verify::Report;
@@ -59,7 +59,10 @@ pub fn stopped((states, limit): &(usize, Limit)) -> String {
 pub fn shown(found: &VerifiedTable) -> [Block; 2] {
     let states = found.table.states();
     let row = |(left, own): (usize, usize)| {
-        let next = |right| match found.table.entry(View::of(states, [left, own, right])) {
+        let next = |right| match found
+            .table
+            .entry(ViewNumber::of(states, [left, own, right].map(Local::new)))
+        {
             Some(next) => (next.to_string(), true),
             None => ("·".into(), false),
         };

@@ -87,7 +87,7 @@ type MeasureColumn = (&'static str, fn(&Case) -> bool);
 const MEASURES: [MeasureColumn; 10] = [
     ("faults", |case| case.options.faults.is_some()),
     ("worst_case_steps", |case| {
-        case.options.measures().any(|it| it == Measure::Steps) && !expects_steps(case)
+        asks_steps(case) && !expects_steps(case)
     }),
     ("worst_case_moves", |case| case.options.moves),
     ("worst_case_rounds", |case| case.options.rounds),
@@ -99,8 +99,12 @@ const MEASURES: [MeasureColumn; 10] = [
     ("within/high", |case| case.options.within.is_some()),
 ];
 
-fn expects_steps(Case { model, options, .. }: &Case) -> bool {
-    options.steps && Spec::at_any_size(model.tree()).by_chance(options.daemon)
+fn asks_steps(case: &Case) -> bool {
+    case.options.measures().any(|it| it == Measure::Steps)
+}
+
+fn expects_steps(case: &Case) -> bool {
+    asks_steps(case) && Spec::at_any_size(case.model.tree()).by_chance(case.options.daemon)
 }
 
 /// Where an interval is unbounded or unknown, so are both its ends.

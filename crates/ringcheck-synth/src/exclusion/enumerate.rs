@@ -2,7 +2,7 @@
 
 use super::search::{filling_of, inspector};
 use rayon::prelude::*;
-use ringcheck_base::{Budget, Limit};
+use ringcheck_base::{Budget, Limit, Local};
 use ringcheck_cnf::{RuleTable, Setting};
 
 /// Every two-state table that works.
@@ -15,7 +15,8 @@ pub fn two_state_tables(setting: Setting, budget: &Budget) -> Result<Vec<RuleTab
         budget.advance(1)?;
         let table = RuleTable::from_fn(2, |view| {
             let own = view.digits(2)[1];
-            [None, Some(1 - own), Some(own)][number / choices.pow(view.index() as u32) % choices]
+            [None, Some(Local(1 - own.0)), Some(own)]
+                [number / choices.pow(view.index() as u32) % choices]
         });
         Ok(inspector
             .works(&filling_of(inspector.sketch(), &table))?

@@ -12,11 +12,10 @@ use crate::solver::Solver;
 use crate::specification::Specification;
 use ringcheck_base::{Budget, Limit};
 use ringcheck_cnf::{
-    BadLoop, Cnf, ENCODING_VERSION, Encoding, Formula, Literal, Problem, RuleTable, Size, View,
+    BadLoop, Cnf, ENCODING_VERSION, Encoding, Formula, Literal, Problem, RuleTable, Size,
+    ViewNumber,
 };
-use ringcheck_model::{
-    ChoiceId, Daemon, Filling, Local, Model, Process, Purpose, Row, Sketch, SketchError,
-};
+use ringcheck_model::{ChoiceId, Daemon, Filling, Local, Model, Purpose, Row, Sketch, SketchError};
 use ringcheck_proof::{Refutation, Rejection};
 
 /// The answer to a problem.
@@ -114,8 +113,8 @@ pub fn inspector(
     Inspector::new(specification, Encoded::LegitimateSet, budget)
 }
 
-fn view_of(states: usize, row: &Row) -> View {
-    View::of(states, [0, 1, 2].map(|side| row.values[side] as usize))
+fn view_of(states: usize, row: &Row) -> ViewNumber {
+    ViewNumber::of(states, [0, 1, 2].map(|side| Local(row.values[side] as u16)))
 }
 
 /// After the idle choice, each row has one for each state.
@@ -123,7 +122,7 @@ pub fn filling_of(sketch: &Sketch, table: &RuleTable) -> Filling {
     let choice = |row| {
         table
             .entry(view_of(table.states(), row))
-            .map_or(0, |next| next as u32 + 1)
+            .map_or(0, |next| u32::from(next.0) + 1)
     };
     Filling(sketch.rows().iter().map(choice).map(ChoiceId).collect())
 }
@@ -133,7 +132,7 @@ fn table_of(sketch: &Sketch, states: usize, filling: &Filling) -> RuleTable {
         let row = sketch
             .rows()
             .binary_search_by_key(&view, |row| view_of(states, row));
-        filling.0[row.ok()?].index().checked_sub(1)
+        filling.0[row.ok()?].index().checked_sub(1).map(Local::new)
     })
 }
 
@@ -162,13 +161,10 @@ impl Encoder for EagerFormula<'_> {
 
     fn block(&mut self, _: &Filling, flaws: Vec<Flaw>, _: &Budget) -> Result<(), Limit> {
         for flaw in flaws {
-            let turns = flaw.steps.into_iter().flatten();
             let bad = BadLoop {
-                start: flaw.start.into_iter().map(Local::index).collect(),
-                turns: turns
-                    .map(|(process, state)| (process.index(), state.index()))
-                    .collect(),
-                starved: flaw.starved.map(Process::index),
+                start: flaw.start,
+                turns: flaw.steps.concat(),
+                starved: flaw.starved,
             };
             (self.formula.block(&bad)).expect("only permitted loops are left to be found");
             self.loops.push(bad);

@@ -107,7 +107,7 @@ pub(super) fn passing(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use ringcheck_base::Fairness;
+    use ringcheck_base::{Fairness, Local};
     use std::time::Duration;
 
     #[test]
@@ -119,6 +119,8 @@ mod tests {
             stutter: true,
         };
         let late = Budget::new(1 << 30, Some(Duration::ZERO));
-        assert!(VerifiedTable::new(RuleTable::from_fn(1, |_| Some(0)), setting, &late).is_ok());
+        assert!(
+            VerifiedTable::new(RuleTable::from_fn(1, |_| Some(Local(0))), setting, &late).is_ok()
+        );
     }
 }

@@ -1,13 +1,13 @@
 //! Every formula accepts the tables that are known to work, so a refutation means something.
 
 use crate::{Oracle, certify, no_stutter, unfair, weak};
-use ringcheck_base::{Budget, Fairness};
+use ringcheck_base::{Budget, Fairness, Local, Process};
 use ringcheck_cnf::{BadLoop, Encoding, Formula, Numbering, RuleTable, Setting};
 use ringcheck_synth::refute_periodic;
 
 /// Rows of left, own, right and next.
 fn table(states: usize, rows: &str) -> RuleTable {
-    let row = |row: &str| [0, 1, 2, 3].map(|at| usize::from(row.as_bytes()[at] - b'0'));
+    let row = |row: &str| [0, 1, 2, 3].map(|at| Local((row.as_bytes()[at] - b'0').into()));
     let rows: Vec<_> = rows.split_whitespace().map(row).collect();
     RuleTable::from_rows(states, &rows).unwrap()
 }
@@ -102,7 +102,7 @@ fn no_loop_blocks_a_working_table() {
                 // Some walks leave a process out, and those must be refused or harmless.
                 let processes = n - usize::from(random.bool());
                 for _ in 0..100 {
-                    let (here, process) = (path[turns.len()], random.usize(..processes));
+                    let (here, process) = (path[turns.len()], Process(random.usize(..processes)));
                     let state = variant.entry(numbering.view(here, process));
                     let state = state.unwrap_or(numbering.state(here, process));
                     path.push(numbering.with(here, process, state));
@@ -113,9 +113,9 @@ fn no_loop_blocks_a_working_table() {
                         .take(3)
                     {
                         let bad = BadLoop {
-                            start: (0..n).map(|p| numbering.state(here, p)).collect(),
+                            start: Process::all(n).map(|p| numbering.state(here, p)).collect(),
                             turns: turns[first..].to_vec(),
-                            starved: random.bool().then(|| random.usize(..n)),
+                            starved: random.bool().then(|| Process(random.usize(..n))),
                         };
                         blocked += usize::from(formula.block(&bad).is_ok());
                     }

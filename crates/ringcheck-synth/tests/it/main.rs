@@ -7,7 +7,7 @@ mod two_states;
 
 use cadical_sys::{CaDiCal, Status};
 use itertools::Itertools;
-use ringcheck_base::{Budget, Fairness};
+use ringcheck_base::{Budget, Fairness, Local};
 use ringcheck_cnf::{Encoding, Formula, RuleTable, Setting};
 use ringcheck_proof::{Proved, Rejection, WorkingTable};
 
@@ -45,8 +45,8 @@ fn certify(setting: Setting, table: &RuleTable) -> Result<Proved, Rejection> {
 
 /// The table under every renaming of its states, as it is and mirrored.
 fn variants(table: &RuleTable) -> Vec<RuleTable> {
-    let names = (0..table.states()).permutations(table.states());
-    let variant = |(names, mirror): (Vec<usize>, bool)| {
+    let names = Local::all(table.states()).permutations(table.states());
+    let variant = |(names, mirror): (Vec<Local>, bool)| {
         let mut rows = table.rows();
         for row in &mut rows {
             *row = row.map(|state| names[state]);

@@ -1,16 +1,19 @@
 //! With two states, every method can be compared with every other, table by table.
 
 use crate::{Oracle, certify, no_stutter, unfair, variants, weak};
-use ringcheck_base::{Budget, Verdict};
-use ringcheck_cnf::{Encoding, RuleTable, Setting, View};
+use ringcheck_base::{Budget, Local, Verdict};
+use ringcheck_cnf::{Encoding, RuleTable, Setting, ViewNumber};
 use ringcheck_model::Model;
 use ringcheck_synth::{Answer, search, two_state_tables};
 use ringcheck_verify::{Options, verify};
 use std::collections::HashSet;
 
 fn all_tables() -> impl Iterator<Item = RuleTable> {
-    let entry =
-        |number: usize, view: View| (number / 3_usize.pow(view.index() as u32) % 3).checked_sub(1);
+    let entry = |number: usize, view: ViewNumber| {
+        (number / 3_usize.pow(view.index() as u32) % 3)
+            .checked_sub(1)
+            .map(Local::new)
+    };
     (0..6561).map(move |number| RuleTable::from_fn(2, |view| entry(number, view)))
 }
 

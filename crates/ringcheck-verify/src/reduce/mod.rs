@@ -12,6 +12,7 @@ mod diagram;
 mod effort;
 mod joint;
 mod livelock;
+mod lockstep;
 mod moves;
 mod obligations;
 mod pairs;
@@ -94,6 +95,12 @@ fn decide<W: Word>(
         Obligation::NoLoop(set) => {
             let standstill = regions.standstill(set);
             match cycles.get_or_insert_with(|| Cycles::new(regions)) {
+                Err(limit)
+                    if regions.ring.steps.neighbours && set == Region::Illegitimate.whole() =>
+                {
+                    let known = either(standstill, || Err(limit.clone()));
+                    either(known, || regions.lockstep_livelock())
+                }
                 Err(limit) => either(standstill, || Err(limit.clone())),
                 Ok(cycles) => either(standstill, || cycles.real_loop(set, closed)),
             }

@@ -10,7 +10,11 @@ use ringcheck_proof::sizes::SizesCertificate;
 /// Decides what it can of what is open in `ledger`, and gives a certificate if that covers every
 /// property.
 pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<SizesCertificate>, Halt> {
-    let all = match prove(job, ledger) {
+    let all = match prove(
+        job,
+        ledger,
+        &[QUICK, THOROUGH / starts(job.instance.n()).len() as u64],
+    ) {
         Err(Halt::Limit(limit)) => limit,
         other => return other,
     };
@@ -26,13 +30,30 @@ pub(crate) fn run(job: &Job, ledger: &mut Ledger) -> Result<Option<SizesCertific
     Ok(None)
 }
 
-/// A limit says why something is left open.
-fn prove(job: &Job, ledger: &mut Ledger) -> Result<Option<SizesCertificate>, Halt> {
+/// The same, with about so many `steps` for each property. It gives no reason for what it leaves open.
+pub(crate) fn try_briefly(
+    job: &Job,
+    ledger: &mut Ledger,
+    steps: u64,
+) -> Result<Option<SizesCertificate>, Halt> {
+    let steps = steps.min(THOROUGH) / starts(job.instance.n()).len() as u64;
+    match prove(job, ledger, &[steps]) {
+        Err(Halt::Limit(_)) => Ok(None),
+        other => other,
+    }
+}
+
+/// Tries each of `efforts` in turn. A limit says why something is left open.
+fn prove(
+    job: &Job,
+    ledger: &mut Ledger,
+    efforts: &[u64],
+) -> Result<Option<SizesCertificate>, Halt> {
     job.budget.check()?;
     let (instance, n) = (job.instance, job.instance.n());
     let starts = starts(n);
     let mut why = Limit::from(Undecided::FaultElsewhere);
-    for steps in [QUICK, THOROUGH / starts.len() as u64] {
+    for &steps in efforts {
         for &from in &starts {
             let (model, set) = (instance.model(), instance.overrides());
             let mut attempt = match Attempt::new(model, set, from, job.options, job.budget) {

@@ -1,6 +1,7 @@
 //! The engines against known figures, broken models and a naive checker.
 
 mod agreement;
+mod auto;
 mod broken;
 mod certificates;
 mod chance;

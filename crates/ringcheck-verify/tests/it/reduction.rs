@@ -176,7 +176,10 @@ fn frozen_processes_leave_a_large_ring_undecided_unless_a_loop_turns_up() {
 
 #[test]
 fn what_the_method_does_not_cover_is_unknown() {
-    let report = reduce(REPAIRED, 5, |options| options.daemon = Daemon::Distributed);
+    let distances = "model distances  var d: 0..7  silent  legitimate all(d == best)
+        let best = if i == 0 then 0 else min(left.d + 1, right.d + 1, 7)
+        rule Relax: d != best -> d := best";
+    let report = reduce(distances, 5, |options| options.daemon = Daemon::Distributed);
     is_unknown(&report, NoLivelock, "cannot be split");
     is_unknown(
         &reduce("independent-set", 2, |_| {}),
