@@ -5,7 +5,7 @@
 #[macro_export]
 macro_rules! index_type {
     ($(#[$attribute:meta])* $visibility:vis struct $name:ident($integer:ty);) => {
-        #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
         $(#[$attribute])*
         $visibility struct $name(pub $integer);
 
@@ -38,6 +38,25 @@ macro_rules! index_type {
                 items: impl IntoIterator<Item = T>,
             ) -> impl Iterator<Item = (Self, T)> {
                 (items.into_iter().enumerate()).map(|(index, item)| (Self::new(index), item))
+            }
+        }
+
+        impl std::hash::Hash for $name {
+            #[inline(always)]
+            fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+                self.0.hash(hasher);
+            }
+
+            /// Several at a time, as for plain numbers. Configurations and rows are long keys.
+            #[inline]
+            fn hash_slice<H: std::hash::Hasher>(items: &[Self], hasher: &mut H) {
+                const BITS: u32 = <$integer>::BITS;
+                let (words, rest) = items.as_chunks::<{ (u128::BITS / BITS) as usize }>();
+                let pack = |word: u128, item: &Self| word << BITS | item.0 as u128;
+                for word in words {
+                    hasher.write_u128(word.iter().fold(0, pack));
+                }
+                hasher.write_u128(rest.iter().fold(0, pack));
             }
         }
 

@@ -23,8 +23,8 @@ struct SweepTooLarge(usize);
 /// for each const that is set.
 #[derive(Clone, Debug)]
 pub struct Sweep {
-    /// Without one, Kakugawa and Yamashita's algorithm for each size, as published.
-    pub model: Option<Model>,
+    /// It cannot be changed, as `options` start from its own lines.
+    model: Option<Model>,
     /// The numbers of processes.
     pub sizes: Vec<usize>,
     /// Each of `sizes` begins an open range.
@@ -40,7 +40,8 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// A sweep with the model's own lines, the automatic engine, and no extras.
+    /// A sweep with the model's own lines, the automatic engine, and no extras. Without a model, it
+    /// is of Kakugawa and Yamashita's algorithm for each size, as published.
     pub fn new(model: Option<Model>, sizes: impl IntoIterator<Item = usize>) -> Self {
         // The published algorithms for all sizes name the same daemon.
         let published = || load::parse(ringcheck_model::paper_model(2));
@@ -53,6 +54,11 @@ impl Sweep {
             fairnesses: Vec::new(),
             set: Vec::new(),
         }
+    }
+
+    /// The model that was given.
+    pub fn model(&self) -> Option<&Model> {
+        self.model.as_ref()
     }
 
     /// The cases, by size, then daemon, then fairness, then each const in turn. It is an error if

@@ -71,7 +71,7 @@ impl Model {
         }
         let (mut kinds, mut placed, mut examples) = (Kinds::default(), Vec::new(), Vec::new());
         for (ring, instance) in instances.iter().enumerate() {
-            placed.push(kinds.add(instance, limits::KINDS, budget)?);
+            placed.push(kinds.add(instance, usize::MAX, budget)?);
             for example in &kinds.examples[examples.len()..] {
                 admit(example)?;
                 examples.push((ring, example.process));

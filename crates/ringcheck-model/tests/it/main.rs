@@ -8,6 +8,7 @@ mod hostile;
 mod language;
 mod random;
 mod settings;
+mod sketch;
 
 use ringcheck_base::Budget;
 use ringcheck_model::{Instance, Model, Tables};

@@ -1,7 +1,7 @@
 //! Finds the configurations on cycles that make a real move.
 
 use super::graph::{Graph, Vertex};
-use super::steps::{Core, ViewKey, states};
+use super::steps::{Core, states};
 use super::walk::CentralRing;
 use crate::Rejection;
 use hashbrown::HashMap;
@@ -22,7 +22,7 @@ pub(super) fn recurrent(ring: &CentralRing, core: &Core) -> Result<Vec<Vec<Local
     let steps = |vertex, found: &mut Vec<(Vertex, Processes)>| {
         let (x, mut y) = (at(vertex), vec![Local(0); n]);
         for process in Process::all(n) {
-            let moves = core.at(process).get(&ViewKey(process.view(x)));
+            let moves = core.at(process).get(&process.view(x));
             for &next in moves.into_iter().flatten() {
                 y.copy_from_slice(x);
                 y[process] = next;
@@ -64,7 +64,7 @@ fn pairs(ring: &CentralRing, core: &Core) -> Result<Pairs, Rejection> {
     let (mut frozen_left, mut frozen_right) = (false, false);
     for process in Process::all(n) {
         let (mut behind, mut ahead) = (BTreeSet::new(), BTreeSet::new());
-        for (&ViewKey([a, b, c]), targets) in core.at(process) {
+        for (&[a, b, c], targets) in core.at(process) {
             pairs[process.left(n)][a].insert(b);
             pairs[process][b].insert(c);
             behind.extend(targets.iter().map(|&next| ([a, b], [a, next])));

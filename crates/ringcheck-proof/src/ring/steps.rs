@@ -9,25 +9,9 @@ use crate::Rejection;
 use hashbrown::HashMap;
 use ringcheck_base::Budget;
 use ringcheck_model::{Instance, Local, Process, Tables, View};
-use std::hash::{Hash, Hasher};
-
-/// A view as the key of a map.
-#[derive(PartialEq, Eq)]
-pub(super) struct ViewKey(pub View);
-
-/// As one number, which is much quicker to hash than a list.
-impl Hash for ViewKey {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(
-            self.0
-                .iter()
-                .fold(0, |all, &state| all << 16 | u64::from(state.0)),
-        );
-    }
-}
 
 /// For each view of one process, the other states that it may move to.
-pub(super) type Moves = HashMap<ViewKey, Vec<Local>>;
+pub(super) type Moves = HashMap<View, Vec<Local>>;
 
 /// The moves that survive every step.
 pub(super) struct Core {
@@ -134,7 +118,7 @@ pub(super) fn core(
             for next in targets.drain(..) {
                 sift([a, b, next], &mut rights[next])?;
                 for c in rights[next].drain(..) {
-                    kept.entry(ViewKey([a, b, c])).or_default().push(next);
+                    kept.entry([a, b, c]).or_default().push(next);
                     count += copies;
                 }
             }

@@ -13,10 +13,11 @@ pub fn two_state_tables(setting: Setting, budget: &Budget) -> Result<Vec<RuleTab
     budget.phase("trying every 2-state table", Some(choices.pow(8) as u64));
     let try_table = |number: usize| {
         budget.advance(1)?;
+        let mut digits = number;
         let table = RuleTable::from_fn(2, |view| {
-            let own = view.digits(2)[1];
-            [None, Some(Local(1 - own.0)), Some(own)]
-                [number / choices.pow(view.index() as u32) % choices]
+            let (own, digit) = (view.digits(2)[1], digits % choices);
+            digits /= choices;
+            [None, Some(Local(1 - own.0)), Some(own)][digit]
         });
         Ok(inspector
             .works(&filling_of(inspector.sketch(), &table))?

@@ -19,17 +19,18 @@ pub struct Decided<'a> {
 
 /// Each entry of `sketch` under `filling`.
 pub fn decide<'a>(sketch: &'a Sketch, filling: &Filling) -> Vec<Decided<'a>> {
-    let entries = sketch.entries().map(|entry| {
+    let mut decided = Vec::with_capacity(sketch.entries().count());
+    sketch.entries().for_each(|entry| {
         let moves = entry.moves(|row| filling[row]);
-        Decided {
+        decided.push(Decided {
             row: entry.row.map_or(sketch.rows().len(), |row| row.index()),
             entry,
             own: entry.own,
             moves,
             labels: entry.labels(!moves.is_empty()),
-        }
+        });
     });
-    entries.collect()
+    decided
 }
 
 /// Where a configuration lies.

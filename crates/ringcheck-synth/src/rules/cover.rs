@@ -15,7 +15,7 @@ const EFFORT: usize = 1 << 18;
 /// A variable with more values than this is not shifted.
 const SHIFTS: i64 = 16;
 
-/// How hard one more conjunction is to read, beside the [cost](Term::cost) of its terms.
+/// How hard one more conjunction is to read, beside the [cost](RightSide::cost) of its terms.
 const CASE_COST: usize = 6;
 
 /// The effects that are tried for one row.

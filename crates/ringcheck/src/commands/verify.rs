@@ -110,25 +110,20 @@ pub fn run(args: VerifyArgs) -> Result<Status> {
     } else {
         args.format
     };
-    let plain = Sweep::new(model, args.n.numbers);
-    let sweep = Sweep {
-        daemons: args.daemon,
-        fairnesses: args.fairness,
-        set: args.set,
-        onwards: args.n.onwards,
-        options: Options {
-            engine: args.engine,
-            steps: args.steps,
-            within: args.within,
-            moves: args.moves,
-            rounds: args.rounds,
-            faults: args.faults,
-            distances: format == SweepFormat::Json || args.html.is_some() || args.svg.is_some(),
-            curve: args.html.is_some(),
-            certificate: args.certificate.is_some(),
-            ..plain.options
-        },
-        ..plain
+    let mut sweep = Sweep::new(model, args.n.numbers);
+    (sweep.daemons, sweep.fairnesses) = (args.daemon, args.fairness);
+    (sweep.set, sweep.onwards) = (args.set, args.n.onwards);
+    sweep.options = Options {
+        engine: args.engine,
+        steps: args.steps,
+        within: args.within,
+        moves: args.moves,
+        rounds: args.rounds,
+        faults: args.faults,
+        distances: format == SweepFormat::Json || args.html.is_some() || args.svg.is_some(),
+        curve: args.html.is_some(),
+        certificate: args.certificate.is_some(),
+        ..sweep.options
     };
     let mut cases = sweep.cases()?;
     // A table has no room for the distances, but the text on one case has.
