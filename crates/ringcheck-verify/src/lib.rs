@@ -7,13 +7,14 @@
 mod auto;
 mod certificate;
 mod chances;
-mod dependence;
+mod conflicts;
 mod explicit;
 mod inputs;
 mod ledger;
 mod listed;
 mod measure;
 mod options;
+mod passing;
 mod reason;
 mod reduce;
 mod report;

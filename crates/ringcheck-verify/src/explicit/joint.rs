@@ -5,7 +5,8 @@
 
 use super::Explicit;
 use super::bits::{BitCounter, BitSet, BlockMoves, Query, QueryBuilder, SynchronousStep};
-use crate::dependence::{Neighbour, NeighbourMoves};
+use crate::conflicts::{Conflicts, Link};
+use crate::passing::NeighbourMoves;
 use crate::split::Cut;
 use ringcheck_base::Limit;
 use ringcheck_explore::Marks;
@@ -30,22 +31,23 @@ impl<'a> Explicit<'a> {
         starving: Option<Flag>,
     ) -> Result<Option<JointStarts<'a>>, Limit> {
         let (ring, n) = (&self.ring, self.ring.n());
-        let beside = |process| NeighbourMoves::new(ring.tables, process, ring.job.budget);
         let (mut builder, mut products) = (QueryBuilder::new(self.space), Vec::new());
         let mut everyone = Vec::new();
         if ring.steps.neighbours {
-            let moves: Vec<_> = Process::all(n).map(beside).collect::<Result<_, _>>()?;
-            for (p, q) in Process::all(n).map(|p| (p, p.right(n))) {
-                products.push(vec![
-                    builder.atom(p, &|_, view, _| moves[p].may_lose(Neighbour::Right, view))?,
-                    builder.atom(q, &|_, view, _| moves[q].may_lose(Neighbour::Left, view))?,
-                ]);
+            for p in Process::all(n) {
+                let conflicts = Conflicts::of(Link::new(ring.tables, p), ring.job.budget)?;
+                if !conflicts.is_empty() {
+                    products.push(vec![
+                        builder.atom(p, &|_, view, _| conflicts.involve(0, view))?,
+                        builder.atom(p.right(n), &|_, view, _| conflicts.involve(1, view))?,
+                    ]);
+                }
                 everyone.push(builder.atom(p, &|_, _, outcome| outcome.privileged())?);
             }
         }
         // Where no part of a step gives the flag, the movers round that process may be parted.
         if let (true, Cut::SplitAround(p), Some(flag)) = (ring.steps.several, cut, starving) {
-            let moves = beside(p)?;
+            let moves = NeighbourMoves::new(ring.tables, p, ring.job.budget)?;
             products.push(vec![builder.atom(p, &|_, view, outcome| {
                 !outcome.labels.has(flag) && moves.may_skip(flag, view)
             })?]);

@@ -10,7 +10,7 @@
 use super::counting::ViewQuery;
 use super::regions::Regions;
 use crate::Undecided;
-use crate::dependence::{Neighbour, NeighbourMoves};
+use crate::conflicts::Link;
 use itertools::{Itertools, iproduct};
 use ringcheck_base::Limit;
 use ringcheck_model::{Class, Local, Outcome, OutcomeId, Process, Region, Table};
@@ -29,10 +29,17 @@ impl<W: Word> Regions<'_, W> {
         if !self.ring.steps.neighbours {
             return Ok(Serial::Itself);
         }
-        let kinds = |&p: &Process| around_link(p, n).map(|member| tables.kind(member));
-        for link in tables.processes().unique_by(kinds) {
-            if self.may_be_tight(link)? {
-                return Err(Undecided::JointSteps.into());
+        let kinds = |&p: &Process| [p, p.right(n)].map(|end| tables.kind(end));
+        for link in tables
+            .processes()
+            .unique_by(kinds)
+            .map(|p| Link::new(tables, p))
+        {
+            for pair in link.pairs() {
+                self.budget.check()?;
+                if !link.conflicts(pair).is_empty() {
+                    return Err(Undecided::JointSteps.into());
+                }
             }
         }
         let query = ViewQuery {
@@ -48,32 +55,6 @@ impl<W: Word> Regions<'_, W> {
             Err(Undecided::JointSteps.into())
         }
     }
-
-    /// Whether the two processes on `link` may have moves that can be made in neither order.
-    fn may_be_tight(&self, link: Process) -> Result<bool, Limit> {
-        let (tables, n) = (self.tables, self.tables.n());
-        let [before, p, q, after] = around_link(link, n);
-        if tables.at(p).right_class_count() == 1 || tables.at(q).left_class_count() == 1 {
-            return Ok(false);
-        }
-        let states = |process| Local::all(tables.states(process));
-        let left = NeighbourMoves::new(tables, p, self.budget)?;
-        let right = NeighbourMoves::new(tables, q, self.budget)?;
-        for (a, b) in iproduct!(states(p), states(q)) {
-            self.budget.check()?;
-            if states(before).any(|far| left.may_lose(Neighbour::Right, [far, a, b]))
-                && states(after).any(|far| right.may_lose(Neighbour::Left, [a, b, far]))
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-}
-
-/// The two ends of the link from `p` to its right neighbour, between their other neighbours.
-fn around_link(p: Process, n: usize) -> [Process; 4] {
-    [p.left(n), p, p.right(n), p.right(n).right(n)]
 }
 
 /// Whether the moves in `table` are the same for every right neighbour.

@@ -1,4 +1,4 @@
-//! Which moves a neighbour's move can take away, as the rule tables show.
+//! The views that a process passes through while it and its neighbours move one after another.
 
 use itertools::iproduct;
 use ringcheck_base::{Budget, Jagged, Limit};
@@ -6,7 +6,7 @@ use ringcheck_model::{Class, Flag, Local, OutcomeId, Process, Table, Tables, Vie
 
 /// One of the two processes beside another. Its number is its place in the other's [`View`].
 #[derive(Clone, Copy)]
-pub(crate) enum Neighbour {
+enum Neighbour {
     Left = 0,
     Right = 2,
 }
@@ -52,22 +52,6 @@ impl<'a> NeighbourMoves<'a> {
     fn targets(&self, side: Neighbour, view: View) -> &[Local] {
         let pair = view[side as usize].index() * self.table.states() + view[1].index();
         &self.targets[side as usize / 2][pair]
-    }
-
-    /// Whether a move of the neighbour on this side may take away a real move that the process has
-    /// in `view`. Two moves can be made in neither order only if each may do that to the other.
-    pub fn may_lose(&self, side: Neighbour, view: View) -> bool {
-        self.table[view].moves.iter().any(|step| {
-            let lacks = |&state: &Local| {
-                let mut after = view;
-                after[side as usize] = state;
-                self.table[after]
-                    .moves
-                    .iter()
-                    .all(|it| it.next != step.next)
-            };
-            step.next != view[1] && self.targets(side, view).iter().any(lacks)
-        })
     }
 
     /// Whether a step may leave the process without `flag`, though some part of the step gives it.
