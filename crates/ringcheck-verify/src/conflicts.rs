@@ -7,6 +7,9 @@ use ringcheck_model::{Class, Local, Outcome, Process, Table, Tables, View};
 /// The states of two neighbours, from left to right.
 type Pair = [Local; 2];
 
+/// One next state, with each class of the other neighbour beside which it is offered.
+type MoveViews<'a> = &'a [(Local, Class)];
+
 /// A process and its right neighbour.
 pub(crate) struct Link<'a>([&'a Table; 2]);
 
@@ -36,9 +39,9 @@ impl<'a> Link<'a> {
             moves.sorted_unstable().collect_vec()
         });
         let [lefts, rights] = [0, 1].map(|end| moves[end].chunk_by(|a, b| a.0 == b.0));
-        let conflict = |(left, right): (&[(Local, Class)], &[(Local, Class)])| {
+        let conflict = |(left, right): (MoveViews, MoveViews)| {
             let ([a, b], [x, y]) = (pair, [left[0].0, right[0].0]);
-            let loses = |end, views: &[(Local, Class)], after| {
+            let loses = |end, views: MoveViews, after| {
                 (views.iter()).any(|&(next, far)| !offers(self.outcome(end, far, after), next))
             };
             (loses(0, left, [a, y]) && loses(1, right, [x, b])).then_some([x, y])

@@ -55,6 +55,22 @@ impl<'a> Explicit<'a> {
         )
     }
 
+    /// Looks for a fair loop within `region` for about `effort` steps.
+    pub(super) fn probe(
+        &self,
+        region: &BitSet<'a>,
+        cut: Cut,
+        fairness: Fairness,
+        effort: u64,
+    ) -> Result<Probe<u64>, Limit> {
+        let system = Within {
+            system: &self.ring.cut(cut),
+            keep: |code| region.contains(code),
+        };
+        let (clean, budget) = (SparseMarks::default(), self.ring.job.budget);
+        probe_fair_component(&system, fairness, region.members(), effort, &clean, budget)
+    }
+
     fn narrow_down(
         &self,
         region: &mut BitSet<'a>,
@@ -71,15 +87,9 @@ impl<'a> Explicit<'a> {
         // to the next and one from the last. So from here on the sweeps can ignore stutters.
         let mut effort = self.shortcut_effort();
         let mut probe = |region: &BitSet<'a>| {
-            let system = Within {
-                system: &self.ring.cut(cut),
-                keep: |code| region.contains(code),
-            };
-            let clean = SparseMarks::default();
-            let probe =
-                probe_fair_component(&system, fairness, region.members(), effort, &clean, budget)?;
+            let probe = self.probe(region, cut, fairness, effort);
             effort += effort / 2;
-            Ok::<_, Limit>(probe)
+            probe
         };
         match probe(region)? {
             Probe::GaveUp => {}

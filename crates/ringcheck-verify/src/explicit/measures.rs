@@ -91,6 +91,20 @@ impl<'a> Explicit<'a> {
         })
     }
 
+    /// The worst-case steps, unless a short search comes upon a loop, after which they are mostly
+    /// known without this work.
+    pub(super) fn steps_unless_looping(&self, closed: bool) -> Result<Option<WorstCase>, Limit> {
+        let (outside, effort) = (self.region(Region::Illegitimate)?, self.shortcut_effort());
+        let found = self
+            .probe(&outside, Cut::Split, Fairness::Unfair, effort)?
+            .found();
+        drop(outside);
+        let steps = found
+            .is_none()
+            .then(|| self.measure(Measure::Steps, closed));
+        steps.transpose()
+    }
+
     /// The configurations that differ from a legitimate one in at most so many processes, and in no
     /// input.
     fn after_faults(&self, faults: usize) -> Result<BitSet<'a>, Limit> {

@@ -14,7 +14,7 @@ mod regions;
 use crate::ledger::{Ledger, Searched, sparing_memory};
 use crate::split::Cut;
 use crate::transitions::Transitions;
-use crate::{Coverage, Engine, Halt, Job, Undecided, WorstCase, listed};
+use crate::{Coverage, Engine, Halt, Job, Measure, Undecided, WorstCase, listed};
 pub(crate) use bits::BlockLayout;
 use bits::{BitSet, BlockMoves, Heading, Query, Space};
 use ringcheck_base::Limit;
@@ -53,13 +53,33 @@ pub(crate) fn run(
     }
     ledger.report.legitimate = Some(engine.legitimate.count().into());
     let mut coins = chance::Coins::new(&engine);
-    ledger.decide(&mut |obligation, closed| coins.decide(obligation, closed));
+    // A bound on the steps from every configuration leaves no loop outside L, and so saves that
+    // search. It takes longer by itself, so under a timeout the verdict goes first.
+    let is_open =
+        |(measure, worst): &_| matches!((measure, worst), (Measure::Steps, WorstCase::Unknown(_)));
+    let bound_first = ledger.report.measures.iter().any(is_open)
+        && job.options.faults.is_none()
+        && job.budget.time_left().is_none();
+    let mut steps = None;
+    ledger.decide(&mut |obligation, closed| {
+        if bound_first && obligation == Obligation::NoLoop(Region::Illegitimate.whole()) {
+            steps = steps
+                .take()
+                .or_else(|| engine.steps_unless_looping(closed).ok()?);
+            if let Some(WorstCase::Bounded { .. }) = steps {
+                return Ok(None);
+            }
+        }
+        coins.decide(obligation, closed)
+    });
     coins.measure(ledger);
     ledger.eliminations.append(&mut coins.eliminations);
     let closed = ledger.is_closed();
     for index in 0..ledger.report.measures.len() {
         if let (measure, WorstCase::Unknown(_)) = ledger.report.measures[index] {
-            let worst = sparing_memory(|| engine.measure(measure, closed));
+            let known = steps.take_if(|_| measure == Measure::Steps);
+            let worst =
+                known.map_or_else(|| sparing_memory(|| engine.measure(measure, closed)), Ok);
             ledger.report.measures[index].1 = worst.unwrap_or_else(WorstCase::Unknown);
             ledger.publish();
         }
