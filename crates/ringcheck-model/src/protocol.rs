@@ -62,10 +62,16 @@ impl Outcome {
         listed.copied().unwrap_or(Probability::CERTAIN)
     }
 
+    /// Whether some move leads to `next`.
+    #[inline]
+    pub fn offers(&self, next: Local) -> bool {
+        self.moves.iter().any(|step| step.next == next)
+    }
+
     /// Whether a process in the state `own` has a move that changes nothing.
     #[inline]
     pub fn stutters(&self, own: Local) -> bool {
-        self.moves.iter().any(|step| step.next == own)
+        self.offers(own)
     }
 }
 

@@ -29,29 +29,28 @@ impl<'a> Link<'a> {
     /// The pairs that the two can move to from `pair`, by real moves that each take the other away.
     /// Each end's other neighbour may be in any state, so no such moves are missed.
     pub fn conflicts(&self, pair: Pair) -> Vec<Pair> {
-        let moves = [0, 1].map(|end| {
-            let moves = self.beyond(end).flat_map(|far| {
-                let nexts = self.outcome(end, far, pair).next_states();
-                nexts
-                    .filter(|&next| next != pair[end])
-                    .map(move |next| (next, far))
-            });
-            moves.sorted_unstable().collect_vec()
-        });
+        let moves = [0, 1].map(|end| self.real_moves(end, pair));
         let [lefts, rights] = [0, 1].map(|end| moves[end].chunk_by(|a, b| a.0 == b.0));
         let conflict = |(left, right): (MoveViews, MoveViews)| {
             let ([a, b], [x, y]) = (pair, [left[0].0, right[0].0]);
             let loses = |end, views: MoveViews, after| {
-                (views.iter()).any(|&(next, far)| !offers(self.outcome(end, far, after), next))
+                (views.iter()).any(|&(next, far)| !self.outcome(end, far, after).offers(next))
             };
             (loses(0, left, [a, y]) && loses(1, right, [x, b])).then_some([x, y])
         };
         iproduct!(lefts, rights).filter_map(conflict).collect()
     }
 
-    /// The classes of the other neighbour of the left (0) or the right (1) end.
-    fn beyond(&self, end: usize) -> impl Iterator<Item = Class> {
-        Class::all([self.0[0].left_class_count(), self.0[1].right_class_count()][end])
+    /// Where the left (0) or the right (1) end can really move to from `pair`, ascending, with each
+    /// class of its other neighbour beside which it can.
+    pub fn real_moves(&self, end: usize, pair: Pair) -> Vec<(Local, Class)> {
+        let classes = [self.0[0].left_class_count(), self.0[1].right_class_count()];
+        let moves = Class::all(classes[end]).flat_map(|far| {
+            let nexts = self.outcome(end, far, pair).next_states();
+            nexts.map(move |next| (next, far))
+        });
+        let real = moves.filter(|&(next, _)| next != pair[end]);
+        real.sorted_unstable().collect()
     }
 
     fn outcome(&self, end: usize, far: Class, [left, right]: Pair) -> &'a Outcome {
@@ -92,13 +91,9 @@ impl<'a> Conflicts<'a> {
         conflicts.iter().any(|next| {
             let mut after = view;
             after[2 - 2 * end] = next[1 - end];
-            offers(&table[view], next[end]) && !offers(&table[after], next[end])
+            table[view].offers(next[end]) && !table[after].offers(next[end])
         })
     }
-}
-
-fn offers(outcome: &Outcome, next: Local) -> bool {
-    outcome.moves.iter().any(|step| step.next == next)
 }
 
 #[cfg(test)]
@@ -121,11 +116,7 @@ mod tests {
                     let (left, right) = (&p[[a, b, c]], &q[[b, c, d]]);
                     for (x, y) in iproduct!(left.next_states(), Vec::from_iter(right.next_states()))
                     {
-                        if x != b
-                            && y != c
-                            && !offers(&p[[a, b, y]], x)
-                            && !offers(&q[[x, c, d]], y)
-                        {
+                        if x != b && y != c && !p[[a, b, y]].offers(x) && !q[[x, c, d]].offers(y) {
                             assert!(
                                 conflicts.involve(0, [a, b, c]) && conflicts.involve(1, [b, c, d])
                             );

@@ -9,7 +9,7 @@ use crate::Rejection;
 use crate::outcome::ensure;
 use hashbrown::HashMap;
 use itertools::Itertools;
-use ringcheck_base::{Fairness, Jagged};
+use ringcheck_base::{Fairness, Interner, Jagged};
 use ringcheck_model::{
     Configuration, Counterexample, Daemon, Firing, Instance, Labels, Member, Process, Values,
 };
@@ -17,16 +17,12 @@ use ringcheck_model::{
 /// Gives each state of a process a number, so that configurations are quick to look up.
 #[derive(Default)]
 struct MemberNumbers {
-    numbers: HashMap<Values, u32>,
-    states: Vec<Values>,
+    states: Interner<Values>,
 }
 
 impl MemberNumbers {
     fn of(&mut self, state: &Values) -> u32 {
-        *self.numbers.entry_ref(state).or_insert_with(|| {
-            self.states.push(state.clone());
-            self.states.len() as u32 - 1
-        })
+        self.states.number_of(state)
     }
 
     fn all(&mut self, x: &Configuration) -> Vec<u32> {

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
-use ringcheck_base::{Budget, Limit};
+use ringcheck_base::{Budget, Interner, Limit};
 use std::hash::Hash;
 
 /// The most edges of one automaton.
@@ -187,7 +187,7 @@ impl Automaton {
             let mut count = 0;
             loop {
                 budget.check()?;
-                let mut signatures = HashMap::new();
+                let mut signatures = Interner::default();
                 let mut rest = &self.edges[..];
                 let finer = (0..self.nodes).map(|node| {
                     let leaving = rest.iter().take_while(|edge| edge.source == node);
@@ -197,10 +197,7 @@ impl Automaton {
                     rest = &rest[arcs.len()..];
                     arcs.sort_unstable();
                     arcs.dedup();
-                    let fresh = signatures.len() as u32;
-                    *signatures
-                        .entry((blocks[node as usize], arcs))
-                        .or_insert(fresh)
+                    signatures.number((blocks[node as usize], arcs))
                 });
                 blocks = finer.collect();
                 if std::mem::replace(&mut count, signatures.len()) == count {

@@ -128,8 +128,8 @@ impl Candidate<'_> {
             .collect();
     }
 
-    /// The quick way to [`Self::place_by_target`] of each representative, where the target counts up to 8 conditions on
-    /// views: each count is a byte of one sum.
+    /// [`Self::place_by_target`] of each representative, done quickly where the target counts up to 8
+    /// conditions on views: each count is a byte of one sum.
     fn places_by_counts(&self) -> Option<Vec<Place>> {
         let conditions = self.ring.conditions();
         let bits = conditions

@@ -8,7 +8,7 @@ use super::regions::Regions;
 use crate::ledger::Searched;
 use ringcheck_base::Interner;
 use ringcheck_explore::Loop;
-use ringcheck_model::{Local, Outcome, Process, Processes, Region};
+use ringcheck_model::{Local, Outcome, Process, Processes, Region, Selection};
 use ringcheck_state::{Encoding, Word};
 
 /// The starts in which all states are equal that are tried, and likewise the random ones.
@@ -17,7 +17,11 @@ const STARTS: usize = 16;
 const TURNS: usize = 8;
 
 impl<W: Word> Regions<'_, W> {
-    pub fn lockstep_livelock(&self) -> Searched {
+    /// Such a loop in `set`, if that is all that lies outside L and the daemon takes such steps.
+    pub fn lockstep_loop_in(&self, set: Selection) -> Searched {
+        if !self.ring.steps.neighbours || set != Region::Illegitimate.whole() {
+            return Ok(None);
+        }
         let (tables, mut rng) = (self.tables, fastrand::Rng::with_seed(0));
         for start in 0..2 * STARTS {
             self.budget.check()?;
@@ -39,7 +43,6 @@ impl<W: Word> Regions<'_, W> {
                 (self.ring.encoding.encode(x), movers)
             };
             let steps = looped.iter().map(step).collect();
-            let set = Region::Illegitimate.whole();
             return self.ring.endless(&Loop { steps }, set, None).map(Some);
         }
         Ok(None)

@@ -95,13 +95,9 @@ fn decide<W: Word>(
         Obligation::NoLoop(set) => {
             let standstill = regions.standstill(set);
             match cycles.get_or_insert_with(|| Cycles::new(regions)) {
-                Err(limit)
-                    if regions.ring.steps.neighbours && set == Region::Illegitimate.whole() =>
-                {
-                    let known = either(standstill, || Err(limit.clone()));
-                    either(known, || regions.lockstep_livelock())
-                }
-                Err(limit) => either(standstill, || Err(limit.clone())),
+                Err(limit) => either(standstill, || {
+                    either(Err(limit.clone()), || regions.lockstep_loop_in(set))
+                }),
                 Ok(cycles) => either(standstill, || cycles.real_loop(set, closed)),
             }
         }

@@ -1,4 +1,4 @@
-//! Answers for one ring that is out of the other engines' reach, from a proof for all sizes.
+//! Answers for one ring that is slow or out of reach for the other engines, from a proof for all sizes.
 
 use super::attempt::{Attempt, QUICK, Standing, THOROUGH, counterexample, starts};
 use crate::ledger::Ledger;
