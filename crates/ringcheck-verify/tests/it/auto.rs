@@ -37,3 +37,13 @@ fn a_livelock_in_lockstep_is_found_at_any_size() {
     });
     assert_eq!(failing(&report), [Property::NoLivelock]);
 }
+
+/// The reduction does not take the synchronous daemon, so the proof for all sizes is tried first.
+#[test]
+fn a_short_try_at_all_sizes_does_not_pass_a_ring_that_is_the_first_to_livelock() {
+    let late = "model late  var x: 0..1  daemon synchronous  silent  legitimate all(x == 0)
+        rule Rest: x == 1 -> x := if i == 27 then 1 else 0";
+    assert_eq!(failing(&explicit(&instance(late, 12, &[]), |_| {})), []);
+    let report = explicit(&instance(late, 28, &[]), |o| o.engine = Engine::Auto);
+    assert_eq!(failing(&report), [Property::NoLivelock]);
+}

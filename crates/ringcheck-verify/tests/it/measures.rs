@@ -2,7 +2,7 @@
 
 use crate::naive::Naive;
 use crate::random::RandomModel;
-use crate::{as_if_large, explicit, instance};
+use crate::{as_if_large, explicit, failing, instance};
 use ringcheck_model::{Daemon, Instance, Trace};
 use ringcheck_proof::ring::replay;
 use ringcheck_verify::{Engine, Measure, Options, Report, WorstCase};
@@ -105,6 +105,13 @@ fn all_measures_agree_with_the_naive_checker() {
         let Some(report) = as_if_large(&instance, &options, seed) else {
             continue;
         };
+        // A bound on the steps may stand for the search for livelocks, and must say the same.
+        let plain = explicit(&instance, |o| o.daemon = daemon);
+        assert_eq!(
+            failing(&report),
+            failing(&plain),
+            "seed {seed}, {daemon}\n{source}"
+        );
         // Without a rule, `x` too is an input.
         let input = |s: usize| match model.moves.iter().all(BTreeMap::is_empty) {
             true => s,
